@@ -13,11 +13,11 @@ from subprocess import PIPE
 import pytest
 from hypothesis import settings
 
-from sitegen.build import build
 from sitegen.cli import main
-from sitegen.files import SiteFiles
-from sitegen.options import Options
+from sitegen.pipeline.options import Options
+from sitegen.pipeline.whole_site import build
 from sitegen.problems import Failure
+from sitegen.storage.files import SiteFiles
 
 Run = namedtuple("Run", "status out err")
 

@@ -4,8 +4,9 @@ import sys
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitegen import cache, pages
 from sitegen.compute import evaluation
+from sitegen.pipeline import one_page
+from sitegen.storage import cache
 
 KIND = """from sitegen.blocks import Parameters, Values, value
 class Own(Values):
@@ -124,7 +125,7 @@ def calls_to(module, name, monkeypatch):
 
 def test_only_what_changed_is_done_again(site, monkeypatch):
     site.write({"content/a.md": "One {{ 1/3 }}", "content/b.md": "Two {{ 1/4 }}"}).run("build")
-    read, computed = calls_to(pages, "read_article", monkeypatch), calls_to(evaluation, "evaluate", monkeypatch)
+    read, computed = calls_to(one_page, "read_article", monkeypatch), calls_to(evaluation, "evaluate", monkeypatch)
     times = [file.stat().st_mtime_ns for file in sorted(site.root.rglob("*"))]
     assert "nothing had changed" in site.run("build").out
     assert [file.stat().st_mtime_ns for file in sorted(site.root.rglob("*"))] == times

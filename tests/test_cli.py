@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sitegen.commands._scaffold import PLACEHOLDER, WORKFLOW
 from sitegen.problems import Failure
-from sitegen.scaffold import PLACEHOLDER, WORKFLOW
 
 COMMIT = "0123456789abcdef0123456789abcdef01234567"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sitegen.reference import manual
+from sitegen.commands._reference import manual
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitegen.formats import Format, in_full, reads
 from sitegen.problems import Mistake
 from sitegen.stats.numbers import Approx
+from sitegen.values.formats import Format, in_full, reads
 
 TINY = Approx.of("2.7356858435266e-1601")
 

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from sitegen.output import MANIFEST
+from sitegen.storage.output import MANIFEST
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
 KILL_AT_RENAME = """

@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
+from sitegen.commands._branch import Branch
 from sitegen.problems import Refused
-from sitegen.publish import Branch
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 

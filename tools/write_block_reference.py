@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sitegen.reference import manual
+from sitegen.commands._reference import manual
 
 ROOT = Path(__file__).parent.parent
 

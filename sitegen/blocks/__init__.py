@@ -8,20 +8,17 @@ from sitegen.blocks._interface import (
     Count,
     DataFile,
     Formula,
+    Label,
     Level,
     Outcomes,
     Parameters,
     Probability,
-    Values,
+    Seed,
     Within,
-    function,
     or_undefined,
-    value,
     view,
 )
-from sitegen.formats import Format, reads
-from sitegen.problems import Mistake
-from sitegen.results import (
+from sitegen.model.results import (
     Area,
     Axis,
     Bars,
@@ -38,8 +35,11 @@ from sitegen.results import (
     Stems,
     Table,
 )
-from sitegen.sheet import Sheet
+from sitegen.problems import Mistake
 from sitegen.stats.numbers import Approx, Number, Undefined
+from sitegen.values.formats import Format, reads
+from sitegen.values.members import Values, function, value
+from sitegen.values.sheet import Sheet
 
 __all__ = [
     "Approx",
@@ -54,6 +54,7 @@ __all__ = [
     "Dots",
     "Format",
     "Formula",
+    "Label",
     "Level",
     "Line",
     "Mark",
@@ -65,6 +66,7 @@ __all__ = [
     "Prose",
     "Ranges",
     "Rule",
+    "Seed",
     "Series",
     "Sheet",
     "Stems",

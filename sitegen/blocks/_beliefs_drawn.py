@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sitegen.blocks import Area, Axis, Dots, Line, Mark, Number, Rule, Stems, reads
-from sitegen.formats import PERCENT
 from sitegen.stats.densities import Densities
 from sitegen.stats.logodds import Floats
 from sitegen.stats.parts import Beta
 from sitegen.stats.priors import Prior
+from sitegen.values.formats import PERCENT
 
 Span = tuple[float, float]
 _VISIBLE = 1e-3  # of the heaviest part

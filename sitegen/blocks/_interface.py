@@ -1,17 +1,16 @@
 """How a kind declares its parameters, values and views."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Annotated, Any, ClassVar, NamedTuple, Protocol, TypeAlias, TypeVar, dataclass_transform
+from enum import Enum, auto
+from typing import Annotated, Any, NamedTuple, Protocol, TypeAlias, TypeVar, dataclass_transform
 
-from sitegen.formats import Format
-from sitegen.results import View
-from sitegen.sheet import Sheet
+from sitegen.model.results import View
 from sitegen.stats.numbers import Number, Undefined
+from sitegen.values.formats import Format
+from sitegen.values.sheet import Sheet
 
 T = TypeVar("T")
-Method = TypeVar("Method", bound=Callable[..., object])
 Drawing = TypeVar("Drawing", bound=Callable[[Any], View])
 
 
@@ -23,6 +22,15 @@ class Within(NamedTuple):
     ends: bool = True
 
 
+class Role(Enum):
+    """What a parameter is for, where its type alone does not say: `Annotated[int, Role.SEED]`."""
+
+    LABEL = auto()  # words for the reader, in which `#` begins no comment
+    SEED = auto()  # a control that feeds only seeds is offered as "Run it again"
+
+
+Label: TypeAlias = Annotated[str, Role.LABEL]
+Seed: TypeAlias = Annotated[int, Role.SEED]
 Count: TypeAlias = Annotated[int, Within(0)]
 Probability: TypeAlias = Annotated[Number, Within(0, 1)]
 Level: TypeAlias = Annotated[Number, Within(0, 1, ends=False)]
@@ -66,30 +74,6 @@ class Parameters:
 
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True, kw_only=True)(cls)
-
-
-class Values:
-    """What expressions can reach: members marked `@value` or `@function`, `members()`, and nothing else."""
-
-    declared: ClassVar[dict[str, Any]] = {}
-
-    def __init_subclass__(cls) -> None:
-        everything = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
-        cls.declared = {n: m for n, m in everything.items() if isinstance(m, value) or hasattr(m, "is_function")}
-
-    def members(self) -> Mapping[str, object]:
-        """Values whose names come from the parameters, such as methods and groups."""
-        return {}
-
-
-class value(cached_property[T]):
-    """Marks a value. It is computed when first used, and may raise `Undefined`."""
-
-
-def function(method: Method) -> Method:
-    """Marks a value that takes arguments. They are checked against its annotations."""
-    vars(method)["is_function"] = True
-    return method
 
 
 def view(draw: Drawing) -> Drawing:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sitegen.blocks import Count, Mistake, Outcomes, Parameters
-from sitegen.sheet import CellText, TrueLetter
+from sitegen.values.cells import CellText, TrueLetter
 
 _YES = {"1", "h", "head", "heads", "s", "success", "t", "true", "y", "yes", "w", "win", "hit"}
 _NO = {"0", "tail", "tails", "f", "failure", "false", "n", "no", "l", "loss", "miss"}

@@ -7,9 +7,9 @@ from datetime import date
 from typing import Annotated, TypeVar
 
 from sitegen.blocks import Formula, Mistake, Number, Parameters, Prose, Values, Within, or_undefined
-from sitegen.formats import reads, verbatim
-from sitegen.results import Entry
-from sitegen.sheet import CellText
+from sitegen.model.results import Entry
+from sitegen.values.cells import CellText
+from sitegen.values.formats import reads, verbatim
 
 MOST_ROWS = 10_000
 MOST_COLUMNS = 50

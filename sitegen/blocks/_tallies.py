@@ -9,7 +9,7 @@ from typing import Annotated
 from sitegen.blocks import Mistake, Parameters, Sheet, reads
 from sitegen.blocks._observations import outcomes
 from sitegen.problems import Failure, Problem
-from sitegen.sheet import CellText, Datum
+from sitegen.values.cells import CellText, Datum
 
 _MOST_REPORTED = 20
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import TypeVar
 
 from sitegen.blocks import Number, reads
-from sitegen.formats import Format
 from sitegen.stats.priors import Prior
+from sitegen.values.formats import Format
 
 T = TypeVar("T")
 

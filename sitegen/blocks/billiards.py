@@ -29,6 +29,7 @@ from sitegen.blocks import (
     Number,
     Parameters,
     Prose,
+    Seed,
     Values,
     Within,
     reads,
@@ -46,7 +47,7 @@ _EDGE = 0.4  # the height of the posterior, where the table's is 1
 
 class Given(Parameters):
     throws: Annotated[int, Within(0, 10**6), "How many balls follow the first."] = 20
-    seed: Annotated[int, "Picks where the balls stop. More throws with one seed continue the same game."] = 1
+    seed: Annotated[Seed, "Picks where the balls stop. More throws with one seed continue the same game."] = 1
 
 
 class Game(Values):

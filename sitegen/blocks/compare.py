@@ -47,9 +47,9 @@ from sitegen.blocks._groups import Comparison, Contrast, Group
 from sitegen.blocks._observations import Observations
 from sitegen.blocks._tallies import Columns, tallies
 from sitegen.blocks._wording import entry, named, percent
-from sitegen.formats import PERCENT
 from sitegen.problems import hint
 from sitegen.stats.priors import Prior, uniform
+from sitegen.values.formats import PERCENT
 
 _MOST_ROWS = 40
 _MOST_CURVES = 6

@@ -40,9 +40,9 @@ from sitegen.blocks import (
     view,
 )
 from sitegen.blocks._sweep import MOST_ROWS, as_label
-from sitegen.formats import Setting
-from sitegen.results import Entry
-from sitegen.sheet import CellText, Datum
+from sitegen.model.results import Entry
+from sitegen.values.cells import CellText, Datum
+from sitegen.values.formats import Setting
 
 SHOWN_BY_DEFAULT = False
 _MOST_VERDICTS = 100_000

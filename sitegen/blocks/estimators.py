@@ -60,11 +60,11 @@ from sitegen.blocks import (
 )
 from sitegen.blocks._rules import Estimator
 from sitegen.blocks._wording import counted, entry, named, spread_out
-from sitegen.formats import in_full
 from sitegen.stats import estimators, rules
 from sitegen.stats.inputs import written
 from sitegen.stats.parts import Point
 from sitegen.stats.priors import Prior, uniform
+from sitegen.values.formats import in_full
 
 Method = Literal["frequency", "clipped", "bayes", "mode", "laplace", "jeffreys", "minimax", "unbiased_minimax"]
 

@@ -46,6 +46,7 @@ from sitegen.blocks import (
     Prose,
     Ranges,
     Rule,
+    Seed,
     Table,
     Values,
     Within,
@@ -58,10 +59,10 @@ from sitegen.blocks import (
 from sitegen.blocks._belief import USUAL_LEVEL
 from sitegen.blocks._observations import Observations
 from sitegen.blocks._wording import counted, entry, percent
-from sitegen.formats import PERCENT
 from sitegen.stats import intervals
 from sitegen.stats.intervals import Method
 from sitegen.stats.random import uniforms
+from sitegen.values.formats import PERCENT
 
 _REPEATS = 100
 _COVERAGE_STEPS = 400  # more than other curves have, for this one is a saw
@@ -74,7 +75,7 @@ class Given(Observations):
         Annotated[list[Method], Within(1)] | None, "The methods to show; by default all. `repeats` uses the first."
     ] = None
     p: Annotated[Probability | None, "The true p in `repeats`; by default the observed frequency."] = None
-    seed: Annotated[int, "The seed of `repeats`."] = 0
+    seed: Annotated[Seed, "The seed of `repeats`."] = 0
 
 
 class Interval(Values):

@@ -23,10 +23,10 @@ from fractions import Fraction
 from functools import partial
 from typing import Annotated, Literal
 
-from sitegen.blocks import Axis, Chart, Dots, Line, Mark, Mistake, Number, Values, Within, reads, view
+from sitegen.blocks import Axis, Chart, Dots, Label, Line, Mark, Mistake, Number, Values, Within, reads, view
 from sitegen.blocks._sweep import MOST_ROWS, Sweep, swept
-from sitegen.formats import Code
-from sitegen.sheet import CellText
+from sitegen.values.cells import CellText
+from sitegen.values.formats import Code
 
 _STEPS = 120
 _MOST_DOTTED = 30
@@ -36,8 +36,8 @@ class Curves(Sweep):
     in_: Annotated[list[object] | None, Within(1, MOST_ROWS), "The values that the variable takes."] = None
     from_: Annotated[Number | None, "Where a smooth curve starts, instead of `in`."] = None
     to: Annotated[Number | None, "Where it ends."] = None
-    x_label: Annotated[str | None, "The variable's axis label; by default its name."] = None
-    y_label: Annotated[str, "The values' axis label."] = ""
+    x_label: Annotated[Label | None, "The variable's axis label; by default its name."] = None
+    y_label: Annotated[Label, "The values' axis label."] = ""
     log: Annotated[Literal["x", "y", "both", "true"] | None, "Which axis has a log scale; `true` means `y`."] = None
     style: Annotated[Literal["lines", "dots"], "Whether the points are joined."] = "lines"
 

@@ -50,9 +50,9 @@ from sitegen.blocks._belief import USUAL_LEVEL, Belief
 from sitegen.blocks._beliefs_drawn import Shown, cut_off, drawn
 from sitegen.blocks._observations import Observations
 from sitegen.blocks._wording import counted, entry, named, percent, spread_out, titled
-from sitegen.formats import PERCENT
 from sitegen.stats.arrays import chances, decimal
 from sitegen.stats.priors import Prior, fixed, jeffreys, uniform
+from sitegen.values.formats import PERCENT
 
 _MOST_STEPS = 41
 _MOST_CURVES = 5

@@ -33,6 +33,7 @@ from sitegen.blocks import (
     Number,
     Parameters,
     Prose,
+    Seed,
     Table,
     Values,
     Within,
@@ -58,7 +59,7 @@ class Given(Parameters):
     lengths: Annotated[Sequence[Count], Within(1), "The lengths of streak that the views show."] = tuple(range(1, 11))
     against: Annotated[dict[str, Prior] | None, "Other priors, each under its label; by default a fair coin."] = None
     simulations: Annotated[int, Within(1, MOST_SIMULATIONS), "How often a simulation draws p and its trials."] = 1000
-    seed: Annotated[int, "Picks the simulation's random numbers."] = 1
+    seed: Annotated[Seed, "Picks the simulation's random numbers."] = 1
 
 
 class Simulated(Values):

@@ -18,14 +18,14 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Annotated
 
-from sitegen.blocks import Cell, Format, Table, Values, Within, view
+from sitegen.blocks import Cell, Format, Label, Table, Values, Within, view
 from sitegen.blocks._sweep import MOST_ROWS, Sweep, swept
-from sitegen.results import Entry
+from sitegen.model.results import Entry
 
 
 class Rows(Sweep):
     in_: Annotated[list[object], Within(1, MOST_ROWS), "The values that the variable takes."]
-    label: Annotated[str | None, "The heading of the first column; by default the variable's name."] = None
+    label: Annotated[Label | None, "The heading of the first column; by default the variable's name."] = None
 
 
 class Columns(Values):

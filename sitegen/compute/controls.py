@@ -4,14 +4,14 @@ import math
 import re
 from typing import NamedTuple
 
-from sitegen.answers import Control
-from sitegen.article import Block, Controls
-from sitegen.compute.conversion import as_list
 from sitegen.compute.scope import Scope
-from sitegen.formats import PLAIN, Format, reads
-from sitegen.outline import Node, Scalar, as_entries, is_mapping
+from sitegen.model.answers import Control
+from sitegen.model.article import Block, Controls
+from sitegen.model.outline import Node, Scalar, as_entries, is_mapping
 from sitegen.problems import Failure, Mistake, Problems, hint
 from sitegen.stats.numbers import Number
+from sitegen.values.demands import as_list
+from sitegen.values.formats import PLAIN, Format, reads
 
 MOST_STATES = 2000
 

@@ -9,13 +9,14 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from sitegen.blocks import Sheet, Values, Within
-from sitegen.compute.budget import spend
-from sitegen.formats import Format, reads
 from sitegen.problems import Mistake, hint
-from sitegen.sheet import CellText, Column
 from sitegen.stats.numbers import Approx, BadEntry, Number, approx
+from sitegen.values.budget import spend
+from sitegen.values.cells import CellText
+from sitegen.values.demands import LISTS, as_list, as_number, as_truth, as_whole, describe, needed
+from sitegen.values.formats import Format, reads
+from sitegen.values.sheet import Column
 
-LISTS = (list, tuple, range)
 MOST_SHOWN_ITEMS = 1000
 
 
@@ -45,59 +46,6 @@ def shape_of(annotation: Any) -> Shape:
 
 def is_subclass(annotation: object, base: type) -> bool:
     return isinstance(annotation, type) and base in annotation.__mro__
-
-
-def describe(value: object) -> str:
-    match value:
-        case bool():
-            return "a test's result"
-        case int() | Fraction() | Approx():
-            return f"the number {reads(value)[:40]}"
-        case str():
-            return f"the text `{value[:40]}`"
-        case date():
-            return f"the date {value}"
-        case list() | tuple() | range():
-            return "a list"
-        case Values():
-            return "a block or a part of one"
-    return "a function" if callable(value) else f"a {type(value).__name__.lower()}"
-
-
-def needed(wanted: str, value: object) -> Mistake:
-    if isinstance(value, CellText):
-        return value.is_not(wanted)
-    advice = "; add `.posterior`" if wanted == "a prior" and hasattr(value, "posterior") else ""
-    return Mistake(f"{wanted} is needed here, not {describe(value)}{advice}")
-
-
-def as_number(value: object) -> Number:
-    if isinstance(value, int | Fraction | Approx):
-        return value
-    raise needed("a number", value)
-
-
-def as_whole(value: object) -> int:
-    number = as_number(value)
-    if isinstance(number, Approx):
-        raise Mistake(f"an exact whole number is needed here, and {reads(number)} is inexact or too long")
-    if number.denominator != 1:
-        raise Mistake(f"a whole number is needed here, not {reads(number)}; `round(…)` makes one")
-    return int(number)
-
-
-def as_truth(value: object) -> bool:
-    if isinstance(value, bool):
-        return value
-    raise needed("a test such as `x > 0`", value)
-
-
-def as_list(value: object) -> Sequence[Any]:
-    if isinstance(value, Values):  # a data block stands for its rows
-        value = getattr(value, "rows", value)
-    if isinstance(value, LISTS):
-        return value
-    raise needed("a list", value)
 
 
 def adopted(value: Any) -> Any:

@@ -7,17 +7,17 @@ from inspect import getdoc
 from itertools import product
 from math import prod
 
-from sitegen.answers import Answer, Answers, Control, Exhibit, Varying
-from sitegen.article import Block, Controls, Show
 from sitegen.blocks import Chart, Table
 from sitegen.compute.controls import Offer, read_panel
 from sitegen.compute.scope import Computed, Scope
 from sitegen.compute.syntax import parse_format
-from sitegen.formats import Format
-from sitegen.outline import Scalar
+from sitegen.model.answers import Answer, Answers, Control, Exhibit, Varying
+from sitegen.model.article import Block, Controls, Show
+from sitegen.model.outline import Scalar
+from sitegen.model.results import curves_of
+from sitegen.model.slots import Expression, When
 from sitegen.problems import Failure, Mistake, Problem, hint
-from sitegen.results import curves_of
-from sitegen.slots import Expression, When
+from sitegen.values.formats import Format
 
 MOST_CELLS_IN_STATES = 1_000_000  # a point of a curve counts a fifth
 

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from sitegen.answers import Shown
-from sitegen.compute.budget import spend_on_a_row
 from sitegen.compute.conversion import check_showable
 from sitegen.compute.expressions import Compiled, Names, compiled
-from sitegen.formats import PLAIN, Format, reads
-from sitegen.outline import Items, Node, Scalar, as_scalar
+from sitegen.model.answers import Shown
+from sitegen.model.outline import Items, Node, Scalar, as_scalar
+from sitegen.model.results import Prose
 from sitegen.problems import Mistake, Place
-from sitegen.results import Prose
+from sitegen.values.budget import spend_on_a_row
+from sitegen.values.formats import PLAIN, Format, reads
 
 _MATH_OR_VALUE = re.compile(rf"{Prose.MATH.pattern}|\{{\{{(.+?)\}}\}}", re.DOTALL)
 _VALUE_IN_MATH = re.compile(r"\\val\{([^{}]*)\}|\{\{ ([^{}\\]*) \}\}")

@@ -11,12 +11,14 @@ from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 from sitegen.compute import operators
-from sitegen.compute.budget import spend
-from sitegen.compute.conversion import as_list, as_number, as_truth, as_whole, call, needed
+from sitegen.compute.conversion import call
 from sitegen.compute.syntax import THOUSANDS, Parsed, parse
-from sitegen.formats import Format, reads
 from sitegen.problems import Mistake
 from sitegen.stats.numbers import EXACT_DIGITS, Approx, Number, bounded, divide, power
+from sitegen.values import comparing
+from sitegen.values.budget import spend
+from sitegen.values.demands import as_list, as_number, as_truth, as_whole, needed
+from sitegen.values.formats import Format, reads
 
 Names: TypeAlias = dict[str, Any]
 Run: TypeAlias = Callable[[Names], Any]
@@ -32,14 +34,14 @@ _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.Pow: operators.arithmetic(power),
 }
 _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
-    ast.Eq: operators.equal,
-    ast.NotEq: lambda a, b: not operators.equal(a, b),
-    ast.Lt: operators.ordering(operator.lt),
-    ast.LtE: operators.ordering(operator.le),
-    ast.Gt: operators.ordering(operator.gt),
-    ast.GtE: operators.ordering(operator.ge),
-    ast.In: operators.contains,
-    ast.NotIn: lambda a, b: not operators.contains(a, b),
+    ast.Eq: comparing.equal,
+    ast.NotEq: lambda a, b: not comparing.equal(a, b),
+    ast.Lt: comparing.ordering(operator.lt),
+    ast.LtE: comparing.ordering(operator.le),
+    ast.Gt: comparing.ordering(operator.gt),
+    ast.GtE: comparing.ordering(operator.ge),
+    ast.In: comparing.contains,
+    ast.NotIn: lambda a, b: not comparing.contains(a, b),
 }
 _REFUSALS: dict[type, str] = {
     ast.BitXor: "`^` is not a power; write `**`",

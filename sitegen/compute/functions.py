@@ -9,12 +9,13 @@ from importlib import import_module
 from typing import Annotated, Any
 
 from sitegen.blocks import Count, Within
-from sitegen.compute.budget import LONGEST_LIST, spend
-from sitegen.compute.conversion import as_list, as_truth
-from sitegen.compute.operators import add_numbers, floor, ordering
+from sitegen.compute.operators import add_numbers, floor
 from sitegen.problems import Mistake
 from sitegen.stats import numbers
 from sitegen.stats.numbers import EXACT_DIGITS, Approx, Number
+from sitegen.values.budget import LONGEST_LIST, spend
+from sitegen.values.comparing import ordering
+from sitegen.values.demands import as_list, as_truth
 
 LARGEST_COUNT = 10**12
 Large = Annotated[int, Within(0, LARGEST_COUNT)]

@@ -15,10 +15,10 @@ from typing import Any, get_type_hints
 from sitegen import blocks
 from sitegen.blocks import Parameters, Values
 from sitegen.compute.conversion import is_subclass
-from sitegen.files import SiteFiles
+from sitegen.model.results import View
 from sitegen.problems import Failure, Mistake, Place, hint
-from sitegen.results import View
 from sitegen.stats.numbers import Refusal
+from sitegen.storage.files import SiteFiles
 
 OWN_FOLDER = "blocks"
 NOT_COMPUTED = ("show", "when", "controls")

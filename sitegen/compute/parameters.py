@@ -7,15 +7,16 @@ from dataclasses import MISSING, fields
 from functools import cache
 from typing import Any, Literal, NamedTuple, TypeVar, cast, get_type_hints
 
-from sitegen.answers import Ingredient
 from sitegen.blocks import DataFile, Formula, Outcomes, Parameters, Sheet, Values
 from sitegen.blocks._observations import outcomes
-from sitegen.compute.conversion import LISTS, as_list, check_range, convert, is_subclass, shape_of
+from sitegen.compute.conversion import check_range, convert, is_subclass, shape_of
 from sitegen.compute.evaluator import BoundFormula, Evaluator
 from sitegen.compute.kinds import explained
-from sitegen.formats import reads
-from sitegen.outline import QUOTED, Items, Node, Scalar, as_entries, as_items, as_scalar
+from sitegen.model.answers import Ingredient
+from sitegen.model.outline import QUOTED, Items, Node, Scalar, as_entries, as_items, as_scalar
 from sitegen.problems import Failure, Mistake, Place, Problems, hint
+from sitegen.values.demands import LISTS, as_list
+from sitegen.values.formats import reads
 
 P = TypeVar("P", bound=Parameters)
 _LETTERS = re.compile(r"[HT01SFYNWL\s,]+", re.IGNORECASE)

@@ -6,18 +6,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from sitegen.answers import Ingredient, Shown
-from sitegen.article import Article, Block
 from sitegen.blocks import DataFile, Values
-from sitegen.compute import budget
-from sitegen.compute.conversion import as_truth
 from sitegen.compute.evaluator import Evaluator
 from sitegen.compute.functions import BUILT_IN_NAMES, built_in
 from sitegen.compute.kinds import Kind, Kinds, explained
 from sitegen.compute.parameters import Binder
-from sitegen.outline import Node, Scalar
+from sitegen.model.answers import Ingredient, Shown
+from sitegen.model.article import Article, Block
+from sitegen.model.outline import Node, Scalar
+from sitegen.model.slots import When
 from sitegen.problems import AlreadyReported, Mistake, Place, Problems, hint
-from sitegen.slots import When
+from sitegen.values import budget
+from sitegen.values.demands import as_truth
 
 T = TypeVar("T")
 _FAILED = object()

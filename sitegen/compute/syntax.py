@@ -5,8 +5,8 @@ import re
 import warnings
 from typing import NamedTuple
 
-from sitegen.formats import DEFAULT_DIGITS, FORMATS, MOST_DIGITS, Format, shorten
 from sitegen.problems import Mistake, hint
+from sitegen.values.formats import DEFAULT_DIGITS, FORMATS, MOST_DIGITS, Format, shorten
 
 LONGEST = 100_000
 DEEPEST = 50

@@ -4,12 +4,13 @@ import posixpath
 import re
 from html import escape
 
-from sitegen.article import Article, Block, FrontMatter, Part
-from sitegen.outline import Scalar
+from sitegen.model.article import Article, Block, FrontMatter, Part
+from sitegen.model.outline import Scalar
+from sitegen.model.slots import HEADING, Fence, Math, Slot
 from sitegen.problems import Place, Problems
-from sitegen.reading.fences import name_the_unnamed, read_fence
+from sitegen.reading.fences import read_fence
 from sitegen.reading.markdown import to_html, to_inline_html
-from sitegen.slots import HEADING, Fence, Math, Slot
+from sitegen.reading.naming import name_the_unnamed
 
 _AS_TAG = re.compile(r"<(?!/?(?:em|strong|code|del)>)[^<>]*>")
 _BRACED = re.compile(r"\{\{( [^{}\\]* |\w+[.|][^{}\\]*|\w{3,})\}\}")

@@ -4,13 +4,14 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from sitegen.article import Each, slug_of
-from sitegen.files import SiteFiles, beside, is_hidden
-from sitegen.formats import reads, verbatim
-from sitegen.outline import Scalar
+from sitegen.model.article import Each, slug_of
+from sitegen.model.outline import Scalar
+from sitegen.model.works import Work
 from sitegen.problems import Mistake
-from sitegen.sheet import CellText, Datum, Sheet
-from sitegen.works import Work
+from sitegen.storage.files import SiteFiles, beside, is_hidden
+from sitegen.values.cells import CellText, Datum
+from sitegen.values.formats import reads, verbatim
+from sitegen.values.sheet import Sheet
 
 MOST_REPORTS = 5000
 LARGEST_BIBLIOGRAPHY_MB = 20

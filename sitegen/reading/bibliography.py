@@ -13,8 +13,8 @@ from pybtex.richtext import Text
 from pybtex.scanner import Pattern, PrematureEOF, PybtexSyntaxError
 from pybtex.utils import CaseInsensitiveDict
 
+from sitegen.model.works import Name, Work
 from sitegen.problems import Mistake, Place, Problems
-from sitegen.works import Name, Work
 
 MAX_ABBREVIATION = 10_000  # characters; each `@string` could otherwise double the one before
 

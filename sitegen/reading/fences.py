@@ -1,17 +1,13 @@
 """A fence as written becomes a block, a `show` or a panel of controls."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
 
-from sitegen.article import Block, Controls, Part, Show
-from sitegen.files import digest
-from sitegen.outline import Entries, Node, Scalar, as_entries, as_items, as_scalar, is_mapping
+from sitegen.model.article import Block, Controls, Part, Show
+from sitegen.model.outline import Entries, Node, Scalar, as_entries, as_items, as_scalar, is_mapping
+from sitegen.model.slots import Fence
 from sitegen.problems import Mistake, Place, Problems, hint
 from sitegen.reading.yaml import read_yaml
-from sitegen.slots import Fence
 
 _OTHER_TOOLS = {"r", "python", "julia", "ojs", "code-cell", "stan", "bash", "sql"}
 
@@ -46,29 +42,6 @@ def read_fence(fence: Fence, file: str, caption_html: Callable[[Scalar], str], p
         )
     named = fence.argument.isidentifier() and fence.kind != "show"
     return Block(fence.line, fence.kind, fence.argument if named else "", named, parameters=None)
-
-
-def name_the_unnamed(parts: list[Part]) -> None:
-    """Snapshots and ids need a name, and it must not come from a position: the kind, or else the parameters too."""
-    taken = Counter(part.name if part.named else part.kind for part in parts if isinstance(part, Block))
-    twins: Counter[str] = Counter()
-    for slot, part in enumerate(parts):
-        if isinstance(part, Block) and not part.named:
-            name = (
-                part.kind if taken[part.kind] == 1 else f"{part.kind}-{digest(repr(_without_words(part)).encode())[:6]}"
-            )
-            twins[name] += 1
-            parts[slot] = replace(part, name=name if twins[name] == 1 else f"{name}-{twins[name]}")
-
-
-def _without_words(block: Block) -> list[object]:
-    """A block's parameters, but for the labels that an author may reword."""
-    kept: list[object] = []
-    for key, node in block.parameters.entries.items() if block.parameters else ():
-        with suppress(Mistake):
-            if not key.endswith("label"):
-                kept += [key, list(as_entries(node).values()) if is_mapping(node) else node]
-    return kept
 
 
 def _views(node: Node) -> list[Scalar]:

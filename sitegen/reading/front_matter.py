@@ -6,11 +6,11 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from sitegen.article import Each, FrontMatter
-from sitegen.formats import MONTHS
-from sitegen.outline import Entries, Items, Node, Scalar, as_entries, as_items, as_scalar, is_mapping
+from sitegen.model.article import Each, FrontMatter
+from sitegen.model.outline import Entries, Items, Node, Scalar, as_entries, as_items, as_scalar, is_mapping
 from sitegen.problems import Mistake, Place, Problems, closest, hint
 from sitegen.reading.yaml import DEEPEST, read_yaml
+from sitegen.values.formats import MONTHS
 
 # Lenient, because front matter that goes unseen would publish a draft.
 _OPENING = re.compile(

@@ -5,10 +5,9 @@ import tomllib
 from dataclasses import fields
 from typing import Any
 
-from sitegen.article import Settings
-from sitegen.files import SiteFiles
-from sitegen.options import site_url
+from sitegen.model.article import Settings
 from sitegen.problems import Mistake, Place, Problems, closest, hint
+from sitegen.storage.files import SiteFiles
 
 FILE = "pyproject.toml"
 _NAMES = [field.name for field in fields(Settings)]
@@ -22,6 +21,12 @@ def read_settings(files: SiteFiles, problems: Problems) -> Settings:
             with problems.at(_place_of(rf"^\s*\W?{re.escape(name)}\W?\s*=", text, after="tool.sitegen")):
                 chosen[name] = _checked(name, value)
     return Settings(**chosen)
+
+
+def site_url(text: str) -> str:
+    if not re.fullmatch(r"https?://[^/\s?#\"<>]+[^\s?#\"<>]*", text):
+        raise Mistake(f"`{text}` is not a site's address; write it like `https://example.org/blog`")
+    return text.rstrip("/") + "/"
 
 
 def _table(text: str) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import re
 
 import yaml
 
-from sitegen.outline import KEY, LONGEST_KEY, Entries, Items, Node, Scalar, scalar
+from sitegen.model.outline import KEY, LONGEST_KEY, Entries, Items, Node, Scalar, scalar
 from sitegen.problems import Mistake, Place
 
 DEEPEST = 20

@@ -4,17 +4,17 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from html import escape, unescape
 
-from sitegen.article import Article, Block, Each
-from sitegen.page import Page
+from sitegen.model.article import Article, Block, Each
+from sitegen.model.page import Page
+from sitegen.model.slots import HEADING, TOKEN, Expression, When
+from sitegen.model.works import Work
 from sitegen.problems import Place, Problems
 from sitegen.rendering import widgets
 from sitegen.rendering.citations import references_html
 from sitegen.rendering.filling import Filler
 from sitegen.rendering.fragments import Fragments
-from sitegen.rendering.layout import Layout
 from sitegen.rendering.markup import without_tags
-from sitegen.slots import HEADING, TOKEN, Expression, When
-from sitegen.works import Work
+from sitegen.rendering.reading_order import ReadingOrder
 
 _ID = re.compile(r"""<(?:\w[^<>]*?\sid|a\s[^<>]*?name)\s*=\s*["']?([^"'\s>]+)""")
 _ENDS_IN_HEADING = re.compile(r"</h[1-6]>\s*\Z")
@@ -28,11 +28,11 @@ def render_body(
     read_works: Callable[[], Mapping[str, Work]],
     problems: Problems,
 ) -> None:
-    layout, works = Layout(article, fragments), None
-    if layout.citations:
-        with problems.at(Place(article.file, layout.citations[0].line)):
+    order, works = ReadingOrder(article, fragments), None
+    if order.citations:
+        with problems.at(Place(article.file, order.citations[0].line)):
             works = read_works()
-    filler = Filler(page, layout, macros, works, problems)
+    filler = Filler(page, order, macros, works, problems)
     page.title, page.title_html = filler.text(article.title), filler.words(article.title)
     if page.report_name not in page.title:
         page.title += f": {page.report_name}"
@@ -45,20 +45,20 @@ def render_body(
         page.body += heading + references_html(filler.cited)
     page.body += widgets.endnotes(filler.endnotes)
 
-    page.contents = [(int(h[2]), unescape(h[3]), filler.words(h[4])) for h in _headings(article.body, layout, filler)]
+    page.contents = [(int(h[2]), unescape(h[3]), filler.words(h[4])) for h in _headings(article.body, order, filler)]
     page.anchors = (
-        {unescape(id): "" for html in (article.body, *layout.passages) for id in _ID.findall(html)}
+        {unescape(id): "" for html in (article.body, *order.passages) for id in _ID.findall(html)}
         | {f"ref-{work.key}": "" for work in filler.cited}
-        | {unescape(h[3]): escape(filler.text(h[4])) for html in layout.passages for h in HEADING.finditer(html)}
+        | {unescape(h[3]): escape(filler.text(h[4])) for html in order.passages for h in HEADING.finditer(html)}
         | {id: words for _, id, words in page.contents}
         | ({page.title_id: page.title_html} if page.title_id else {})
         | {name: escape(label) for name, label in filler.typesetter.labels.items()}
-        | {id: view.label for id, view in layout.views.items()}
+        | {id: view.label for id, view in order.views.items()}
     )
-    for id in layout.views.keys() & {id for _, id, _ in page.contents}:
-        line = article.parts[min(layout.views[id].first_slots.values())].line
+    for id in order.views.keys() & {id for _, id, _ in page.contents}:
+        line = article.parts[min(order.views[id].first_slots.values())].line
         problems.add(Place(article.file, line), f"a heading has the id `{id}` too; give it another with `{{#id}}`")
-    unanswered = (question.part for question in article.questions if question.slot not in layout.variants)
+    unanswered = (question.part for question in article.questions if question.slot not in order.variants)
     page.failed_blocks = [part.name for part in unanswered if isinstance(part, Block)]
 
 
@@ -75,13 +75,13 @@ def render_list_of_reports(page: Page, article: Article, each: Each) -> None:
     page.title, page.description = unescape(page.title_html), unescape(description)
 
 
-def _headings(html: str, layout: Layout, filler: Filler) -> Iterator[re.Match[str]]:
+def _headings(html: str, order: ReadingOrder, filler: Filler) -> Iterator[re.Match[str]]:
     """Those that the page shows before any control is moved."""
 
     def opened(match: re.Match[str]) -> str:
-        part = layout.parts[int(match[1])]
+        part = order.parts[int(match[1])]
         if not isinstance(part, When):
             return match[0]
         return TOKEN.sub(opened, part.html) if filler.answer(int(match[1])) else ""
 
-    return HEADING.finditer(TOKEN.sub(opened, html) if layout.passages else html)
+    return HEADING.finditer(TOKEN.sub(opened, html) if order.passages else html)

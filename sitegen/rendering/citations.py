@@ -8,9 +8,9 @@ from itertools import groupby
 from string import ascii_lowercase
 from urllib.parse import quote
 
+from sitegen.model.slots import Citation
+from sitegen.model.works import Name, Work
 from sitegen.problems import Mistake, hint
-from sitegen.slots import Citation
-from sitegen.works import Name, Work
 
 
 def citation_html(citation: Citation, works: Mapping[str, Work], listed: Sequence[Work] | None = None) -> str:

@@ -6,10 +6,10 @@ import math
 from collections.abc import Callable, Iterator
 from datetime import date
 
-from sitegen.formats import in_full, reads
+from sitegen.model.results import Axis, Chart, Entry, Table, View, cell_of, curves_of
 from sitegen.rendering.markup import plain
-from sitegen.results import Axis, Chart, Entry, Table, View, cell_of, curves_of
 from sitegen.stats.numbers import Number, approx
+from sitegen.values.formats import in_full, reads
 
 _BYTE_ORDER_MARK = "\ufeff"  # without it Excel takes UTF-8 for the local code page
 

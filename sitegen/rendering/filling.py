@@ -7,18 +7,18 @@ from itertools import product
 from typing import Any
 from urllib.parse import quote
 
-from sitegen.article import Block, Controls, Show, tokens
-from sitegen.files import digest
-from sitegen.page import Page, Swap
+from sitegen.model.article import Block, Controls, Show, tokens
+from sitegen.model.page import Page, Swap
+from sitegen.model.slots import HEADING, TOKEN, Citation, Expression, Footnote, Link, Math, Reference, When, token
+from sitegen.model.works import Work
 from sitegen.problems import Mistake, Place, Problems
 from sitegen.rendering import widgets
 from sitegen.rendering.citations import citation_html
 from sitegen.rendering.fragments import Display, choices_key
-from sitegen.rendering.layout import Layout, view_id
 from sitegen.rendering.markup import LABEL_MATH, with_named_formulas, without_tags
+from sitegen.rendering.reading_order import ReadingOrder, view_id
 from sitegen.rendering.tex import Typesetter, plain_text
-from sitegen.slots import HEADING, TOKEN, Citation, Expression, Footnote, Link, Math, Reference, When, token
-from sitegen.works import Work
+from sitegen.storage.files import digest
 
 State = Mapping[str, int]
 _SLOT_AND_STOP = re.compile(TOKEN.pattern + r"([.,;:!?)]*)")
@@ -30,19 +30,19 @@ class Filler:
     def __init__(
         self,
         page: Page,
-        layout: Layout,
+        order: ReadingOrder,
         macros: Mapping[str, str],
         works: Mapping[str, Work] | None,
         problems: Problems,
     ) -> None:
-        self.typesetter = Typesetter(page.source, list(layout.formulas.values()), macros)
+        self.typesetter = Typesetter(page.source, list(order.formulas.values()), macros)
         self.endnotes: dict[int, str] = {}
-        keys = dict.fromkeys(work.key for citation in layout.citations for work in citation.works)
+        keys = dict.fromkeys(work.key for citation in order.citations for work in citation.works)
         self.cited = [works[key] for key in keys if works and key in works]
-        self._page, self._layout, self._macros, self._works = page, layout, macros, works
+        self._page, self._order, self._macros, self._works = page, order, macros, works
         self._problems = problems
-        self._controls = {c.name: c for panel in layout.panels.values() for c in panel}
-        self._panel_of = {c.name: str(i) for i, panel in enumerate(layout.panels.values()) for c in panel}
+        self._controls = {c.name: c for panel in order.panels.values() for c in panel}
+        self._panel_of = {c.name: str(i) for i, panel in enumerate(order.panels.values()) for c in panel}
         self._default = {name: control.default for name, control in self._controls.items()}
         self._shipped: dict[int, str] = {}
         self._links: dict[int, str] = {}
@@ -55,19 +55,19 @@ class Filler:
             slot, stop = int(match[1]), match[2]
             filled = self._swappable(slot) if state is None else self._slot(slot, state)
             # A browser may break the line after a formula, which would strand its full stop.
-            is_formula = isinstance(part := self._layout.parts[slot], Math) and not part.display
+            is_formula = isinstance(part := self._order.parts[slot], Math) and not part.display
             return f'<span class="unbroken">{filled}{stop}</span>' if stop and is_formula else filled + stop
 
         return with_named_formulas(_SLOT_AND_STOP.sub(fill, html))
 
     def words(self, html: str) -> str:
         """A heading for use in a link: no notes, and no links of its own."""
-        kept = TOKEN.sub(lambda t: t[0] if isinstance(self._layout.parts[int(t[1])], Expression | Math) else "", html)
+        kept = TOKEN.sub(lambda t: t[0] if isinstance(self._order.parts[int(t[1])], Expression | Math) else "", html)
         return re.sub(r"</?a\b[^>]*>|<img\b[^>]*>", "", self.html(kept)).strip()
 
     def text(self, html: str) -> str:
         def plain(match: re.Match[str]) -> str:
-            part = self._layout.parts[int(match[1])]
+            part = self._order.parts[int(match[1])]
             if isinstance(part, Math):
                 return escape(plain_text(TOKEN.sub(lambda t: unescape(plain(t)), part.tex), self._macros))
             return escape(self._text(int(match[1]), self._default)) if isinstance(part, Expression) else ""
@@ -75,15 +75,15 @@ class Filler:
         return " ".join(unescape(TOKEN.sub(plain, without_tags(html))).split())
 
     def answer(self, slot: int, state: State | None = None) -> Any:
-        if not (variants := self._layout.variants.get(slot)):
+        if not (variants := self._order.variants.get(slot)):
             return None
         return variants["by_choices"].get(choices_key([(state or self._default)[c] for c in variants["controls"]]))
 
     def _swappable(self, slot: int) -> str:
-        part = self._layout.parts[slot]
+        part = self._order.parts[slot]
         if isinstance(part, Footnote):
             return self._footnote(slot, part, None)
-        if isinstance(part, When) and not self._layout.variants.get(slot, {"controls": ()})["controls"]:
+        if isinstance(part, When) and not self._order.variants.get(slot, {"controls": ()})["controls"]:
             return self.html(part.html) if self.answer(slot) else ""
         html = self._slot(slot, self._default)
         if not self._controls or not (names := sorted(self._controls_of(slot))):
@@ -96,11 +96,11 @@ class Filler:
         return html
 
     def _controls_of(self, slot: int) -> set[str]:
-        own = self._layout.variants[slot]["controls"] if slot in self._layout.variants else ()
-        return set(own).union(*map(self._controls_of, tokens(self._layout.within(slot))))
+        own = self._order.variants[slot]["controls"] if slot in self._order.variants else ()
+        return set(own).union(*map(self._controls_of, tokens(self._order.within(slot))))
 
     def _ship(self, slot: int, names: list[str]) -> str:
-        panel, part = self._panel_of[names[0]], self._layout.parts[slot]
+        panel, part = self._panel_of[names[0]], self._order.parts[slot]
         if others := [name for name in names if self._panel_of[name] != panel]:
             raise Mistake(
                 f"this depends on `{names[0]}` and `{others[0]}`, from two `controls` blocks; put both in one"
@@ -114,7 +114,7 @@ class Filler:
         return f"{panel}.{len(swaps) - 1}"
 
     def _slot(self, slot: int, state: State) -> str:
-        part = self._layout.parts[slot]
+        part = self._order.parts[slot]
         with self._problems.at(Place(self._page.source, part.line)):
             match part:
                 case Expression(as_text=True):
@@ -131,8 +131,8 @@ class Filler:
                     return html + widgets.endnotes(notes)
                 case Block() | Show():
                     return "".join(self._figure(slot, display, state) for display in self.answer(slot, state) or [])
-                case Controls() if slot in self._layout.panels:
-                    controls = self._layout.panels[slot]
+                case Controls() if slot in self._order.panels:
+                    controls = self._order.panels[slot]
                     return widgets.panel(controls, self._panel_of[controls[0].name])
                 case Link() | Reference():
                     if slot not in self._links:
@@ -149,19 +149,19 @@ class Filler:
         return str((self.answer(slot, state) or {"text": "?"})["text"])
 
     def _figure(self, slot: int, display: Display, state: State) -> str:
-        id, line = view_id(display), self._layout.parts[slot].line
-        view, file_name = self._layout.views[id], f"{id}.csv"
+        id, line = view_id(display), self._order.parts[slot].line
+        view, file_name = self._order.views[id], f"{id}.csv"
         path = file_name if state == self._default else f"states/{digest(display['csv'].encode())[:16]}.csv"
         self._page.downloads[path], download = display["csv"], quote(path)
-        caption = self.html(self._layout.caption(slot, display), state) or display["caption"]
+        caption = self.html(self._order.caption(slot, display), state) or display["caption"]
         html = widgets.figure(
             display, id if view.is_at_home_in(slot) else None, view.label, caption, download, file_name
         )
         return LABEL_MATH.sub(lambda tex: self.typesetter.html(Math(line, tex[1], display=False), {}), html)
 
     def _footnote(self, slot: int, note: Footnote, state: State | None) -> str:
-        number = self._layout.notes[note.label].number
-        if not self._layout.notes[note.label].is_at_home_in(slot):
+        number = self._order.notes[note.label].number
+        if not self._order.notes[note.label].is_at_home_in(slot):
             return widgets.note_mark(number)
         if widgets.fits_in_margin(html := self.html(note.html, state)):
             return widgets.note_mark(number) + widgets.sidenote(number, html)

@@ -6,13 +6,13 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, TypedDict
 
-from sitegen.answers import Answer, Answers, Control, Exhibit, Ingredient, Shown
-from sitegen.formats import in_full, shorten
+from sitegen.model.answers import Answer, Answers, Control, Exhibit, Ingredient, Shown
+from sitegen.model.results import Chart, Table
 from sitegen.rendering.downloads import csv_of
 from sitegen.rendering.markup import plain, printable, text_html
 from sitegen.rendering.tables import table_html
-from sitegen.results import Chart, Table
 from sitegen.stats.numbers import Approx, Number
+from sitegen.values.formats import in_full, shorten
 
 _LONGEST_FRACTION = 40
 _LONGEST_INGREDIENT = 400

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from html import escape
 from urllib.parse import quote, unquote
 
-from sitegen.files import SiteFiles, beside, is_hidden
-from sitegen.page import Page
+from sitegen.model.page import Page
 from sitegen.problems import Mistake, Place, Problems, closest, hint
+from sitegen.storage.files import SiteFiles, beside, is_hidden
 
 _TARGET = re.compile(r"([^?#]*)(\?[^#]*)?(?:#(.*))?", re.DOTALL)
 _SWAP = re.compile(r' data-swap="[^"]*"')

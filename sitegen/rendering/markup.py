@@ -3,8 +3,8 @@
 import re
 from html import escape, unescape
 
-from sitegen.results import Prose
-from sitegen.slots import inside_of
+from sitegen.model.results import Prose
+from sitegen.model.slots import inside_of
 
 # Math in a label waits between these until the page, which knows the article's macros, typesets it.
 LABEL_MATH = re.compile("\ufdd2([^\ufdd3]*)\ufdd3")

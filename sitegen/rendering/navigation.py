@@ -7,8 +7,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from sitegen.article import slug_of
-from sitegen.page import Page
+from sitegen.model.article import slug_of
+from sitegen.model.page import Page
 from sitegen.rendering.markup import printable
 
 

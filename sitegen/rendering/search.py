@@ -16,11 +16,11 @@ from zlib import crc32
 
 from pagefind_bin import get_executable
 
-from sitegen.cache import Cache
-from sitegen.files import digest
-from sitegen.page import Page
+from sitegen.model.page import Page
+from sitegen.model.slots import TOKEN, inside_of
 from sitegen.problems import Mistake
-from sitegen.slots import TOKEN, inside_of
+from sitegen.storage.cache import Cache
+from sitegen.storage.files import digest
 
 FOLDER = "pagefind"
 MOST_PARTS = 8

@@ -3,10 +3,10 @@
 import re
 from datetime import date
 
-from sitegen.formats import PLAIN, Format, reads
+from sitegen.model.results import Cell, Table, cell_of
 from sitegen.rendering.markup import text_html
-from sitegen.results import Cell, Table, cell_of
 from sitegen.stats.numbers import Approx, Number
+from sitegen.values.formats import PLAIN, Format, reads
 
 _AFTER_UNITS = re.compile(r"[^\d]*[\d,]+(.*)")
 _WIDEST_PADDING = 9

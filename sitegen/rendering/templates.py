@@ -10,9 +10,9 @@ from typing import Any
 import jinja2
 from jinja2.bccache import Bucket
 
-from sitegen.files import SiteFiles
-from sitegen.formats import Format, reads
 from sitegen.problems import Mistake, Place
+from sitegen.storage.files import SiteFiles
+from sitegen.values.formats import Format, reads
 
 THEME = Path(__file__).parent.parent / "theme"
 _STYLESHEETS = ("fonts", "base", "article", "widgets", "figures", "math", "code", "print")

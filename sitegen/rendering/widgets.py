@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from sitegen.answers import Control
+from sitegen.model.answers import Control
 from sitegen.rendering.fragments import Display
 from sitegen.rendering.markup import element, start_tag, text_html
 

@@ -8,12 +8,12 @@ from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
-from sitegen.answers import Answer, Answers, Choices, Control, Exhibit, Shown
-from sitegen.article import Question
-from sitegen.formats import in_full, reads
-from sitegen.results import Chart, Entry, Floats, Table, cell_of, curves_of
-from sitegen.slots import When
+from sitegen.model.answers import Answer, Answers, Choices, Control, Exhibit, Shown
+from sitegen.model.article import Question
+from sitegen.model.results import Chart, Entry, Floats, Table, cell_of, curves_of
+from sitegen.model.slots import When
 from sitegen.stats.numbers import WIDE, Approx, Number, approx
+from sitegen.values.formats import in_full, reads
 
 TOLERANCE = Decimal("1e-9")
 SAMPLES = 5

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from sitegen.files import LARGEST_FILE_MB, SiteFiles, is_hidden
-from sitegen.page import Page
+from sitegen.model.page import Page
 from sitegen.problems import Mistake, Place, Problem, Problems
 from sitegen.snapshots.entries import ENTRY, agree, spoken
+from sitegen.storage.files import LARGEST_FILE_MB, SiteFiles, is_hidden
 
 FOLDER = "tests/snapshots"
 FORMAT = 1

@@ -12,6 +12,7 @@ EXACT_DIGITS = 4000  # a longer numerator or denominator makes a number approxim
 EXACT_BITS = int(EXACT_DIGITS * math.log2(10))
 LARGEST_EXPONENT = 10**15
 FLOAT_ERROR = 5e-13  # relative; leaves 12 certain digits
+_DIGITS_TO_BE_EQUAL = 9
 
 # ROUND_05UP never rounds an inexact result to a round number, so 1 − 10⁻¹⁶⁰¹ stays below 1.
 WIDE = Context(60, ROUND_05UP, -LARGEST_EXPONENT, LARGEST_EXPONENT)
@@ -164,6 +165,19 @@ def approx(x: _Operand) -> Approx:
         return Approx.of(x)
     value = WIDE.divide(int(x.numerator), int(x.denominator))
     return Approx(value, _ZERO) if x.denominator == 1 and value.adjusted() < WIDE.prec else _rounded(value, _ZERO)
+
+
+def certain_sign(left: Number, right: Number) -> int:
+    """-1, 0 or 1, for a comparison that a reader relies on. Those of `Approx` itself never refuse."""
+    if left != right:
+        return -1 if left < right else 1
+    for side in (left, right):
+        if isinstance(side, Approx) and side.digits < _DIGITS_TO_BE_EQUAL:
+            raise Refusal(
+                f"these numbers cannot be told apart, and too little is known to call them equal: one is {side!r}; "
+                "compare without subtracting first, or allow a margin as in `abs(a - b) < 1e-6`"
+            )
+    return 0
 
 
 def bits(x: Exact) -> int:

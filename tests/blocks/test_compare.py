@@ -8,8 +8,8 @@ from sitegen.blocks._observations import Observations
 from sitegen.blocks._tallies import Columns
 from sitegen.problems import Failure, Place
 from sitegen.rendering.figures import draw
-from sitegen.sheet import CellText
 from sitegen.stats.priors import die, fixed, jeffreys, mix, uniform
+from sitegen.values.cells import CellText
 
 
 def block(counts, **parameters):

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitegen.compute import budget
 from sitegen.compute.expressions import compiled
 from sitegen.compute.functions import BUILT_IN_NAMES, built_in
 from sitegen.compute.kinds import explained
-from sitegen.formats import PLAIN, reads
 from sitegen.problems import Mistake
+from sitegen.values import budget
+from sitegen.values.formats import PLAIN, reads
 
 
 def shown(text):

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sitegen.model.works import Name, Work
 from sitegen.problems import Failure
 from sitegen.reading.bibliography import read_bibliography
-from sitegen.works import Name, Work
 
 
 def test_an_article():

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitegen.outline import Entries, Items, as_entries, as_items
+from sitegen.model.outline import Entries, Items, as_entries, as_items
 from sitegen.problems import Mistake, Place
 from sitegen.reading.yaml import read_yaml
 

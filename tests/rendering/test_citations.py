@@ -4,10 +4,10 @@ import re
 
 import pytest
 
+from sitegen.model.slots import Citation, Cited
+from sitegen.model.works import Name, Work
 from sitegen.problems import Mistake
 from sitegen.rendering.citations import citation_html, references_html
-from sitegen.slots import Citation, Cited
-from sitegen.works import Name, Work
 
 DOE, ROE, EMILE = Name("Doe", "Ann"), Name("Roe", "Bo"), Name("Émile", "Cy")
 WORKS = {

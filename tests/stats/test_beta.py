@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitegen.formats import reads
 from sitegen.stats import beta
 from sitegen.stats.gamma import choose, multichoose
 from sitegen.stats.numbers import Approx, Refusal
+from sitegen.values.formats import reads
 from tests.stats.oracles import assert_certified, below, binomial_tail, mp, real
 
 shapes = st.fractions(Fraction(1, 100), 300, max_denominator=100)

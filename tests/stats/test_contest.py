@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitegen.formats import reads
 from sitegen.stats.contest import Contest, beats
 from sitegen.stats.numbers import Refusal
 from sitegen.stats.priors import beta, die, fixed, grid, jeffreys, mix, uniform
+from sitegen.values.formats import reads
 from tests.stats import oracles
 from tests.stats.oracles import assert_certified, mp, real
 

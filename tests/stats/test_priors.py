@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from sitegen.formats import reads
 from sitegen.stats.numbers import Refusal, Undefined
 from sitegen.stats.priors import beta, die, fixed, grid, jeffreys, mix, points, uniform
+from sitegen.values.formats import reads
 from tests.stats.oracles import assert_certified, below, density, mp, real
 
 HALF = Fraction(1, 2)

@@ -81,7 +81,7 @@ class Blank(Block):
         lines.after_blank = True
 
 
-class Rule(Block):
+class ThematicBreak(Block):
     start = re.compile(r" {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*$")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from sitegen.slots import Citation, Cited
+from sitegen.model.slots import Citation, Cited
 
 BRACKETED = re.compile(r"\[[^\[\]`@]*+@[^\[\]`]*+\]")
 _KEY = r"\w+(?:[:.#$%&+?/-]\w+)*"

@@ -3,7 +3,7 @@
 import re
 from xml.etree.ElementTree import Element, SubElement
 
-from sitegen.reading.markdown.blocks import Block, Rule
+from sitegen.reading.markdown.blocks import Block, ThematicBreak
 from sitegen.reading.markdown.document import BARE, PASSAGE, label_of
 from sitegen.reading.markdown.lines import QUOTE, QUOTE_MARK, Lines
 
@@ -40,7 +40,7 @@ class List(Block):
             items.set("start", str(int(start["number"])))
         loose = self._read_item(items, lines, start)
         while lines and (item := self.start.match(lines.text)):
-            if item["marker"][-1] != start["marker"][-1] or Rule.start.match(lines.text):
+            if item["marker"][-1] != start["marker"][-1] or ThematicBreak.start.match(lines.text):
                 break
             loose |= lines.after_blank
             loose |= self._read_item(items, lines, item)

@@ -8,9 +8,10 @@ from markdown.postprocessors import RawHtmlPostprocessor
 from markdown.treeprocessors import PrettifyTreeprocessor, Treeprocessor
 from markdown.util import ETX, STX, Registry
 
+from sitegen.model.slots import CLOSE, OPEN, Slot
 from sitegen.problems import Place, Problems
 from sitegen.reading.markdown.attributes import AttributeLine
-from sitegen.reading.markdown.blocks import Blank, Parser, Rule
+from sitegen.reading.markdown.blocks import Blank, Parser, ThematicBreak
 from sitegen.reading.markdown.containers import List, NoteDefinition, Quote
 from sitegen.reading.markdown.document import PASSAGE, Document
 from sitegen.reading.markdown.emphasis import emphasis_processor
@@ -20,9 +21,20 @@ from sitegen.reading.markdown.inline import read_inline
 from sitegen.reading.markdown.paragraphs import Paragraph
 from sitegen.reading.markdown.passages import Passages
 from sitegen.reading.markdown.raw import RawHtml
-from sitegen.slots import CLOSE, OPEN, Slot
 
-_BLOCKS = (Blank, Indented, Fenced, Heading, Quote, Rule, List, RawHtml, NoteDefinition, AttributeLine, Paragraph)
+_BLOCKS = (
+    Blank,
+    Indented,
+    Fenced,
+    Heading,
+    Quote,
+    ThematicBreak,
+    List,
+    RawHtml,
+    NoteDefinition,
+    AttributeLine,
+    Paragraph,
+)
 _RESERVED = re.compile(f"[\0{STX}{ETX}{OPEN}{CLOSE}]")
 
 

@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Markdown
 
+from sitegen.model.slots import TOKEN, Slot, token
 from sitegen.problems import Place, Problems
-from sitegen.slots import TOKEN, Slot, token
 
 # Tags of the tree that never reach the HTML.
 BARE = "bare"  # only its content is written

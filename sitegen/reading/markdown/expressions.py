@@ -2,9 +2,9 @@ r"""Where `{{ … }}` and `\val{…}` end, and the tags of other generators that
 
 import re
 
-from sitegen.formats import shorten
+from sitegen.model.slots import Expression
 from sitegen.reading.markdown.document import Document, Source
-from sitegen.slots import Expression
+from sitegen.values.formats import shorten
 
 _PIECE = r"""[^{}"'\\]++|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\\[^{}]|[^{}]"""
 # The bounds, far above any real expression, keep a failed match short.

@@ -3,13 +3,13 @@
 import re
 from xml.etree.ElementTree import Element, SubElement
 
+from sitegen.model.slots import Fence
 from sitegen.reading.markdown.blocks import Block
 from sitegen.reading.markdown.document import PASSAGE
 from sitegen.reading.markdown.highlighting import code_html
 from sitegen.reading.markdown.lines import Lines
 from sitegen.reading.markdown.raw import add_raw_html
 from sitegen.reading.markdown.tex import math_token
-from sitegen.slots import Fence
 
 # `{.python}` is Pandoc's way to name a language. R Markdown's `{r setup}` is read as a kind, to be refused by name.
 _KIND = re.compile(r"\{\s*+(?![.#])(?P<kind>[^\s,{}]*)(?P<options>[^}]*)\}?(?P<argument>.*)")

@@ -8,11 +8,11 @@ from xml.etree.ElementTree import Element
 
 from markdown.treeprocessors import Treeprocessor
 
+from sitegen.model.slots import TOKEN, Citation, Expression, Math
 from sitegen.reading.markdown.attributes import ATTRIBUTES, read_attributes, start_tag
 from sitegen.reading.markdown.blocks import Block
 from sitegen.reading.markdown.document import Document, add_prose
 from sitegen.reading.markdown.lines import Lines
-from sitegen.slots import TOKEN, Citation, Expression, Math
 
 _TAGS = frozenset(f"h{level}" for level in range(1, 7))
 

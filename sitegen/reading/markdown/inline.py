@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
+from sitegen.model.slots import TOKEN, Citation, Cited, Expression, Math, Reference
 from sitegen.reading.markdown.attributes import ATTRIBUTES, read_attributes, start_tag
 from sitegen.reading.markdown.blocks import MAX_NESTING
 from sitegen.reading.markdown.citations import BARE_KEY, BRACKETED, read_citation
@@ -30,7 +31,6 @@ from sitegen.reading.markdown.links import (
 from sitegen.reading.markdown.passages import inline_note, note_mark
 from sitegen.reading.markdown.raw import code_depth, read_markup
 from sitegen.reading.markdown.tex import read_math
-from sitegen.slots import TOKEN, Citation, Cited, Expression, Math, Reference
 
 _SPECIAL = re.compile(rf"\\|`+|\$|<|{ENTITY}|\[|!\[(?!\^)|\^\[|\]|\{{[{{%]|@|\n(?<=[ \t]\n)|://|www\.")
 _ESCAPE = re.compile(rf"\\({PUNCTUATION}|\n)")

@@ -4,10 +4,10 @@ import re
 from html import unescape
 from urllib.parse import quote
 
+from sitegen.model.slots import OPEN, TOKEN, Link
 from sitegen.problems import Mistake
 from sitegen.reading.markdown.document import Document, Source, Target, label_of
 from sitegen.reading.markdown.expressions import with_expressions
-from sitegen.slots import OPEN, TOKEN, Link
 
 MAX_LINKED = 20_000_000  # characters of addresses and titles, as one long definition can be used many times
 

@@ -4,8 +4,8 @@ from xml.etree.ElementTree import Element
 
 from markdown.treeprocessors import Treeprocessor
 
+from sitegen.model.slots import Footnote, When
 from sitegen.reading.markdown.document import BARE, PASSAGE, Document, unwrap
-from sitegen.slots import Footnote, When
 
 
 def note_mark(document: Document, label: str, line: int) -> str:

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from sitegen.model.slots import Expression, Math
 from sitegen.reading.markdown.document import Document, Source
 from sitegen.reading.markdown.expressions import INSIDE
-from sitegen.slots import Expression, Math
 
 _ENVIRONMENTS = (
     "equation|align|alignat|aligned|alignedat|flalign|gather|gathered|multline|eqnarray|split|displaymath"

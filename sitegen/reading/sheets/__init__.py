@@ -1,6 +1,6 @@
 """Data files as people and spreadsheets save them. docs/data-files.md gives the rules.
 
-`delimited` and `workbook` give rows of text, `layout` finds the table among them, and `columns` reads its cells.
+`delimited` and `workbook` give rows of text, `finding` finds the table among them, and `columns` reads its cells.
 """
 
 from functools import cache
@@ -8,10 +8,11 @@ from functools import cache
 from sitegen.problems import Mistake, Place
 from sitegen.reading.sheets.columns import read_column
 from sitegen.reading.sheets.delimited import delimited_rows
+from sitegen.reading.sheets.finding import find_table
 from sitegen.reading.sheets.grid import Grid
-from sitegen.reading.sheets.layout import find_table
 from sitegen.reading.sheets.numerals import decimal_marks
-from sitegen.sheet import Datum, Sheet
+from sitegen.values.cells import Datum
+from sitegen.values.sheet import Sheet
 
 LARGEST_FILE_MB = 100
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

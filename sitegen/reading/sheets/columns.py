@@ -9,7 +9,7 @@ from sitegen.problems import Place
 from sitegen.reading.sheets.dates import read_dates
 from sitegen.reading.sheets.grid import POINT, tidy
 from sitegen.reading.sheets.numerals import LARGEST_EXPONENT, MOST_DIGITS, Numeral, decimal_marks, numeral, scaled
-from sitegen.sheet import CellText, Datum, TrueLetter
+from sitegen.values.cells import CellText, Datum, TrueLetter
 
 _CODE = re.compile("0[0-9]+")
 _BARE = re.compile(rf"(-?(?:0|[1-9][0-9]{{0,39}}))(?:[.{POINT}]([0-9]{{1,40}}))?")

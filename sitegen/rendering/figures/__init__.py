@@ -2,13 +2,13 @@
 
 from html import escape
 
+from sitegen.model.results import Chart
 from sitegen.problems import Mistake
+from sitegen.rendering.figures.composition import parts
 from sitegen.rendering.figures.frame import height
-from sitegen.rendering.figures.layout import parts
-from sitegen.rendering.figures.page import WIDTH
 from sitegen.rendering.figures.shapes import check, is_dense
+from sitegen.rendering.figures.surface import WIDTH
 from sitegen.rendering.figures.text import one_line
-from sitegen.results import Chart
 
 
 def draw(chart: Chart, id: str) -> str:

@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform, Transform
 
-from sitegen.rendering.figures.page import Array
+from sitegen.rendering.figures.surface import Array
 
 _MOVE = int(Path.MOVETO)
 _TOLERANCE = 0.15  # how far a simplified curve may stray

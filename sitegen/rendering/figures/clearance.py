@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.rendering.figures.page import WIDTH, Array, Rect
+from sitegen.rendering.figures.surface import WIDTH, Array, Rect
 
 CELL = 4
 

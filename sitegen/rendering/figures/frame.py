@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sitegen.model.results import Axis, Chart
 from sitegen.rendering.figures.canvas import Stroke
-from sitegen.rendering.figures.page import DESKTOP_TYPE, LINE, PHONE_TYPE, WIDTH, Rect
 from sitegen.rendering.figures.scales import Scale, limits
+from sitegen.rendering.figures.surface import DESKTOP_TYPE, LINE, PHONE_TYPE, WIDTH, Rect
 from sitegen.rendering.figures.text import Text, one_line, width
 from sitegen.rendering.figures.ticks import choices
-from sitegen.results import Axis, Chart
 
 _MARGIN = 33  # half of "100%"
 _NUMBERS_MARGIN = 78

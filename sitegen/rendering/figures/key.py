@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sitegen.model.results import Area, Bars, Box, Dots, Mark, Stems
 from sitegen.rendering.figures.canvas import Stroke
-from sitegen.rendering.figures.page import LINE, WIDTH, colour_class
 from sitegen.rendering.figures.shapes import dots, style
+from sitegen.rendering.figures.surface import LINE, WIDTH, colour_class
 from sitegen.rendering.figures.text import Text, one_line, width
-from sitegen.results import Area, Bars, Box, Dots, Mark, Stems
 
 _SAMPLE = 26
 _INDENT = _SAMPLE + 10

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sitegen.model.results import Area, Box, Dots, Line, Mark, Ranges, Rule, Stems
 from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.clearance import Ink, overlaps, within
 from sitegen.rendering.figures.frame import Frame
-from sitegen.rendering.figures.page import COLOURS, LINE, WIDTH, Array, Rect, colour_class
 from sitegen.rendering.figures.shapes import Shape
+from sitegen.rendering.figures.surface import COLOURS, LINE, WIDTH, Array, Rect, colour_class
 from sitegen.rendering.figures.text import Text, one_line, width, wrap
-from sitegen.results import Area, Box, Dots, Line, Mark, Ranges, Rule, Stems
 
 _MOST_ANCHORS = 32
 _WIDEST = 420

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from sitegen.model.results import Chart, Line, Mark
 from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.clearance import overlaps
 from sitegen.rendering.figures.frame import Frame
 from sitegen.rendering.figures.labels import Label, label_class
-from sitegen.rendering.figures.page import LINE, colour_class
 from sitegen.rendering.figures.shapes import Shape
+from sitegen.rendering.figures.surface import LINE, colour_class
 from sitegen.rendering.figures.text import Text, one_line, width
-from sitegen.results import Chart, Line, Mark
 
 _LEADER = 24
 _WIDEST = 220

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sitegen.model.results import Area, Bars, Box, Dots, Line, Mark, Ranges, Rule, Series, Stems
 from sitegen.problems import Mistake
 from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.clearance import CELL
 from sitegen.rendering.figures.frame import Frame
-from sitegen.rendering.figures.page import Array, colour_class
+from sitegen.rendering.figures.surface import Array, colour_class
 from sitegen.rendering.figures.thinning import along, cut, distinct, envelope, segments
-from sitegen.results import Area, Bars, Box, Dots, Line, Mark, Ranges, Rule, Series, Stems
 
 _WIDEST_BAR = 64
 _MOST_SEGMENTS = 1000

@@ -8,7 +8,7 @@ from html import escape
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from sitegen.rendering.figures.page import DESKTOP_TYPE, LEADING, LINE, PHONE_TYPE, WIDTH, Rect, number
+from sitegen.rendering.figures.surface import DESKTOP_TYPE, LEADING, LINE, PHONE_TYPE, WIDTH, Rect, number
 from sitegen.rendering.markup import plain
 
 # In ems, rounded up from DejaVu Sans, which is as wide as a system's sans-serif gets.

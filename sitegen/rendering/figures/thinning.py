@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from sitegen.rendering.figures.page import Array, Rect
+from sitegen.rendering.figures.surface import Array, Rect
 
 _MOST_POINTS = 1500
 _MOST_DOTS = 3000

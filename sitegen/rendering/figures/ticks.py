@@ -6,8 +6,8 @@ from datetime import date
 from decimal import Decimal
 from typing import TypeAlias
 
-from sitegen.formats import MINUS, SUPERSCRIPT
-from sitegen.results import Axis
+from sitegen.model.results import Axis
+from sitegen.values.formats import MINUS, SUPERSCRIPT
 
 Ticks: TypeAlias = list[tuple[float, str]]
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from sitegen.model.slots import CLOSE, TOKEN
 from sitegen.problems import Mistake, Place
-from sitegen.slots import CLOSE, TOKEN
 
 DEEPEST = 50
 MOST_SYMBOLS = 20_000  # in one formula, counting those that its macros pass through

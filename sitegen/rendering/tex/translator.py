@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import chain
 
+from sitegen.model.slots import OPEN
 from sitegen.problems import Mistake, hint
 from sitegen.rendering.tex import core, markup, words
 from sitegen.rendering.tex.macros import Macros
@@ -11,7 +12,6 @@ from sitegen.rendering.tex.nodes import GROUP, SPACE, Node, Stream, require_shal
 from sitegen.rendering.tex.numbering import MARKS, label_name
 from sitegen.rendering.tex.tables import BEGIN, Table, as_environment, has_rows, read_table
 from sitegen.rendering.tex.values import is_one_symbol, number_as_tex
-from sitegen.slots import OPEN
 
 # The library recurses on chains such as `\hat\hat\hat`, and overflows its stack on very long ones.
 MOST_COMMANDS = 1000

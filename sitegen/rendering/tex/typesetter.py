@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from sitegen.model.slots import TOKEN, Math
 from sitegen.problems import Mistake, Place
 from sitegen.rendering.tex import core, macros, markup, translator
 from sitegen.rendering.tex.aliases import ALIASES
@@ -13,7 +14,6 @@ from sitegen.rendering.tex.numbering import Numbering, marks
 from sitegen.rendering.tex.plain import plain
 from sitegen.rendering.tex.tables import Table
 from sitegen.rendering.tex.translator import Translator
-from sitegen.slots import TOKEN, Math
 
 _SIGNIFICANT = re.compile(r"\\[a-zA-Z]+|\\\\")
 _UNUSUAL = re.compile("%|[^\n -~]")

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from unicodedata import normalize
 
+from sitegen.model.slots import OPEN
 from sitegen.rendering.tex import core
 from sitegen.rendering.tex.nodes import GROUP, NEW_ROW, Node, Stream, spelling
-from sitegen.slots import OPEN
 
 READY_MADE = "<mtext"  # how such a node's text starts
 STYLES = {r"\text": "", r"\textbf": "bf", r"\textit": "it", r"\texttt": "tt", r"\textsf": "sf", r"\textsc": "sc"}

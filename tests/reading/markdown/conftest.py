@@ -2,9 +2,9 @@ from typing import NamedTuple
 
 import pytest
 
+from sitegen.model.slots import TOKEN
 from sitegen.problems import Place, Problems
 from sitegen.reading.markdown import to_html
-from sitegen.slots import TOKEN
 
 
 class Converted(NamedTuple):

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import cmarkgfm
 import pytest
 
-from sitegen.slots import TOKEN
+from sitegen.model.slots import TOKEN
 
 
 class Outline(HTMLParser):

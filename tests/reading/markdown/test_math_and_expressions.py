@@ -1,7 +1,7 @@
 import pytest
 
+from sitegen.model.slots import TOKEN, Expression, Math
 from sitegen.reading.markdown import to_inline_html
-from sitegen.slots import TOKEN, Expression, Math
 
 
 @pytest.mark.parametrize(

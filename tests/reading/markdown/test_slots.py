@@ -2,7 +2,7 @@
 
 import pytest
 
-from sitegen.slots import Citation, Cited, Expression, Fence, Footnote, Link, Reference, When
+from sitegen.model.slots import Citation, Cited, Expression, Fence, Footnote, Link, Reference, When
 
 
 def test_a_block_is_dedented_line_for_line(convert):

@@ -11,9 +11,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sitegen.model.results import Area, Axis, Bars, Box, Chart, Dots, Line, Prose, Ranges, Rule, Series, Stems
 from sitegen.problems import Mistake
 from sitegen.rendering.figures import draw
-from sitegen.results import Area, Axis, Bars, Box, Chart, Dots, Line, Prose, Ranges, Rule, Series, Stems
 from tests.rendering.figures.gallery import GALLERY, LONG, UNIT, P, lines
 
 SQUARE = Axis(limits=(0, 1))

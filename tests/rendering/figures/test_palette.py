@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import sitegen
-from sitegen.rendering.figures.page import COLOURS
+from sitegen.rendering.figures.surface import COLOURS
 
 CSS = (Path(sitegen.__file__).parent / "theme/assets/figures.css").read_text(encoding="utf-8")
 LIGHT, DARK = zip(*re.findall(r"--series-\d: light-dark\(#(\w+), #(\w+)\)", CSS), strict=True)

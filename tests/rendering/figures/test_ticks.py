@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sitegen.model.results import Axis
 from sitegen.rendering.figures.ticks import choices
-from sitegen.results import Axis
 
 DATES, LOG = Axis(ticks="dates"), Axis(scale="log")
 DAY = date(2026, 12, 29).toordinal()

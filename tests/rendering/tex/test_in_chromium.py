@@ -4,8 +4,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 import sitegen
+from sitegen.model.slots import Math
 from sitegen.rendering.tex import Typesetter
-from sitegen.slots import Math
 
 CSS = Path(sitegen.__file__).parent / "theme" / "assets" / "math.css"
 WIDE = "+".join([r"P(A \mid B)"] * 12)

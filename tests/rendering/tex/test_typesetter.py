@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sitegen.model.slots import Math, token
 from sitegen.problems import Mistake, Place
 from sitegen.rendering.tex import Typesetter, plain_text
-from sitegen.slots import Math, token
 
 VAL = token(0)
 

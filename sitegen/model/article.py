@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from typing import Any, NamedTuple, TypeAlias
 
-from sitegen.files import digest
-from sitegen.outline import Entries, Node, Scalar
-from sitegen.slots import TOKEN, Expression, Footnote, Math, Slot, When
+from sitegen.model.outline import Entries, Node, Scalar
+from sitegen.model.slots import TOKEN, Expression, Footnote, Math, Slot, When
 
 
 @dataclass(frozen=True)
@@ -154,4 +154,4 @@ def slug_of(name: str) -> str:
         .replace("−", " minus ")
     )
     words = "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in name).split()
-    return "-".join(words)[:60] or digest(name.encode())[:8]
+    return "-".join(words)[:60] or sha256(name.encode()).hexdigest()[:8]

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from sitegen import cache
-from sitegen.files import digest, folders_of
 from sitegen.problems import Refused
+from sitegen.storage import cache
+from sitegen.storage.files import digest, folders_of
 
 MANIFEST = ".sitegen-files"
 _LOCK = ".sitegen-lock"

@@ -5,10 +5,10 @@ It enters every passage that some state of the controls shows, so the numbers do
 
 from collections import Counter
 
-from sitegen.answers import Control
-from sitegen.article import Article, Block, Show, inner, tokens
+from sitegen.model.answers import Control
+from sitegen.model.article import Article, Block, Show, inner, tokens
+from sitegen.model.slots import Citation, Footnote, Math, When
 from sitegen.rendering.fragments import Display, Fragments
-from sitegen.slots import Citation, Footnote, Math, When
 
 
 class Numbered:
@@ -22,7 +22,7 @@ class Numbered:
         return slot == self.first_slots[None] if None in self.first_slots else slot in self.first_slots.values()
 
 
-class Layout:
+class ReadingOrder:
     def __init__(self, article: Article, fragments: Fragments) -> None:
         self.parts = article.parts
         slots = [question.slot for question in article.questions]

@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sitegen.output import MANIFEST, manifest_of, paths_in
 from sitegen.problems import Refused, WrongCall
+from sitegen.storage.output import MANIFEST, manifest_of, paths_in
 
 _SUBJECT = "Publish the site"
 _MARK = "Built-by: sitegen"

@@ -1,5 +1,6 @@
 """Putting a figure together. Labels go beside their marks if they can, then in the margin, and last in a key."""
 
+from sitegen.model.results import Area, Box, Chart, Mark, Rule
 from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.frame import Frame, frame, key_room
 from sitegen.rendering.figures.key import Key, key
@@ -7,7 +8,6 @@ from sitegen.rendering.figures.labels import Label, direct_labels
 from sitegen.rendering.figures.margin import margin_labels, margin_width
 from sitegen.rendering.figures.shapes import Shape, shapes, style
 from sitegen.rendering.figures.text import Text, one_line
-from sitegen.results import Area, Box, Chart, Mark, Rule
 
 _MOST_DIRECT_LABELS = 16
 

@@ -7,8 +7,8 @@ from dataclasses import KW_ONLY, dataclass
 from datetime import date
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from sitegen.formats import PLAIN, Format
 from sitegen.stats.numbers import Number
+from sitegen.values.formats import PLAIN, Format
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -9,12 +9,12 @@ from typing import NamedTuple, Self
 
 from watchfiles import Change, watch
 
-from sitegen.build import build
-from sitegen.files import Reads, SiteFiles, is_hidden
-from sitegen.options import Options, Progress
+from sitegen.commands._server import Server
+from sitegen.pipeline.options import Options, Progress
+from sitegen.pipeline.whole_site import build
+from sitegen.pipeline.workers import warm_up
 from sitegen.problems import Failure, Place, Problem, Problems, Refused
-from sitegen.server import Server
-from sitegen.workers import warm_up
+from sitegen.storage.files import Digests, SiteFiles, is_hidden
 
 _QUIET_MS = 10  # an editor saves in several steps; this long a pause ends one save
 
@@ -28,7 +28,7 @@ class Rebuild(NamedTuple):
 class Preview:
     def __init__(self, root: Path, port: int) -> None:
         self._root = root.resolve()
-        self._reads: Reads = {}
+        self._digests: Digests = {}
         try:
             self._server = Server(port)
         except OSError as error:
@@ -58,16 +58,16 @@ class Preview:
         )
         for count, changes in enumerate(saves):
             # The first look also catches what was saved before the watching began.
-            if (changes or count == 0) and not SiteFiles(self._root).are_unchanged(self._reads):
+            if (changes or count == 0) and not SiteFiles(self._root).are_unchanged(self._digests):
                 yield self._rebuild(1, progress)
 
     def _matters(self, change: Change, path: str) -> bool:
         inside = Path(path).relative_to(self._root).as_posix()
-        return inside in self._reads or not (is_hidden(inside) or inside.startswith("site/"))
+        return inside in self._digests or not (is_hidden(inside) or inside.startswith("site/"))
 
     def _rebuild(self, processes: int | None, progress: Progress) -> Rebuild:
         started, files, problems, pages = perf_counter(), SiteFiles(self._root), Problems(), 0
-        with files.recording() as self._reads, problems.at(Place("content")):
+        with files.recording() as self._digests, problems.at(Place("content")):
             site = build(files, Options(self.url, drafts=True, processes=processes), progress)
             pages = len(site.pages)
             self._server.show(site.files, site.search_index)

@@ -8,13 +8,13 @@ from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from sitegen.files import Reads, SiteFiles
-from sitegen.jobs import Job, Recipe
-from sitegen.page import Page
+from sitegen.model.page import Page
+from sitegen.pipeline.jobs import Job, Recipe
 from sitegen.problems import Failure, Mistake, Place, Problem
+from sitegen.storage.files import Digests, SiteFiles
 
 if TYPE_CHECKING:
-    from sitegen.pages import PageMaker
+    from sitegen.pipeline.one_page import PageMaker
 
 _NUMERICS = (
     "sitegen.compute.evaluation",
@@ -25,7 +25,7 @@ _NUMERICS = (
 _maker: "PageMaker"
 
 
-def make_pages(recipe: Recipe, jobs: Sequence[Job], processes: int, all_new: bool) -> Iterator[tuple[Page, Reads]]:
+def make_pages(recipe: Recipe, jobs: Sequence[Job], processes: int, all_new: bool) -> Iterator[tuple[Page, Digests]]:
     """In the order of the jobs. `all_new` says that the cache had none of the pages."""
     if not jobs:
         return
@@ -59,7 +59,7 @@ def make_pages(recipe: Recipe, jobs: Sequence[Job], processes: int, all_new: boo
 
 
 def warm_up(numerics: bool) -> None:
-    for module in ("sitegen.pages", *(_NUMERICS if numerics else ())):
+    for module in ("sitegen.pipeline.one_page", *(_NUMERICS if numerics else ())):
         import_module(module)
 
 
@@ -75,7 +75,7 @@ def available_processors() -> int:
 
 
 def _maker_for(recipe: Recipe) -> "PageMaker":
-    from sitegen.pages import PageMaker
+    from sitegen.pipeline.one_page import PageMaker
 
     return PageMaker(recipe)
 
@@ -97,5 +97,5 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _make(job: Job) -> tuple[Page, Reads]:
+def _make(job: Job) -> tuple[Page, Digests]:
     return _maker.make(job)

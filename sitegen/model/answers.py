@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from sitegen.formats import Format
-from sitegen.results import View
+from sitegen.model.results import View
+from sitegen.values.formats import Format
 
 
 @dataclass(frozen=True)

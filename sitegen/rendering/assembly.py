@@ -8,16 +8,16 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from sitegen.article import Settings
-from sitegen.files import SiteFiles, digest, folders_of
-from sitegen.page import Page, Swap
+from sitegen.model.article import Settings
+from sitegen.model.page import Page, Swap
+from sitegen.model.slots import TOKEN
 from sitegen.problems import Place, Problems
 from sitegen.rendering.links import Links, relative
 from sitegen.rendering.markup import printable
 from sitegen.rendering.navigation import Navigation, PageInfo
 from sitegen.rendering.search import part_count
 from sitegen.rendering.templates import Templates, theme_assets
-from sitegen.slots import TOKEN
+from sitegen.storage.files import SiteFiles, digest, folders_of
 
 _LITTER = (".DS_Store", "Thumbs.db")
 _ICONS = ("favicon.svg", "favicon.png", "favicon.ico")

@@ -17,7 +17,7 @@ _UNREPEATABLE = "?"
 T = TypeVar("T")
 
 # The digest of each file that was read, and of each folder (ending in "/") that was listed.
-Reads: TypeAlias = dict[str, str]
+Digests: TypeAlias = dict[str, str]
 
 
 def digest(content: bytes) -> str:
@@ -37,9 +37,9 @@ class SiteFiles:
 
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
-        self._recordings: list[Reads] = []
-        self._digests: Reads = {}
-        self._shared: dict[Hashable, tuple[Any, Reads]] = {}
+        self._recordings: list[Digests] = []
+        self._digests: Digests = {}
+        self._shared: dict[Hashable, tuple[Any, Digests]] = {}
         self._names: dict[str, dict[str, str]] = {}
 
     def read(self, path: str, largest_mb: int = LARGEST_FILE_MB) -> bytes:
@@ -73,7 +73,7 @@ class SiteFiles:
         return paths
 
     @contextmanager
-    def recording(self) -> Iterator[Reads]:
+    def recording(self) -> Iterator[Digests]:
         self._recordings.append({})
         try:
             yield self._recordings[-1]
@@ -83,17 +83,17 @@ class SiteFiles:
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         """What several pages share is made once, and counts as read by each of them."""
         if key not in self._shared:
-            with self.recording() as reads:
-                self._shared[key] = make(), reads
+            with self.recording() as digests:
+                self._shared[key] = make(), digests
         value: T = self._shared[key][0]
         self.note(self._shared[key][1])
         return value
 
-    def note(self, reads: Reads) -> None:
+    def note(self, digests: Digests) -> None:
         """Count these as read by whatever is being recorded."""
         if self._recordings:
             record = self._recordings[-1]
-            for path, found in reads.items():
+            for path, found in digests.items():
                 if record.setdefault(path, found) != found:  # it was saved again in the middle of the build
                     self.note_unrepeatable()
 
@@ -101,8 +101,8 @@ class SiteFiles:
         """What is being recorded depends on more than files, or failed, and so must never be reused."""
         self.note({_UNREPEATABLE: ""})
 
-    def are_unchanged(self, reads: Reads) -> bool:
-        return all(self._digest(path) == found for path, found in reads.items() if path != _UNREPEATABLE)
+    def are_unchanged(self, digests: Digests) -> bool:
+        return all(self._digest(path) == found for path, found in digests.items() if path != _UNREPEATABLE)
 
     @contextmanager
     def _opened(self, path: str, largest_mb: int) -> Iterator[BinaryIO]:
@@ -172,8 +172,8 @@ class SiteFiles:
                 yield from self._walk(path, (*within, real))
 
 
-def is_repeatable(reads: Reads) -> bool:
-    return _UNREPEATABLE not in reads
+def is_repeatable(digests: Digests) -> bool:
+    return _UNREPEATABLE not in digests
 
 
 def is_hidden(path: str) -> bool:

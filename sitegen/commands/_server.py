@@ -15,7 +15,7 @@ from urllib.parse import quote, unquote
 
 Files = Mapping[str, bytes]
 _HOSTS = ("127.0.0.1", "localhost")
-_SCRIPT = Path(__file__).parent / "theme" / "preview.js"
+_SCRIPT = Path(__file__).parents[1] / "theme" / "preview.js"
 _BLANK = b'<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>sitegen</title><body></body></html>'
 _HEARTBEAT_SECONDS = 15
 

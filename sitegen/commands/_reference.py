@@ -10,9 +10,9 @@ from sitegen.blocks import Parameters, Values, value
 from sitegen.compute.conversion import is_subclass, shape_of, usage
 from sitegen.compute.kinds import NOT_COMPUTED, Kind, Kinds, explained
 from sitegen.compute.parameters import fields_of
-from sitegen.files import SiteFiles
-from sitegen.formats import reads
 from sitegen.problems import WrongCall, hint
+from sitegen.storage.files import SiteFiles
+from sitegen.values.formats import reads
 
 _STRUCTURAL = {
     "show": """Where else should this view stand?

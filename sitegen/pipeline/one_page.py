@@ -5,13 +5,10 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from sitegen.article import Article, Each, FrontMatter
-from sitegen.cache import Cache
-from sitegen.files import Reads, SiteFiles
-from sitegen.formats import reads
-from sitegen.jobs import Job, Recipe
-from sitegen.outline import Node, Scalar
-from sitegen.page import Page
+from sitegen.model.article import Article, Each, FrontMatter
+from sitegen.model.outline import Node, Scalar
+from sitegen.model.page import Page
+from sitegen.pipeline.jobs import Job, Recipe
 from sitegen.problems import Mistake, Place, Problems
 from sitegen.reading.articles import read_article
 from sitegen.reading.attachments import NamedFile, read_reports, read_works
@@ -19,7 +16,10 @@ from sitegen.reading.front_matter import read_front_matter
 from sitegen.rendering.body import render_body, render_list_of_reports
 from sitegen.rendering.fragments import render_answers
 from sitegen.rendering.markup import printable
-from sitegen.sheet import Datum
+from sitegen.storage.cache import Cache
+from sitegen.storage.files import Digests, SiteFiles
+from sitegen.values.cells import Datum
+from sitegen.values.formats import reads
 
 
 class PageMaker:
@@ -29,17 +29,17 @@ class PageMaker:
         self._recipe, self._files = recipe, SiteFiles(recipe.root)
         self._cache = Cache(self._files, recipe.cached)
 
-    def make(self, job: Job) -> tuple[Page, Reads]:
+    def make(self, job: Job) -> tuple[Page, Digests]:
         stem = posixpath.splitext(job.file.removeprefix("content/"))[0]
         page, problems = Page(job.file, _address(stem), snapshot=stem, unread=True), Problems()
-        with self._files.recording() as reads:
+        with self._files.recording() as digests:
             with problems.at(Place(job.file)):
                 self._fill(page, job, problems)
             if problems:
                 self._files.note_unrepeatable()
         page.problems = [(*problem.place, problem.message) for problem in problems]
-        self._cache.store(job.page_entry, self._recipe.key, reads, vars(page))
-        return page, reads
+        self._cache.store(job.page_entry, self._recipe.key, digests, vars(page))
+        return page, digests
 
     def _fill(self, page: Page, job: Job, problems: Problems) -> None:
         read = partial(self._read, job.file)

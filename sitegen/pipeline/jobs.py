@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from sitegen.article import Settings
+from sitegen.model.article import Settings
 
 
 class Job(NamedTuple):

@@ -6,13 +6,13 @@ from importlib import metadata
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from sitegen.commands import recompute
-from sitegen.options import Options
+from sitegen.commands._recompute import recompute
+from sitegen.pipeline.options import Options
 from sitegen.problems import Refused, WrongCall
 
 WORKFLOW = ".github/workflows/pages.yml"
 PLACEHOLDER = "FILL-IN-GIT-URL@FILL-IN-COMMIT"
-_STARTER = Path(__file__).parent / "starter"
+_STARTER = Path(__file__).parents[1] / "starter"
 # Stored under other names, so that git and packaging do not take them for this project's own.
 _FILES = {
     "content/twelve-heads.md": "twelve-heads.md",
@@ -36,7 +36,7 @@ def create_site(folder: Path, source: str | None) -> bool:
         if pinned and name == WORKFLOW:
             text = re.sub(r"(?s) *# Fill in .*?\n(?= *- )", "", text).replace(PLACEHOLDER, pinned)
         (folder / name).write_bytes(text.encode())
-    _, snapshots = recompute(folder, Options(), lambda done, total: None)
+    _, snapshots = recompute(folder, Options())
     snapshots.accept()
     return bool(pinned)
 

@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sitegen.files import Reads, SiteFiles, digest, is_repeatable
+from sitegen.storage.files import Digests, SiteFiles, digest, is_repeatable
 
 FOLDER = ".sitegen_cache"
 T = TypeVar("T")
@@ -22,7 +22,7 @@ T = TypeVar("T")
 @cache
 def toolchain() -> str:
     """A digest of sitegen's own files, and of the versions of Python and of every installed library."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     own = [
         digest(Path(folder, name).read_bytes())
         for folder, _, names in sorted(os.walk(package))
@@ -50,9 +50,9 @@ class Cache:
         """What `make` returns, which must be JSON. It may depend on `inputs` and on the files that it reads."""
         value: T | None = self.recall(name, inputs)
         if value is None:
-            with self._files.recording() as reads:
+            with self._files.recording() as digests:
                 value = make()
-            self.store(name, inputs, reads, value)
+            self.store(name, inputs, digests, value)
         return value
 
     def recall(self, name: str, inputs: object) -> Any:
@@ -64,16 +64,16 @@ class Cache:
             return None
         if seal != self._seal(name, inputs, entry):
             return None
-        reads, value = json.loads(entry)
-        if not self._files.are_unchanged(reads):
+        digests, value = json.loads(entry)
+        if not self._files.are_unchanged(digests):
             return None
-        self._files.note(reads)
+        self._files.note(digests)
         return value
 
-    def store(self, name: str, inputs: object, reads: Reads, value: object) -> None:
-        if not self._enabled or not is_repeatable(reads):
+    def store(self, name: str, inputs: object, digests: Digests, value: object) -> None:
+        if not self._enabled or not is_repeatable(digests):
             return
-        entry = json.dumps([reads, value]).encode()
+        entry = json.dumps([digests, value]).encode()
         with suppress(OSError):  # a cache that cannot be written costs only time
             if not (self._folder / ".gitignore").exists():
                 self._folder.mkdir(exist_ok=True)

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from sitegen.cache import Cache
-from sitegen.files import SiteFiles, is_hidden
-from sitegen.jobs import Job, Recipe
-from sitegen.options import Options, Progress
-from sitegen.page import Page
+from sitegen.model.page import Page
+from sitegen.pipeline.jobs import Job, Recipe
+from sitegen.pipeline.options import Options, Progress
+from sitegen.pipeline.workers import available_processors, make_pages
 from sitegen.problems import Failure, Mistake, Place, Problems, WrongCall, hint
 from sitegen.reading.settings import read_settings
 from sitegen.rendering import search
-from sitegen.workers import available_processors, make_pages
+from sitegen.storage.cache import Cache
+from sitegen.storage.files import SiteFiles, is_hidden
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,9 @@ def build(files: SiteFiles, options: Options, progress: Progress = lambda done, 
         pages = {job: Page(**fields) for job, fields in recalled.items() if fields}
         misses = [job for job in jobs if job not in pages]
         made = make_pages(recipe, misses, options.processes or available_processors(), all_new=not pages)
-        for done, (page, reads) in enumerate(made):
+        for done, (page, digests) in enumerate(made):
             pages[misses[done]] = page
-            files.note(reads)
+            files.note(digests)
             progress(done + 1, len(misses))
         return [pages[job] for job in jobs]
 
@@ -50,7 +50,7 @@ def build(files: SiteFiles, options: Options, progress: Progress = lambda done, 
     withheld = [page for page in pages if page.draft and not options.drafts]
     pages = [page for page in pages if options.drafts or not page.draft]
     with search.indexing(pages if options.indexed and not problems else [], settings.language, cache) as index:
-        from sitegen.rendering.site import Assembly  # only now, so that neither workers nor pagefind wait for Jinja
+        from sitegen.rendering.assembly import Assembly  # only now, so that neither workers nor pagefind wait for Jinja
 
         assembly = Assembly(files, settings, pages, problems)
         assembly.add_pages(withheld)

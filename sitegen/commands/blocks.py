@@ -1,0 +1,16 @@
+"""Print the reference of each block kind."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from sitegen.commands._console import say
+from sitegen.commands._reference import overview, reference
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("kind", nargs="?", metavar="KIND")
+
+
+def run(arguments: Namespace) -> int:
+    say(reference(arguments.kind, Path()) if arguments.kind else overview(Path()))
+    return 0

@@ -1,0 +1,1 @@
+"""What the stages hand on: an article, its answers and results, and the finished page."""

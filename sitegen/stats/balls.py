@@ -1,0 +1,49 @@
+"""The way to python-flint, whose balls carry a proven bound through special functions.
+
+It is imported on first use, so a page of exact numbers never waits for it.
+"""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any, TypeAlias
+
+from sitegen.stats.numbers import WIDE, Approx, Number, Refusal
+
+Ball: TypeAlias = Any  # a `flint.arb`
+
+_WANTED_DIGITS = 25
+_PRECISIONS = (128, 256, 1024, 4096)  # bits
+
+
+def ball(x: Number) -> Ball:
+    """A number with its error, at flint's current precision."""
+    import flint
+
+    if isinstance(x, Approx):
+        return flint.arb(f"{x.value:e}", f"{x.error:e}")
+    return flint.arb(flint.fmpq(x.numerator, x.denominator))
+
+
+def from_ball(x: Ball) -> Approx:
+    if not x.is_finite():
+        raise Refusal("this number could not be computed with any certain digit")
+    middle, radius, exponent = x.mid_rad_10exp(WIDE.prec - 10)
+    return Approx(Decimal(f"{middle}e{exponent}"), Decimal(f"{radius}e{exponent}"))
+
+
+def certified(formula: Callable[..., Ball], *arguments: Number) -> Approx:
+    """What a formula on balls comes to. The precision rises for as long as that gains wanted digits."""
+    import flint
+
+    best: Approx | None = None
+    for precision in _PRECISIONS:
+        with flint.ctx.workprec(precision):
+            result = formula(*map(ball, arguments))
+            if not result.is_finite():
+                continue
+            found = from_ball(result)
+        has_stalled = best is not None and 0 < found.digits <= best.digits
+        if found.digits >= _WANTED_DIGITS or has_stalled:
+            return found
+        best = found
+    return from_ball(result) if best is None else best
