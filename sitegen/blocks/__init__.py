@@ -18,23 +18,9 @@ from sitegen.blocks._interface import (
     or_undefined,
     view,
 )
-from sitegen.model.results import (
-    Area,
-    Axis,
-    Bars,
-    Box,
-    Cell,
-    Chart,
-    Dots,
-    Line,
-    Mark,
-    Prose,
-    Ranges,
-    Rule,
-    Series,
-    Stems,
-    Table,
-)
+from sitegen.model.charts import Area, Axis, Bars, Box, Chart, Dots, Line, Mark, Ranges, Rule, Series, Stems
+from sitegen.model.results import Prose
+from sitegen.model.tables import Cell, Table
 from sitegen.problems import Mistake
 from sitegen.stats.numbers import Approx, Number, Undefined
 from sitegen.values.formats import Format, reads

@@ -7,7 +7,7 @@ from datetime import date
 from typing import Annotated, TypeVar
 
 from sitegen.blocks import Formula, Mistake, Number, Parameters, Prose, Values, Within, or_undefined
-from sitegen.model.results import Entry
+from sitegen.model.tables import Entry
 from sitegen.values.cells import CellText
 from sitegen.values.formats import reads, verbatim
 

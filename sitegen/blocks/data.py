@@ -40,7 +40,7 @@ from sitegen.blocks import (
     view,
 )
 from sitegen.blocks._sweep import MOST_ROWS, as_label
-from sitegen.model.results import Entry
+from sitegen.model.tables import Entry
 from sitegen.values.cells import CellText, Datum
 from sitegen.values.formats import Setting
 

@@ -13,8 +13,8 @@ from sitegen.compute.scope import Computed, Scope
 from sitegen.compute.syntax import parse_format
 from sitegen.model.answers import Answer, Answers, Control, Exhibit, Varying
 from sitegen.model.article import Block, Controls, Show
+from sitegen.model.charts import curves_of
 from sitegen.model.outline import Scalar
-from sitegen.model.results import curves_of
 from sitegen.model.slots import Expression, When
 from sitegen.problems import Failure, Mistake, Problem, hint
 from sitegen.values.formats import Format

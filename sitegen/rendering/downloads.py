@@ -6,7 +6,9 @@ import math
 from collections.abc import Callable, Iterator
 from datetime import date
 
-from sitegen.model.results import Axis, Chart, Entry, Table, View, cell_of, curves_of
+from sitegen.model.charts import Axis, Chart, curves_of
+from sitegen.model.results import View
+from sitegen.model.tables import Entry, Table, cell_of
 from sitegen.rendering.markup import plain
 from sitegen.stats.numbers import Number, approx
 from sitegen.values.formats import in_full, reads

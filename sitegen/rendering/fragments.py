@@ -7,7 +7,8 @@ from fractions import Fraction
 from typing import Any, TypedDict
 
 from sitegen.model.answers import Answer, Answers, Control, Exhibit, Ingredient, Shown
-from sitegen.model.results import Chart, Table
+from sitegen.model.charts import Chart
+from sitegen.model.tables import Table
 from sitegen.rendering.downloads import csv_of
 from sitegen.rendering.markup import plain, printable, text_html
 from sitegen.rendering.tables import table_html

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from sitegen.model.results import Cell, Table, cell_of
+from sitegen.model.tables import Cell, Table, cell_of
 from sitegen.rendering.markup import text_html
 from sitegen.stats.numbers import Approx, Number
 from sitegen.values.formats import PLAIN, Format, reads

@@ -10,8 +10,9 @@ from fractions import Fraction
 
 from sitegen.model.answers import Answer, Answers, Choices, Control, Exhibit, Shown
 from sitegen.model.article import Question
-from sitegen.model.results import Chart, Entry, Floats, Table, cell_of, curves_of
+from sitegen.model.charts import Chart, Floats, curves_of
 from sitegen.model.slots import When
+from sitegen.model.tables import Entry, Table, cell_of
 from sitegen.stats.numbers import WIDE, Approx, Number, approx
 from sitegen.values.formats import in_full, reads
 

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from sitegen.model.results import Chart
+from sitegen.model.charts import Chart
 from sitegen.problems import Mistake
 from sitegen.rendering.figures.composition import parts
 from sitegen.rendering.figures.frame import height

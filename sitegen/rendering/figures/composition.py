@@ -1,6 +1,6 @@
 """Putting a figure together. Labels go beside their marks if they can, then in the margin, and last in a key."""
 
-from sitegen.model.results import Area, Box, Chart, Mark, Rule
+from sitegen.model.charts import Area, Box, Chart, Mark, Rule
 from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.frame import Frame, frame, key_room
 from sitegen.rendering.figures.key import Key, key

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.model.results import Axis, Chart
+from sitegen.model.charts import Axis, Chart
 from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.scales import Scale, limits
 from sitegen.rendering.figures.surface import DESKTOP_TYPE, LINE, PHONE_TYPE, WIDTH, Rect

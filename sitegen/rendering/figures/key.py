@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.model.results import Area, Bars, Box, Dots, Mark, Stems
+from sitegen.model.charts import Area, Bars, Box, Dots, Mark, Stems
 from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.shapes import dots, style
 from sitegen.rendering.figures.surface import LINE, WIDTH, colour_class

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.model.results import Area, Box, Dots, Line, Mark, Ranges, Rule, Stems
+from sitegen.model.charts import Area, Box, Dots, Line, Mark, Ranges, Rule, Stems
 from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.clearance import Ink, overlaps, within
 from sitegen.rendering.figures.frame import Frame

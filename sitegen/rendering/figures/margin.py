@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sitegen.model.results import Chart, Line, Mark
+from sitegen.model.charts import Chart, Line, Mark
 from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.clearance import overlaps
 from sitegen.rendering.figures.frame import Frame

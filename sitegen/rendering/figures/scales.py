@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.model.results import Area, Axis, Bars, Box, Chart, Dots, Floats, Line, Mark, Ranges, Rule, Series, Stems
+from sitegen.model.charts import Area, Axis, Bars, Box, Chart, Dots, Floats, Line, Mark, Ranges, Rule, Series, Stems
 from sitegen.problems import Mistake
 from sitegen.rendering.figures.surface import Array
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.model.results import Area, Bars, Box, Dots, Line, Mark, Ranges, Rule, Series, Stems
+from sitegen.model.charts import Area, Bars, Box, Dots, Line, Mark, Ranges, Rule, Series, Stems
 from sitegen.problems import Mistake
 from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.clearance import CELL

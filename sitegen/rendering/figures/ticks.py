@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from typing import TypeAlias
 
-from sitegen.model.results import Axis
+from sitegen.model.charts import Axis
 from sitegen.values.formats import MINUS, SUPERSCRIPT
 
 Ticks: TypeAlias = list[tuple[float, str]]

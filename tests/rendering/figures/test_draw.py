@@ -11,7 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitegen.model.results import Area, Axis, Bars, Box, Chart, Dots, Line, Prose, Ranges, Rule, Series, Stems
+from sitegen.model.charts import Area, Axis, Bars, Box, Chart, Dots, Line, Ranges, Rule, Series, Stems
+from sitegen.model.results import Prose
 from sitegen.problems import Mistake
 from sitegen.rendering.figures import draw
 from tests.rendering.figures.gallery import GALLERY, LONG, UNIT, P, lines

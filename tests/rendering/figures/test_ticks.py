@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitegen.model.results import Axis
+from sitegen.model.charts import Axis
 from sitegen.rendering.figures.ticks import choices
 
 DATES, LOG = Axis(ticks="dates"), Axis(scale="log")
