@@ -6,13 +6,13 @@ from typing import Any
 
 from sitegen.blocks import Number, Probability, Values, function, value
 from sitegen.stats import rivals
-from sitegen.stats.rules import Rule
+from sitegen.stats.estimators.rules import EstimationRule
 
 
 class _Estimates(list[Number]):
     """A list in which an estimate that does not exist is an error only for whoever asks for it."""
 
-    def __init__(self, rule: Rule) -> None:
+    def __init__(self, rule: EstimationRule) -> None:
         super().__init__(range(rule.trials + 1))
         self._estimate = rule.estimate
 
@@ -25,11 +25,11 @@ class _Estimates(list[Number]):
 
 
 class Estimator(Values):
-    def __init__(self, label: str, build: Callable[[], Rule]) -> None:
+    def __init__(self, label: str, build: Callable[[], EstimationRule]) -> None:
         self.label, self._build = label, build
 
     @cached_property
-    def rule(self) -> Rule:
+    def rule(self) -> EstimationRule:
         return self._build()
 
     @value

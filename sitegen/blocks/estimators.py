@@ -60,7 +60,8 @@ from sitegen.blocks import (
 )
 from sitegen.blocks._rules import Estimator
 from sitegen.blocks._wording import counted, entry, named, spread_out
-from sitegen.stats import estimators, rules
+from sitegen.stats import estimators
+from sitegen.stats.estimators import rules
 from sitegen.stats.inputs import written
 from sitegen.stats.parts import Point
 from sitegen.stats.priors import Prior, uniform
@@ -212,11 +213,11 @@ def _rows(game: Estimators) -> tuple[dict[str, Number], str]:
     return dict(zip(names, points, strict=True)), f"at {which} of $p$"
 
 
-def _across(game: Estimators, measure: Callable[[rules.Rule], Number]) -> list[Number | None]:
+def _across(game: Estimators, measure: Callable[[rules.EstimationRule], Number]) -> list[Number | None]:
     return [entry(or_undefined(partial(measure, estimator.rule))) for estimator in game.rules.values()]
 
 
-def _least(game: Estimators, name: str, measure: Callable[[rules.Rule], Number]) -> list[str | Cell]:
+def _least(game: Estimators, name: str, measure: Callable[[rules.EstimationRule], Number]) -> list[str | Cell]:
     entries = _across(game, measure)
     least = min((x for x in entries if x is not None), default=None)
     is_least = [x is not None and x == least for x in entries]

@@ -50,7 +50,7 @@ from sitegen.blocks._belief import USUAL_LEVEL, Belief
 from sitegen.blocks._beliefs_drawn import Shown, cut_off, drawn
 from sitegen.blocks._observations import Observations
 from sitegen.blocks._wording import counted, entry, named, percent, spread_out, titled
-from sitegen.stats.arrays import chances, decimal
+from sitegen.stats.numerical.arrays import chances, decimal
 from sitegen.stats.priors import Prior, fixed, jeffreys, uniform
 from sitegen.values.formats import PERCENT
 

@@ -10,12 +10,12 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.stats import logodds
-from sitegen.stats.densities import Densities
-from sitegen.stats.logodds import Floats, doubt, log_chance, log_complement, log_of, logit
 from sitegen.stats.mixture import Prior
 from sitegen.stats.numbers import EXACT_BITS, Approx, Number, Refusal, bits, divide
-from sitegen.stats.quadrature import Mass, integrate
+from sitegen.stats.numerical import logodds
+from sitegen.stats.numerical.densities import Densities
+from sitegen.stats.numerical.logodds import Floats, doubt, log_chance, log_complement, log_of, logit
+from sitegen.stats.numerical.quadrature import Mass, integrate
 from sitegen.stats.sums import total
 
 Outcome: TypeAlias = Callable[[Floats], Floats]  # from `_rivals` to the logarithm of a chance

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.stats.densities import Densities
 from sitegen.stats.inputs import Real, inner_probability
-from sitegen.stats.logodds import Floats, log_chance, log_of, logit
 from sitegen.stats.mixture import Prior
 from sitegen.stats.numbers import Approx, Number, Undefined, divide, exp
-from sitegen.stats.quadrature import TOLERANCE, Mass, integrate
-from sitegen.stats.roots import enclose
+from sitegen.stats.numerical.densities import Densities
+from sitegen.stats.numerical.logodds import Floats, log_chance, log_of, logit
+from sitegen.stats.numerical.quadrature import TOLERANCE, Mass, integrate
+from sitegen.stats.numerical.roots import enclose
 from sitegen.stats.sums import HALF
 
 _SPREADS = np.array([-200, -40, -12, -6, -3, 0, 3, 6, 12, 40, 200])
@@ -23,7 +23,7 @@ _ENDS = np.array([-math.inf, math.inf])
 _TIE = 1e-12  # a sum of point masses this near q is taken to reach it
 
 
-class Scale(NamedTuple):
+class GapMeasure(NamedTuple):
     """A way to measure the gap between two rates."""
 
     place: Callable[[Number], float]  # of a rate, so that a gap is the difference of two places
@@ -48,7 +48,7 @@ def _multiply(t: Floats, gap: float) -> Floats:
 def difference(a: Prior, b: Prior, q: Real) -> Number:
     """A quantile of B − A."""
     centre, spread = float(b.mean - a.mean), math.hypot(float(a.sd), float(b.sd))
-    gap = _quantile(a, b, inner_probability(q), Scale(float, _add), centre, spread)
+    gap = _quantile(a, b, inner_probability(q), GapMeasure(float, _add), centre, spread)
     return gap[1] - gap[0] if isinstance(gap, tuple) else gap
 
 
@@ -59,12 +59,12 @@ def lift(a: Prior, b: Prior, q: Real) -> Number:
     if b.at(0) >= inner_probability(q):
         return -1
     spread = math.hypot(float(divide(a.sd, a.mean)), float(divide(b.sd, b.mean)))
-    gap = _quantile(a, b, inner_probability(q), Scale(log_of, _multiply), log_of(b.mean) - log_of(a.mean), spread)
+    gap = _quantile(a, b, inner_probability(q), GapMeasure(log_of, _multiply), log_of(b.mean) - log_of(a.mean), spread)
     return (divide(gap[1], gap[0]) if isinstance(gap, tuple) else exp(gap)) - 1
 
 
 def _quantile(
-    a: Prior, b: Prior, q: Number, scale: Scale, centre: float, spread: float
+    a: Prior, b: Prior, q: Number, scale: GapMeasure, centre: float, spread: float
 ) -> Number | tuple[Number, Number]:
     """The gap that moves A up to B with chance q, or the two points whose gap it is."""
     if q == HALF and (a == b or (a.is_mirrored and b.is_mirrored and (a.betas or b.betas))):
@@ -101,7 +101,7 @@ def _quantile(
 class Pair:
     """The distribution of the gap that would move A to B."""
 
-    def __init__(self, a: Prior, b: Prior, scale: Scale) -> None:
+    def __init__(self, a: Prior, b: Prior, scale: GapMeasure) -> None:
         self.a, self.b, self.move = a, b, scale.move
         self.smooth_a, self.smooth_b = Densities(a.betas), Densities(b.betas)
         self.noise = self.smooth_a.noise + self.smooth_b.noise

@@ -5,7 +5,8 @@ from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import lru_cache
 
-from sitegen.stats.numbers import EXACT_BITS, WIDE, Approx, Number, approx, bits, bounded, exp
+from sitegen.stats.balls import certified
+from sitegen.stats.numbers import EXACT_BITS, EXACT_DIGITS, WIDE, Approx, Number, approx, bits, bounded, exp
 
 # The logarithm of a likelihood can have 15 digits before its point, and 20 are wanted after it.
 WORKING = WIDE.copy()
@@ -65,4 +66,10 @@ def multichoose(a: Number, k: int) -> Number:
 
 
 def choose(n: int, k: int) -> Number:
-    return multichoose(n - k + 1, k)
+    return multichoose(n - k + 1, k) if 0 <= k <= n else 0
+
+
+def factorial(n: int) -> Number:
+    if math.lgamma(n + 1) < EXACT_DIGITS * math.log(10):
+        return math.factorial(n)
+    return certified(lambda x: x.gamma(), n + 1)

@@ -10,10 +10,10 @@ from typing import Any, Literal, TypeAlias, get_args
 import numpy as np
 
 from sitegen.stats import beta
-from sitegen.stats.arrays import fraction
 from sitegen.stats.inputs import Real, count, probability, relative_error
-from sitegen.stats.logodds import Floats
 from sitegen.stats.numbers import Approx, Number, Refusal, Undefined, divide, log, sqrt
+from sitegen.stats.numerical.arrays import fraction
+from sitegen.stats.numerical.logodds import Floats
 from sitegen.stats.parts import Point
 from sitegen.stats.sums import HALF, Sides, chance, inside_and_outside
 

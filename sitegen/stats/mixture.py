@@ -8,10 +8,10 @@ from itertools import accumulate, groupby
 from operator import itemgetter
 
 from sitegen.stats import beta
-from sitegen.stats.densities import Densities
-from sitegen.stats.highest import Profile
 from sitegen.stats.inputs import Real, count, inner_probability, is_exact, number, probability, written
 from sitegen.stats.numbers import Approx, Number, Refusal, Undefined, approx, bits, bounded, divide, sqrt
+from sitegen.stats.numerical.densities import Densities
+from sitegen.stats.numerical.highest import Profile
 from sitegen.stats.parts import Beta, Point
 from sitegen.stats.sums import HALF, Sides, chance, total, weighted_total
 

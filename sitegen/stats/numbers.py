@@ -21,6 +21,8 @@ WIDE.traps = dict.fromkeys(WIDE.traps, False) | dict.fromkeys(
 )
 _ROUGH = Context(6, Emin=-2 * LARGEST_EXPONENT, Emax=2 * LARGEST_EXPONENT)
 _ZERO = Decimal(0)
+_HALF_A_UNIT = Decimal("0.5")
+_SMALL_PART_OF_A_UNIT = Decimal("0.01")
 
 
 class Refusal(ValueError):
@@ -80,10 +82,10 @@ class Approx:
 
     def __add__(self, other: _Operand) -> Approx:
         that = approx(other)
-        return _rounded(WIDE.add(self.value, that.value), _ROUGH.add(self.error, that.error))
+        return _with_rounding(WIDE.add(self.value, that.value), _ROUGH.add(self.error, that.error))
 
     def __sub__(self, other: _Operand) -> Approx:
-        return self + -approx(other)
+        return self + -other
 
     def __rsub__(self, other: _Operand) -> Approx:
         return -self + other
@@ -94,7 +96,7 @@ class Approx:
         that = approx(other)
         reach = _ROUGH.add(that.value.copy_abs(), that.error)
         error = _ROUGH.fma(self.error, reach, _ROUGH.multiply(that.error, self.value.copy_abs()))
-        return _rounded(WIDE.multiply(self.value, that.value), error)
+        return _with_rounding(WIDE.multiply(self.value, that.value), error)
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -116,7 +118,7 @@ class Approx:
     def _through(self, monotone: Callable[[Decimal], Decimal]) -> Approx:
         middle = monotone(self.value)
         ends = (monotone(WIDE.subtract(self.value, self.error)), monotone(WIDE.add(self.value, self.error)))
-        return _rounded(middle, max(_ROUGH.subtract(end, middle).copy_abs() for end in ends))
+        return _with_rounding(middle, max(_ROUGH.subtract(end, middle).copy_abs() for end in ends))
 
     def _compare(self, other: _Operand) -> int:
         gap = self - other
@@ -153,7 +155,7 @@ def _last_place(value: Decimal) -> Decimal:
     return Decimal((0, (1,), value.adjusted() - WIDE.prec + 1)) if value else _ZERO
 
 
-def _rounded(value: Decimal, error: Decimal) -> Approx:
+def _with_rounding(value: Decimal, error: Decimal) -> Approx:
     return Approx(value, _ROUGH.add(error, _last_place(value)))
 
 
@@ -164,7 +166,7 @@ def approx(x: _Operand) -> Approx:
     if isinstance(x, float):
         return Approx.of(x)
     value = WIDE.divide(int(x.numerator), int(x.denominator))
-    return Approx(value, _ZERO) if x.denominator == 1 and value.adjusted() < WIDE.prec else _rounded(value, _ZERO)
+    return Approx(value, _ZERO) if x.denominator == 1 and value.adjusted() < WIDE.prec else _with_rounding(value, _ZERO)
 
 
 def certain_sign(left: Number, right: Number) -> int:
@@ -178,6 +180,30 @@ def certain_sign(left: Number, right: Number) -> int:
                 "compare without subtracting first, or allow a margin as in `abs(a - b) < 1e-6`"
             )
     return 0
+
+
+def floor(x: Number) -> int:
+    """The greatest whole number that is not above x. One that x cannot be told from counts by `certain_sign`."""
+    if not isinstance(x, Approx):
+        return x.numerator // x.denominator
+    if x.error >= _HALF_A_UNIT or x.value.adjusted() >= WIDE.prec:
+        raise Refusal("this number is not known to the nearest whole number")
+    nearest = round(x.value)
+    if x == nearest and (x.digits < _DIGITS_TO_BE_EQUAL or x.error > _SMALL_PART_OF_A_UNIT):
+        raise Refusal(f"too little is known of {x!r} to tell which way it rounds")
+    return nearest if x >= nearest else nearest - 1
+
+
+def ceil(x: Number) -> int:
+    return -floor(-x)
+
+
+def rounded(x: Number, decimals: int = 0) -> Exact:
+    """To so many decimal places. Halves go away from zero."""
+    step = Fraction(10) ** -decimals
+    steps = floor(divide(-x if x < 0 else x, step) + Fraction(1, 2))
+    size = steps * (step if decimals > 0 else int(step))
+    return -size if x < 0 else size
 
 
 def bits(x: Exact) -> int:

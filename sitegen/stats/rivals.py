@@ -6,18 +6,18 @@ from fractions import Fraction
 
 import numpy as np
 
-from sitegen.stats.arrays import chances, decimal, fraction
-from sitegen.stats.expectation import Column, expectation, predicted, ways
-from sitegen.stats.linear import Linear, extremes
-from sitegen.stats.logodds import Floats
+from sitegen.stats.estimators.expectation import Column, expectation, predicted, ways
+from sitegen.stats.estimators.linear import Linear, extremes
+from sitegen.stats.estimators.peaks import peaks, smoothed
+from sitegen.stats.estimators.rules import EstimationRule
 from sitegen.stats.numbers import WIDE, Approx, Number, Refusal, approx, divide
+from sitegen.stats.numerical.arrays import chances, decimal, fraction
+from sitegen.stats.numerical.logodds import Floats
 from sitegen.stats.parts import Beta
-from sitegen.stats.peaks import peaks, smoothed
-from sitegen.stats.rules import Rule
 from sitegen.stats.sums import HALF, Sides, chance, total, weighted_total
 
 
-def dominates(rule: Rule, other: Rule) -> bool:
+def dominates(rule: EstimationRule, other: EstimationRule) -> bool:
     """Whether a rule's loss is no greater at any possible p, and less at one."""
     _require_same_game(rule, other)
     better = False
@@ -29,7 +29,7 @@ def dominates(rule: Rule, other: Rule) -> bool:
     return better
 
 
-def closer_than(rule: Rule, other: Rule) -> Number:
+def closer_than(rule: EstimationRule, other: EstimationRule) -> Number:
     """The chance, under the prior, that a rule's estimate is strictly nearer to p."""
     _require_same_game(rule, other)
     sides = [(_closer_at(rule, other, p), weight) for p, weight in rule.prior.points]
@@ -37,12 +37,12 @@ def closer_than(rule: Rule, other: Rule) -> Number:
     return chance(*(weighted_total((pair[side], weight) for pair, weight in sides) for side in (0, 1)))
 
 
-def _require_same_game(rule: Rule, other: Rule) -> None:
+def _require_same_game(rule: EstimationRule, other: EstimationRule) -> None:
     if (rule.trials, rule.prior) != (other.trials, other.prior):
         raise Refusal("two rules can be compared only for the same `trials` and the same `prior`")
 
 
-def _telling(rule: Rule, other: Rule) -> Sequence[Number]:
+def _telling(rule: EstimationRule, other: EstimationRule) -> Sequence[Number]:
     """The p at which the difference of the losses shows every sign that it takes."""
     if not rule.prior.betas:
         return [p for p, _ in rule.prior.points]
@@ -62,17 +62,17 @@ def _telling(rule: Rule, other: Rule) -> Sequence[Number]:
     return [HALF, 0, 1, *map(approx, humps)]
 
 
-def _apart(rule: Rule, other: Rule, window: slice) -> Column:
+def _apart(rule: EstimationRule, other: EstimationRule, window: slice) -> Column:
     anchors = rule.anchors.part(window).apart_from(other.anchors.part(window))
     return anchors.plus(rule.offsets.part(window).minus(other.offsets.part(window)))
 
 
-def _extra_squares(rule: Rule, other: Rule, p: Number, window: slice) -> Column:
+def _extra_squares(rule: EstimationRule, other: EstimationRule, p: Number, window: slice) -> Column:
     """The difference of the squared misses, factored so that it is exactly 0 where the rules agree."""
     return _apart(rule, other, window).times(rule.misses(p, window).plus(other.misses(p, window)))
 
 
-def _extra_loss(rule: Rule, other: Rule, p: Number) -> Number:
+def _extra_loss(rule: EstimationRule, other: EstimationRule, p: Number) -> Number:
     extra = rule.loss(p) - other.loss(p)
     if extra != 0 or not isinstance(extra, Approx) or (isinstance(rule, Linear) and isinstance(other, Linear)):
         return extra
@@ -80,7 +80,7 @@ def _extra_loss(rule: Rule, other: Rule, p: Number) -> Number:
     return expectation(rule.trials, p, lambda window: _extra_squares(rule, other, p, window), largest)
 
 
-def _closer_at(rule: Rule, other: Rule, p: Number) -> Sides:
+def _closer_at(rule: EstimationRule, other: EstimationRule, p: Number) -> Sides:
     """The chances of being nearer, and of not being nearer."""
     n = rule.trials
     mine, theirs = rule.exact_misses(rule.checked(p)), other.exact_misses(other.checked(p))
@@ -100,7 +100,7 @@ def _closer_at(rule: Rule, other: Rule, p: Number) -> Sides:
     return side(True), side(False)
 
 
-def _closer_under(rule: Rule, other: Rule, part: Beta) -> Sides:
+def _closer_under(rule: EstimationRule, other: EstimationRule, part: Beta) -> Sides:
     """The same for a density: after each outcome, the lower estimate is nearer to every p below the midpoint."""
     n = rule.trials
     pairs = [(rule.estimate(h), other.estimate(h)) for h in range(n + 1)]

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from sitegen.stats.inputs import Real, count, probability, relative_error
-from sitegen.stats.logodds import Floats
 from sitegen.stats.numbers import WIDE, Approx, Number, Undefined, approx, bits, divide
+from sitegen.stats.numerical.logodds import Floats
 
 MOST_TRIALS = 100_000
 _EXACT_SIZE = 1000  # trials × bits of p

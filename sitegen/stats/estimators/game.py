@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sitegen.stats.arrays import Array, chances, solve
 from sitegen.stats.numbers import Number
+from sitegen.stats.numerical.arrays import Array, chances, solve
 from sitegen.stats.parts import Point
 from sitegen.stats.sums import HALF
 
@@ -34,7 +34,7 @@ def is_mirrored(points: Sequence[Number]) -> bool:
     return all(p + q == 1 for p, q in zip(points, reversed(points), strict=True))
 
 
-class Game:
+class EstimationGame:
     """The losses of rules at rising `points`, in the arithmetic of `convert`, with p and estimates less 1/2.
 
     Where the points are symmetric so is the solution, and the game is folded: it keeps p ≤ 1/2 and h < n/2.

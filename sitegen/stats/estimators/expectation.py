@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.stats.arrays import Array, chances, decimal, fraction
 from sitegen.stats.inputs import relative_error
 from sitegen.stats.numbers import WIDE, Approx, Exact, Number, approx, bits
+from sitegen.stats.numerical.arrays import Array, chances, decimal, fraction
 from sitegen.stats.parts import Beta
 
 _EXACT_SIZE = 2000  # trials × bits of p

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.stats.logodds import Floats
 from sitegen.stats.numbers import Approx, Number, exp
+from sitegen.stats.numerical.logodds import Floats
 
 TOLERANCE = 1e-11
 _MOST_SPLITS = 3000

@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
+from sitegen.stats.estimators.rules import Estimate, EstimationRule
 from sitegen.stats.inputs import Real, probability
-from sitegen.stats.logodds import Floats
 from sitegen.stats.mixture import Prior
 from sitegen.stats.numbers import Number, bounded, divide
+from sitegen.stats.numerical.logodds import Floats
 from sitegen.stats.parts import Beta
-from sitegen.stats.rules import Estimate, Rule
 from sitegen.stats.sums import HALF
 
 
-class Linear(Rule):
+class Linear(EstimationRule):
     """The rule intercept + slope × h. Its bias is linear in p and its loss quadratic, whatever the number of trials."""
 
     def __init__(self, prior: Prior, trials: int, intercept: Number, slope: Number, mirrored: bool = False) -> None:

@@ -15,10 +15,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.stats.arrays import Array, decimal, solve
-from sitegen.stats.game import Game, Reply, is_mirrored
+from sitegen.stats.estimators.game import EstimationGame, Reply, is_mirrored
+from sitegen.stats.estimators.rules import Estimate
 from sitegen.stats.numbers import WIDE, Approx, Number, Refusal, bits
-from sitegen.stats.rules import Estimate
+from sitegen.stats.numerical.arrays import Array, decimal, solve
 from sitegen.stats.sums import HALF
 
 _GOAL = Decimal("1e-16")  # the error in an estimate at which to stop
@@ -72,7 +72,7 @@ def _in_fractions(trials: int, points: Sequence[Fraction], unbiased: bool, weigh
         return None
     if not any(weight and 0 < p < 1 for weight, p in zip(guess, points, strict=False)) and trials > 1:
         return None
-    game = Game(trials, points, unbiased, Fraction)
+    game = EstimationGame(trials, points, unbiased, Fraction)
     reply = game.reply(guess)
     return None if reply.gap else Solution([Estimate(HALF + x) for x in game.unfold(reply.rule, -1)], reply.floor)
 
@@ -97,7 +97,7 @@ class _Path:
     def set_precision(self, digits: int) -> None:
         if digits > self.precision:
             self.precision = getcontext().prec = digits + 30
-            self.game = Game(self.trials, self.points, self.unbiased, decimal)
+            self.game = EstimationGame(self.trials, self.points, self.unbiased, decimal)
 
     def gap(self, reply: Reply) -> Decimal:
         return Decimal(max(reply.gap, Decimal(1).scaleb(self.spare - self.precision)))

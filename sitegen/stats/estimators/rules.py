@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.stats.arrays import Array, fraction
-from sitegen.stats.expectation import Column, expectation, is_cheap, predicted, ways
+from sitegen.stats.estimators.expectation import Column, expectation, is_cheap, predicted, ways
+from sitegen.stats.estimators.peaks import peaks, smoothed
 from sitegen.stats.inputs import Real, probability
-from sitegen.stats.logodds import Floats
 from sitegen.stats.mixture import Prior
 from sitegen.stats.numbers import EXACT_BITS, WIDE, Approx, Number, Refusal, Undefined, approx, bounded
+from sitegen.stats.numerical.arrays import Array, fraction
+from sitegen.stats.numerical.logodds import Floats
 from sitegen.stats.parts import Beta
-from sitegen.stats.peaks import peaks, smoothed
 from sitegen.stats.sums import HALF, total
 
 
@@ -40,7 +40,7 @@ def possible_range(prior: Prior) -> tuple[Number, Number]:
     return (0, 1) if prior.betas else (prior.points[0][0], prior.points[-1][0])
 
 
-class Rule:
+class EstimationRule:
     """One estimate for each h from 0 to n. What is known of it by structure is said, and comes out exact."""
 
     def __init__(

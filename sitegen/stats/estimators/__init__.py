@@ -7,15 +7,15 @@ from itertools import pairwise
 from typing import Any
 
 from sitegen.stats import priors
-from sitegen.stats.arrays import chances, decimal, fraction
-from sitegen.stats.game import is_mirrored
+from sitegen.stats.estimators.game import is_mirrored
+from sitegen.stats.estimators.linear import Linear
+from sitegen.stats.estimators.rules import Estimate, EstimationRule, possible_range
+from sitegen.stats.estimators.solver import solve_minimax
 from sitegen.stats.inputs import Real, is_exact, number, relative_error
-from sitegen.stats.linear import Linear
-from sitegen.stats.minimax import solve_minimax
 from sitegen.stats.mixture import Prior
 from sitegen.stats.numbers import WIDE, Approx, Number, Refusal, Undefined, bits, divide, sqrt
+from sitegen.stats.numerical.arrays import chances, decimal, fraction
 from sitegen.stats.parts import Beta, Point
-from sitegen.stats.rules import Estimate, Rule, possible_range
 from sitegen.stats.sums import HALF
 
 MOST_TRIALS = 100_000
@@ -24,14 +24,14 @@ _MOST_MODES = 20_000
 _EXACT_WORK = 5000  # trials × bits of the prior
 
 
-def frequency(trials: int, prior: Prior) -> Rule:
+def frequency(trials: int, prior: Prior) -> EstimationRule:
     """h/n."""
     if not trials:
         return _missing(prior, "with no trials the frequency is 0/0, which has no value")
     return Linear(prior, trials, 0, Fraction(1, trials))
 
 
-def clipped(trials: int, prior: Prior) -> Rule:
+def clipped(trials: int, prior: Prior) -> EstimationRule:
     """h/n, moved into the range of the possible p."""
     low, high = possible_range(prior)
     if not trials or (low, high) == (0, 1):
@@ -40,7 +40,7 @@ def clipped(trials: int, prior: Prior) -> Rule:
     return _listed(prior, entries, mirrored=is_exact(low, high) and low + high == 1)
 
 
-def bayes(trials: int, prior: Prior) -> Rule:
+def bayes(trials: int, prior: Prior) -> EstimationRule:
     """The posterior mean."""
     if prior.only_beta:
         return _padded(trials, prior, prior.only_beta.a, prior.only_beta.b)
@@ -49,7 +49,7 @@ def bayes(trials: int, prior: Prior) -> Rule:
         return _listed(prior, _completed(trials, mirrored, _posterior_means(trials, prior)), mirrored=mirrored)
 
 
-def mode(trials: int, prior: Prior) -> Rule:
+def mode(trials: int, prior: Prior) -> EstimationRule:
     """The posterior mode, where there is a single one."""
     only = prior.only_beta
     if only and min(only.a, only.b) >= 1 and trials:
@@ -81,17 +81,17 @@ def mode(trials: int, prior: Prior) -> Rule:
     return _listed(prior, [*between(0, at(0, prior), trials, last), last], mirrored=prior.is_mirrored)
 
 
-def laplace(trials: int, prior: Prior) -> Rule:
+def laplace(trials: int, prior: Prior) -> EstimationRule:
     """(h + 1)/(n + 2)."""
     return _padded(trials, prior, 1, 1)
 
 
-def jeffreys(trials: int, prior: Prior) -> Rule:
+def jeffreys(trials: int, prior: Prior) -> EstimationRule:
     """(h + 1/2)/(n + 1)."""
     return _padded(trials, prior, HALF, HALF)
 
 
-def minimax(trials: int, prior: Prior) -> Rule:
+def minimax(trials: int, prior: Prior) -> EstimationRule:
     """The rule of least maximum loss."""
     low, high = possible_range(prior)
     if not trials or low == high:
@@ -102,7 +102,7 @@ def minimax(trials: int, prior: Prior) -> Rule:
     return _solved(trials, prior, unbiased=False)
 
 
-def unbiased_minimax(trials: int, prior: Prior) -> Rule:
+def unbiased_minimax(trials: int, prior: Prior) -> EstimationRule:
     """The rule of least maximum loss among those without bias at any possible p."""
     low, high = possible_range(prior)
     if low == high:
@@ -112,7 +112,7 @@ def unbiased_minimax(trials: int, prior: Prior) -> Rule:
     return _solved(trials, prior, unbiased=True) if freedom(trials, prior) else frequency(trials, prior)
 
 
-def custom(estimates: Sequence[Real], prior: Prior) -> Rule:
+def custom(estimates: Sequence[Real], prior: Prior) -> EstimationRule:
     """The rule with these estimates for 0, 1, … n successes."""
     values = [number(x) for x in estimates]
     if not all(-1e100 < x < 1e100 for x in values):
@@ -131,23 +131,23 @@ def freedom(trials: int, prior: Prior) -> int:
     return 0 if prior.betas else max(0, trials + 1 - len(prior.points))
 
 
-METHODS: dict[str, Callable[[int, Prior], Rule]] = {
+METHODS: dict[str, Callable[[int, Prior], EstimationRule]] = {
     method.__name__: method
     for method in (frequency, clipped, bayes, mode, laplace, jeffreys, minimax, unbiased_minimax)
 }
 
 
-def _listed(prior: Prior, entries: list[Estimate], **known: Any) -> Rule:
-    return Rule(prior, len(entries) - 1, entries.__getitem__, **known)
+def _listed(prior: Prior, entries: list[Estimate], **known: Any) -> EstimationRule:
+    return EstimationRule(prior, len(entries) - 1, entries.__getitem__, **known)
 
 
-def _padded(trials: int, prior: Prior, successes: Number, failures: Number) -> Rule:
+def _padded(trials: int, prior: Prior, successes: Number, failures: Number) -> EstimationRule:
     """The frequency, after adding so many successes and failures."""
     size = trials + successes + failures
     return Linear(prior, trials, divide(successes, size), divide(1, size))
 
 
-def _solved(trials: int, prior: Prior, unbiased: bool) -> Rule:
+def _solved(trials: int, prior: Prior, unbiased: bool) -> EstimationRule:
     points = [p for p, _ in prior.points]
     if points == [0, 1]:
         return frequency(trials, prior)
@@ -206,5 +206,5 @@ def _impossible(h: int, trials: int) -> Estimate:
     return Estimate(0, missing=f"h = {h:,} of n = {trials:,} is impossible under the prior, so it has no estimate")
 
 
-def _missing(prior: Prior, reason: str) -> Rule:
+def _missing(prior: Prior, reason: str) -> EstimationRule:
     return _listed(prior, [Estimate(0, missing=reason)])
