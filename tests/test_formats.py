@@ -1,3 +1,4 @@
+from datetime import date
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from sitegen.problems import Mistake
 from sitegen.stats.numbers import Approx
-from sitegen.values.formats import Format, in_full, reads
+from sitegen.values.formats import Format, Setting, as_given, in_full, parse_format, reads, telling_apart
 
 TINY = Approx.of("2.7356858435266e-1601")
 
@@ -28,7 +29,28 @@ TINY = Approx.of("2.7356858435266e-1601")
         (Fraction(4501, 10000), Format(), "0.450"),
         (Fraction(-1, 8), Format("decimals", 2), "−0.13"),
         (Fraction(29, 200), Format("decimals", 2), "0.15"),
-        (Fraction(-1, 10**6), Format("decimals", 2), "0.00"),
+        (Fraction(-1, 10**6), Format("decimals", 2), ">−0.01"),
+        (Fraction("-0.0004"), parse_format("percent"), ">−0.1%"),
+        (Fraction("24319.3"), Format(), "24,319.3"),
+        (Fraction(73000, 3), Format(), "24,333"),
+        (Fraction("-2213372.45"), Format(), "−2,213,372.45"),
+        (Fraction("999.996"), Format(), "1,000"),
+        (Approx.of(1414213.56), Format(), "1,414,214"),
+        (Approx.of(1414213.56, relative=1e-4), Format(), "1.41 × 10⁶"),
+        (Fraction(10**30, 3), Format(), "3.33 × 10²⁹"),
+        (Setting("123456789012.995"), Format(), "123,456,789,012.995"),
+        (Fraction("1234.5"), parse_format('money("$")'), "$1,234.50"),
+        (-5, parse_format('money("$")'), "−$5.00"),
+        (Fraction("1234.5"), parse_format('money("€", 0)'), "€1,235"),
+        (Fraction("0.999"), parse_format('money("$")'), "$1.00"),
+        (Fraction("-0.001"), parse_format('money("$")'), ">−$0.01"),
+        (2213372, parse_format("compact"), "2.21M"),
+        (-24319, parse_format("compact"), "−24.3K"),
+        (999999, parse_format("compact"), "1.00M"),
+        (2 * 10**9, parse_format("compact"), "2B"),
+        (950, parse_format("compact"), "950"),
+        (Fraction("12445.67"), parse_format("plain"), "12445.67"),
+        (date(2027, 3, 9), parse_format("month"), "March 2027"),
         (Fraction(1, 10**6), Format("decimals", 2), "<0.01"),
         (Fraction(2047, 2048), Format("percent"), ">99.9%"),
         (Fraction(99999, 100000), Format(), ">0.999"),
@@ -58,7 +80,9 @@ def test_decimals_agree_with_the_decimal_module(x, places):
     assert reads(x, Format("decimals", places)) == f"{expected:,f}"
 
 
-@given(st.fractions(0, 1).filter(lambda x: 0 < x < 1), st.sampled_from(["plain", "percent", "decimals", "sig"]))
+@given(
+    st.fractions(0, 1).filter(lambda x: 0 < x < 1), st.sampled_from(["default", "plain", "percent", "decimals", "sig"])
+)
 def test_a_chance_never_reads_as_either_end(x, name):
     text = reads(x, Format(name))
     assert text[0] in "<>" or "×" in text or 0 < Fraction(text.rstrip("%")) < (100 if name == "percent" else 1)
@@ -67,3 +91,21 @@ def test_a_chance_never_reads_as_either_end(x, name):
 @given(st.fractions())
 def test_the_full_value_has_twelve_digits(x):
     assert abs(Fraction(in_full(x)) - x) <= abs(x) * Fraction("5e-12")
+
+
+@pytest.mark.parametrize("text", ["money", "money($)", "money(2)", 'percent("$")', "plain(2)", "compact(0)", "euro"])
+def test_a_format_that_is_written_wrongly_is_refused(text):
+    with pytest.raises(Mistake):
+        parse_format(text)
+
+
+def test_a_given_number_is_not_rounded():
+    given = [Fraction("0.4995"), Fraction(1, 3), 12000, Fraction("-1234.5678"), 0.1]
+    assert list(map(as_given, given)) == ["0.4995", "1/3", "12,000", "−1,234.5678", "0.1"]
+
+
+def test_close_numbers_get_the_digits_that_tell_them_apart():
+    ends = [Fraction("0.4999814"), Fraction("0.5000433")]
+    assert [reads(x, telling_apart(ends)) for x in ends] == ["0.49998", "0.50004"]
+    assert telling_apart(ends, Format("percent")) == Format("percent", 3)
+    assert telling_apart([ends[0], ends[0]]) == Format()

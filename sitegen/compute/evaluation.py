@@ -10,14 +10,13 @@ from math import prod
 from sitegen.blocks import Chart, Table
 from sitegen.compute.controls import Offer, read_panel
 from sitegen.compute.scope import Computed, Scope
-from sitegen.compute.syntax import parse_format
 from sitegen.model.answers import Answer, Answers, Control, Exhibit, Varying
 from sitegen.model.article import Block, Controls, Show
 from sitegen.model.charts import curves_of
 from sitegen.model.outline import Scalar
 from sitegen.model.slots import Expression, When
 from sitegen.problems import Failure, Mistake, Problem, hint
-from sitegen.values.formats import Format
+from sitegen.values.formats import Format, parse_format
 
 MOST_CELLS_IN_STATES = 1_000_000  # a point of a curve counts a fifth
 

@@ -5,8 +5,8 @@ import re
 import warnings
 from typing import NamedTuple
 
-from sitegen.problems import Mistake, hint
-from sitegen.values.formats import DEFAULT_DIGITS, FORMATS, MOST_DIGITS, Format, shorten
+from sitegen.problems import Mistake
+from sitegen.values.formats import Format, parse_format, shorten
 
 LONGEST = 100_000
 DEEPEST = 50
@@ -47,18 +47,6 @@ def parse(text: str) -> Parsed:
     except (RecursionError, MemoryError):
         raise Mistake("this expression is too long a chain; use `sum` over a list") from None
     return Parsed(written, source.encode(), tree, format)
-
-
-def parse_format(text: str) -> Format:
-    match = re.fullmatch(r"(\w+)\s*(?:\(\s*(\d{1,9})?\s*\))?", text.strip())
-    if not match or match[1] not in FORMATS:
-        raise Mistake(f"there is no format `{shorten(text.strip())}`{hint(text.split('(')[0].strip(), FORMATS)}")
-    name, digits = match[1], int(match[2]) if match[2] else None
-    if digits is not None and name not in DEFAULT_DIGITS:
-        raise Mistake(f"`{name}` takes no number of digits")
-    if digits is not None and not (least := int(name == "sig")) <= digits <= MOST_DIGITS:
-        raise Mistake(f"`{name}` takes from {least} to {MOST_DIGITS} digits")
-    return Format(name, digits)
 
 
 def _split_format(text: str) -> tuple[str, Format | None]:

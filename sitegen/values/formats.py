@@ -1,31 +1,48 @@
-"""How a number reads. Rounding starts from the exact value and never claims more than is known."""
+"""How a value reads: the formats that an author can name, and the default."""
 
-from datetime import date
-from decimal import ROUND_HALF_UP, Decimal
+import re
+from collections.abc import Sequence
+from datetime import date, time
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
-from sitegen.problems import Mistake
-from sitegen.stats.numbers import EXACT_DIGITS, WIDE, Approx, Number, approx
+from sitegen.problems import Mistake, hint
+from sitegen.stats.numbers import Approx, Number, approx
+from sitegen.values.digits import MINUS as MINUS
+from sitegen.values.digits import (
+    MOST_DIGITS,
+    fixed,
+    places_of,
+    require_certain,
+    significant,
+    to_digits,
+    to_places,
+    without_zeros,
+)
+from sitegen.values.digits import SUPERSCRIPT as SUPERSCRIPT
 
-MINUS = "−"
 T = TypeVar("T")
-MOST_DIGITS = 50
 FULL_DIGITS = 12
-DEFAULT_DIGITS = {"percent": 1, "change": 1, "points": 1, "decimals": 2, "sig": 3}
-FORMATS = ("fraction", *DEFAULT_DIGITS, "odds", "year", "date")
+DEFAULT_DIGITS = {"percent": 1, "change": 1, "points": 1, "decimals": 2, "sig": 3, "money": 2, "compact": 3}
+FORMATS = ("fraction", *DEFAULT_DIGITS, "plain", "odds", "year", "date", "month")
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_HALF_UP = WIDE.copy()
-_HALF_UP.rounding = ROUND_HALF_UP
-_HALF_UP.prec = EXACT_DIGITS + 2 * MOST_DIGITS
+_USUAL_DIGITS = 3
+_LONGEST_WHOLE = 21  # digits; a longer number that has to be rounded gets a power of ten
+_THOUSANDS = ("", "K", "M", "B", "T")
+_WRITTEN = re.compile(
+    r"""(?P<name>\w+) \s* (?: \( \s*
+        (?: ["'“‘] (?P<symbol>[^"'“”‘’]{0,12}) ["'”’] \s* (?: , \s* | (?=\)) ) )?
+        (?P<digits>\d{1,9})? \s* \) )?""",
+    re.VERBOSE,
+)
 
 
 class Format(NamedTuple):
-    """A name from `FORMATS`, or "plain", and its number of digits if the author gave one."""
+    """A name from `FORMATS`, with its number of digits if the author gave one. `Format()` is the default."""
 
-    name: str = "plain"
+    name: str = "default"
     digits: int | None = None
+    symbol: str = ""  # of a currency
 
 
 class Code(int):
@@ -33,20 +50,43 @@ class Code(int):
 
 
 class Setting(Fraction):
-    """A fraction that names something, such as a dose, and so is not rounded."""
+    """A decimal as somebody typed it, such as a dose or a cell of a file, which is therefore not rounded."""
 
 
-PLAIN = Format()
+DEFAULT = Format()
+PLAIN = DEFAULT
 PERCENT = Format("percent")
 
 
-def reads(value: object, format: Format = PLAIN) -> str:
+def parse_format(text: str) -> Format:
+    """A format as an author writes it: `percent`, `decimals(3)`, `money("€", 0)`."""
+    name = text.partition("(")[0].strip()
+    match = _WRITTEN.fullmatch(text.strip())
+    if name == "money" and (not match or match["symbol"] is None):
+        raise Mistake('`money` needs its symbol in quotes, and may take decimals: `money("$")`, `money("€", 0)`')
+    if not match or name not in FORMATS:
+        raise Mistake(f"there is no format `{shorten(text.strip())}`{hint(name, FORMATS)}")
+    if name != "money" and match["symbol"] is not None:
+        raise Mistake(f"`{name}` takes no symbol")
+    digits = int(match["digits"]) if match["digits"] else None
+    if digits is not None:
+        if name not in DEFAULT_DIGITS:
+            raise Mistake(f"`{name}` takes no number of digits")
+        least = 1 if name in ("sig", "compact") else 0
+        if not least <= digits <= MOST_DIGITS:
+            raise Mistake(f"`{name}` takes from {least} to {MOST_DIGITS} digits")
+    return Format(name, digits, match["symbol"] or "")
+
+
+def reads(value: object, format: Format = DEFAULT) -> str:
     """The text that a reader sees for a number, a word, a date, a truth value or a list of them."""
     match value:
         case bool():
             return "yes" if value else "no"
-        case Code() | Setting() if format == PLAIN:
-            return in_full(value).replace("-", MINUS, value < 0)
+        case Code() if format == DEFAULT:
+            return str(value).replace("-", MINUS)
+        case Setting() if format == DEFAULT:
+            return as_given(value)
         case int() | Fraction() | Approx():
             return _number(value, format)
         case float():
@@ -57,22 +97,64 @@ def reads(value: object, format: Format = PLAIN) -> str:
             )
         case date() if format.name == "date":
             return f"{value.day} {MONTHS[value.month - 1]} {value.year}"
-        case date():
+        case date() if format.name == "month":
+            return f"{MONTHS[value.month - 1]} {value.year}"
+        case date() if format.name == "year":
+            return str(value.year)
+        case date() | time():
             return value.isoformat()
     return str(value)
 
 
-def in_full(x: Number) -> str:
-    """For machines: 12 significant digits, or as many as are certain, in plain or e-notation."""
-    if not isinstance(x, Approx) and x.denominator == 1 and abs(x.numerator) < 10**21:
-        return str(x.numerator)
+def as_given(x: Number | float) -> str:
+    """A number that the author chose, such as a bound in a caption, with nothing rounded away: 0.4995, 1/3."""
+    if isinstance(x, float):
+        x = Fraction(str(x))
+    places = places_of(x)
+    if places is not None and (places <= FULL_DIGITS or abs(x) >= Fraction(1, 10**6)):
+        return fixed(x, places)
+    if isinstance(x, Fraction) and x.denominator < 1000:
+        return reads(x, Format("fraction"))
+    return _default(x, FULL_DIGITS if places is not None else 6)
+
+
+def finer(format: Format) -> Format | None:
+    """The same format with one more digit, if it has digits."""
+    if format.name not in DEFAULT_DIGITS and format.name not in ("default", "plain"):
+        return None
+    return format._replace(digits=_digits(format) + 1)
+
+
+def telling_apart(values: Sequence[Number | float], format: Format = DEFAULT) -> Format:
+    """`format`, with the digits that it takes for unequal values to read differently, as far as they are certain."""
+    unequal = [x for i, x in enumerate(values) if all(x != other for other in values[:i])]
+    candidate: Format | None = format
+    while candidate and _digits(candidate) <= FULL_DIGITS:
+        try:
+            if len({reads(x, candidate) for x in unequal}) == len(unequal):
+                return candidate
+        except Mistake:
+            break
+        candidate = finer(candidate)
+    return format
+
+
+def in_full(x: Number, digits: int = FULL_DIGITS) -> str:
+    """For machines, in plain or e-notation. A decimal that ends is whole; others get `digits`, if they are certain."""
+    places = places_of(x)
     near = approx(x)
+    size = near.value.adjusted() + 1
+    if places is not None and size + places <= max(_LONGEST_WHOLE, digits) and size > -6:
+        return f"{to_places(x, places):f}"
     if not near.digits:
         return "0"
-    rounded = _significant(near.value, min(FULL_DIGITS, near.digits))
+    if size <= _LONGEST_WHOLE:
+        digits = max(digits, size + 2)
+    digits = min(digits, near.digits)
+    rounded = to_digits(near.value, digits)
     if not isinstance(x, Approx):
-        rounded = _HALF_UP.normalize(rounded)
-    return f"{rounded:f}" if -7 < rounded.adjusted() < min(FULL_DIGITS, near.digits) else f"{rounded:e}"
+        rounded = without_zeros(rounded)
+    return f"{rounded:f}" if -7 < rounded.adjusted() < digits else f"{rounded:e}"
 
 
 def verbatim(value: T) -> T | Code | Setting:
@@ -86,44 +168,80 @@ def shorten(text: str, longest: int = 80) -> str:
     return str(text) if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
+def _digits(format: Format) -> int:
+    return DEFAULT_DIGITS.get(format.name, _USUAL_DIGITS) if format.digits is None else format.digits
+
+
 def _number(x: Number, format: Format) -> str:
-    digits = format.digits if format.digits is not None else DEFAULT_DIGITS.get(format.name) or 3
+    digits = _digits(format)
     match format.name:
-        case "fraction":
-            return _exact(x, "fraction").replace("-", MINUS)
-        case "date":
-            raise Mistake(f"`date` is a format for dates, and {reads(x)} is a number")
+        case "default":
+            return _default(x, digits)
+        case "plain":
+            return _default(x, digits).replace(",", "")
+        case "decimals":
+            return fixed(x, digits, whole=1)
+        case "percent":
+            return fixed(x * 100, digits, whole=100) + "%"
+        case "change":
+            return fixed(x * 100, digits, whole=100, plus="+") + "%"
+        case "points":
+            return fixed(x * 100, digits, whole=100, plus="+") + " points"
+        case "money":
+            return fixed(x, digits, symbol=format.symbol)
+        case "compact":
+            return _compact(x, digits)
+        case "sig":
+            require_certain(approx(x).digits, digits, "significant digits")
+            return significant(x, digits, trim=False)
         case "year":
-            return _fixed(x, 0, whole=1).replace(",", "")
+            return fixed(x, 0, whole=1).replace(",", "")
+        case "fraction":
+            return _fraction(x)
         case "odds":
             return _odds(x)
-        case "decimals":
-            return _fixed(x, digits, whole=1)
-        case "percent":
-            return _fixed(x * 100, digits, whole=100) + "%"
-        case "change":
-            return _fixed(x * 100, digits, whole=100, plus="+") + "%"
-        case "points":
-            return _fixed(x * 100, digits, whole=100, plus="+") + " points"
-        case "sig":
-            _require_certain(approx(x).digits, digits, "significant digits")
-            return _rounded(x, digits, trim=False)
-    if format != PLAIN:
-        raise Mistake(f'there is no format `{format.name}`; in Python, write `Format("decimals", 3)`')
-    if not isinstance(x, Approx) and x.denominator == 1:
-        return f"{x.numerator:,}".replace("-", MINUS)
-    certain = approx(x).digits
-    if certain:
-        return _rounded(x, min(digits, certain), trim=True)
-    if approx(x).error < 1e-6:  # all that is left when two equal numbers cancel
-        return "≈0"
-    raise Mistake("no digit of this number is certain")
+        case "date" | "month":
+            raise Mistake(f"`{format.name}` is a format for dates, and {reads(x)} is a number")
+    raise Mistake(f'there is no format `{format.name}`; in Python, write `Format("decimals", 3)`')
 
 
-def _exact(x: Number, name: str) -> str:
+def _default(x: Number, digits: int) -> str:
+    """Significant digits, but all those before the point, and all of an exact number with up to two decimals."""
+    if not isinstance(x, Approx) and 100 % x.denominator == 0:
+        whole, cents = divmod(abs(x.numerator) * (100 // x.denominator), 100)
+        decimals = f".{cents:02}".rstrip("0") if cents else ""
+        return f"{MINUS if x.numerator < 0 else ''}{whole:,}{decimals}"
+    near = approx(x)
+    certain = near.digits
+    if not certain:
+        if near.error < 1e-6:  # all that is left when two equal numbers cancel
+            return "≈0"
+        raise Mistake("no digit of this number is certain")
+    before_point = near.value.adjusted() + 1
+    if before_point > min(certain, _LONGEST_WHOLE):  # zeros in place of the unknown digits would pass for known
+        return significant(x, min(digits, certain), trim=True, powers_from=0)
+    return significant(x, min(max(digits, before_point), certain), trim=True, powers_from=_LONGEST_WHOLE + 1)
+
+
+def _compact(x: Number, digits: int) -> str:
+    near = approx(x)
+    if not near.digits or not near.value:
+        return _default(x, digits)
+    digits = min(digits, near.digits)
+    rounded = to_digits(near.value, digits)
+    step = rounded.adjusted() // 3
+    if not 0 < step < len(_THOUSANDS):
+        return significant(x, digits, trim=True)
+    scaled = rounded.scaleb(-3 * step)
+    if rounded == near.value and not isinstance(x, Approx):
+        scaled = without_zeros(scaled)
+    return f"{scaled:f}{_THOUSANDS[step]}".replace("-", MINUS)
+
+
+def _fraction(x: Number) -> str:
     if isinstance(x, Approx):
-        raise Mistake(f"{reads(x)} is not known exactly, so it has no `{name}`; use `decimals(4)` or `sig(4)`")
-    return str(x)
+        raise Mistake(f"{reads(x)} is not known exactly, so it has no `fraction`; use `decimals(4)` or `sig(4)`")
+    return str(x).replace("-", MINUS)
 
 
 def _odds(x: Number) -> str:
@@ -132,44 +250,3 @@ def _odds(x: Number) -> str:
     if isinstance(x, Approx):
         return f"{reads(x / (1 - x))}:1" if x >= Fraction(1, 2) else f"1:{reads((1 - x) / x)}"
     return f"{x.numerator}:{x.denominator - x.numerator}"
-
-
-def _require_certain(certain: int, wanted: int, what: str) -> None:
-    if certain < wanted:
-        raise Mistake(f"only {max(certain, 0)} {what} of this number are certain, and {wanted} were asked for")
-
-
-def _fixed(x: Number, places: int, whole: int, plus: str = "") -> str:
-    """`x` to a number of decimal places, where `whole` stands for certainty."""
-    step = Decimal((0, (1,), -places))
-    if isinstance(x, Approx):
-        if x.error:
-            _require_certain(-x.error.adjusted() - 1, places, "decimals")
-        rounded = _HALF_UP.quantize(x.value, step)
-    else:
-        steps = (2 * abs(x.numerator) * 10**places + x.denominator) // (2 * x.denominator)
-        rounded = _HALF_UP.scaleb(steps if x >= 0 else -steps, -places)
-    if rounded in (0, whole) and 0 < approx(x).value < whole:
-        return f"<{plus}{step:f}" if rounded == 0 else f">{plus}{_HALF_UP.subtract(whole, step):f}"
-    return f"{MINUS if rounded < 0 else plus if rounded else ''}{rounded.copy_abs():,f}"
-
-
-def _significant(value: Decimal, digits: int) -> Decimal:
-    rounded = _HALF_UP.quantize(value, Decimal((0, (1,), value.adjusted() - digits + 1)))
-    return _significant(rounded, digits) if rounded.adjusted() > value.adjusted() else rounded
-
-
-def _rounded(x: Number, digits: int, trim: bool) -> str:
-    value = approx(x).value
-    if not value:
-        return "0"
-    rounded = _significant(value, digits)
-    if rounded == 1 and value < 1:
-        return ">0." + "9" * digits
-    # Trailing zeros say "rounded here", so only a number that really ends may lose them.
-    if trim and rounded == value and not isinstance(x, Approx):
-        rounded = _HALF_UP.normalize(rounded)
-    if -6 <= rounded.adjusted() < 15:
-        return f"{rounded:,f}".replace("-", MINUS)
-    mantissa, exponent = f"{rounded:e}".split("e")
-    return f"{mantissa.replace('-', MINUS)} × 10{exponent.lstrip('+').translate(SUPERSCRIPT)}"
