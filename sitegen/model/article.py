@@ -26,6 +26,9 @@ class Each(NamedTuple):
     file: Scalar
     by: Scalar
     sheet: str | None
+    options: Mapping[str, Node]  # how the file is read: those parameters of `data`, as written
+    title: Scalar | None = None  # of the list of reports
+    description: Scalar | None = None
 
     @property
     def parameter(self) -> str:
@@ -70,6 +73,7 @@ class Show:
     view: str  # empty for the kind's first
     format: Scalar | None
     caption: str = field(repr=False)
+    options: Mapping[str, Node] = field(default_factory=dict)  # `formats`, `labels` and `total`, as written
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from sitegen.problems import Mistake, Place, Problems, hint
 from sitegen.reading.yaml import read_yaml
 
 _OTHER_TOOLS = {"r", "python", "julia", "ojs", "code-cell", "stan", "bash", "sql"}
+_TABLE_OPTIONS = ("formats", "labels", "total")
 
 
 def read_fence(fence: Fence, file: str, caption_html: Callable[[Scalar], str], problems: Problems) -> Part:
@@ -24,6 +25,8 @@ def read_fence(fence: Fence, file: str, caption_html: Callable[[Scalar], str], p
             if not entries:
                 raise Mistake("`controls` needs a parameter and the values on offer, like `flips: range(1, 41)`")
             return Controls(fence.line, entries)
+        if fence.kind == "let":  # it shows nothing, so `show`, `caption` and `format` are names like any other
+            return Block(fence.line, fence.kind, fence.argument, bool(fence.argument), Entries(start, entries))
         caption = entries.pop("caption", None)
         format = as_scalar(entries.pop("format")) if "format" in entries else None
         if fence.kind == "show":
@@ -51,8 +54,10 @@ def _views(node: Node) -> list[Scalar]:
 
 def _show(fence: Fence, others: dict[str, Node], format: Scalar | None, caption: str) -> Show:
     for key, node in others.items():
-        raise Mistake(f"`show` has no parameter `{key}`{hint(key, ['caption', 'format'])}", node.place)
+        if key not in _TABLE_OPTIONS:
+            known = ["caption", "format", *_TABLE_OPTIONS]
+            raise Mistake(f"`show` has no parameter `{key}`{hint(key, known)}", node.place)
     if not fence.argument:
         raise Mistake("`show` needs a block and one of its views, like ```{show} coin.summary")
     block, _, view = fence.argument.partition(".")
-    return Show(fence.line, block, view, format, caption)
+    return Show(fence.line, block, view, format, caption, options=others)

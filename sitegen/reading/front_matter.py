@@ -20,6 +20,8 @@ _CLOSING = re.compile(r"^ ?(?:---+|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:(?:T|\s+)(\d\d?)(:.*))?")
 _DATED_FILE = re.compile(r"/(\d{4}-\d\d?-\d\d?)(?!\d)[^/]*$")
 _MONTHS = [month[:3].lower() for month in MONTHS]
+_DATA_OPTIONS = ("types", "dates", "decimal", "missing", "header")
+_EACH_KEYS = ("file", "by", "sheet", "title", "description", *_DATA_OPTIONS)
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -120,13 +122,21 @@ def _slug(node: Node) -> str:
 
 
 def _each(node: Node) -> Each:
-    given = {key: as_scalar(value) for key, value in as_entries(node).items()}
+    given = as_entries(node)
     for key, value in given.items():
-        if key not in Each._fields:
-            raise Mistake(f"`each` has no key `{key}`{hint(key, Each._fields)}", value.place)
+        if key not in _EACH_KEYS:
+            raise Mistake(f"`each` has no key `{key}`{hint(key, _EACH_KEYS)}", value.place)
     if "file" not in given or "by" not in given:
         raise Mistake("`each` needs a `file` and a column to go `by`, like `each: {file: ab.csv, by: country}`")
-    return Each(given["file"], given["by"], given["sheet"].text if "sheet" in given else None)
+    words = {key: as_scalar(value) for key, value in given.items() if key not in _DATA_OPTIONS}
+    return Each(
+        words["file"],
+        words["by"],
+        sheet=words["sheet"].text if "sheet" in words else None,
+        options={key: value for key, value in given.items() if key in _DATA_OPTIONS},
+        title=words.get("title"),
+        description=words.get("description"),
+    )
 
 
 _READERS: dict[str, Callable[[Node], Any]] = {

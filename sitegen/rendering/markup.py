@@ -3,6 +3,7 @@
 import re
 from html import escape, unescape
 
+from sitegen.model.dollars import split_math
 from sitegen.model.results import Prose
 from sitegen.model.slots import inside_of
 
@@ -21,7 +22,7 @@ def printable(text: str) -> str:
 def text_html(text: str) -> str:
     if not isinstance(text, Prose):
         return escape(printable(text))
-    pieces = Prose.MATH.split(printable(text))
+    pieces = split_math(printable(text))
     return "".join(
         f"\ufdd2{piece}\ufdd3" if i % 2 else escape(piece.replace(r"\$", "$")) for i, piece in enumerate(pieces)
     )
@@ -33,7 +34,8 @@ def plain(text: str) -> str:
         return printable(text)
     from sitegen.rendering.tex import plain_text
 
-    return printable(Prose.MATH.sub(lambda math: plain_text(math[1]), text).replace(r"\$", "$"))
+    pieces = (plain_text(piece) if i % 2 else piece.replace(r"\$", "$") for i, piece in enumerate(split_math(text)))
+    return printable("".join(pieces))
 
 
 def without_tags(html: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from sitegen.model.dollars import math_at
 from sitegen.model.slots import Expression, Math
 from sitegen.reading.markdown.document import Document, Source
 from sitegen.reading.markdown.expressions import INSIDE
@@ -14,15 +15,6 @@ _ENVIRONMENTS = (
 OPENER = rf"\$\$(?!\$)|\\\\?[(\[](?![\d.-]+[a-z]{{2}}\])|\\begin\{{(?:{_ENVIRONMENTS})\*?\}}"
 _OPENER = re.compile(OPENER)
 
-_TEXT_WITH_MATH = r"\\(?:text[a-z]*|[mh]box)\s*\{(?:[^{}$]*+\$(?:[^{}$]|\{[^{}$]*+\})*+\$)++[^{}$]*+\}"
-_UP_TO_DOLLAR = rf"(?:[^$`\\]++|(?!{_TEXT_WITH_MATH})\\[\s\S])*+"
-_DOLLARS = re.compile(rf"\$`([^`]++)`\$|\$(?![$)\]}}])({_UP_TO_DOLLAR}(?:{_TEXT_WITH_MATH}{_UP_TO_DOLLAR}){{0,20}}+)\$")
-_AMOUNT_FOLLOWS = re.compile(r"[0-9]|\{\{[^{}]*+\}\}")
-_AMOUNT = re.compile(rf"[-−.]?(?:{_AMOUNT_FOLLOWS.pattern})")
-_WORD_CHARACTER = re.compile(r"[A-Za-z0-9]")
-_SURELY_TEX = re.compile(r"\\[A-Za-z]|[\^_=]|^\s[A-Za-z]\s$")
-_PROSE = re.compile(r"\s[^\W\d_]{2,}[\s,.]|[-–(\[/*\"“]$")
-_MARKUP = re.compile(r"://|<!--|</[a-z]+>")
 # Converters write `\[1\]` and `\[sic\]` for plain brackets.
 _BRACKETED_WORDS = re.compile(r"(?!\s)(?:[\d\s,.;:…–-]+|(?=.*[^\W\d_]{3})[^\\^_=+<>{}|/*()]+)", re.DOTALL)
 # Pandoc takes a macro's definition on a line of its own, without dollar signs.
@@ -64,8 +56,9 @@ def find_math(source: Source, start: int) -> Span | None:
             return None
         is_inline = opener[0].endswith("(") or (opener[0] == "$$" and _is_in_a_sentence(text, start, closer.end()))
         return Span(opener.end(), closer.start(), closer.end(), display=not is_inline)
-    if (match := _DOLLARS.match(text, start)) and (match[1] or _is_math(match)):
-        return Span(*match.span(1 if match[1] else 2), match.end(), display=False)
+    if math := math_at(text, start):
+        tex, end = math
+        return Span(tex.start, tex.stop, end, display=False)
     return None
 
 
@@ -75,26 +68,6 @@ def _is_in_a_sentence(text: str, start: int, end: int) -> bool:
         return False
     before, after = text[max(0, start - 20) : start].rpartition("\n")[2], text[end : end + 20].partition("\n")[0]
     return not before.endswith(">") and any(map(str.isalpha, before + after))
-
-
-def _is_math(match: re.Match[str]) -> bool:
-    """Whether two single dollar signs enclose math, and are not prices or R's `data$column`."""
-    text, tex = match.string, match[2]
-    if _AMOUNT_FOLLOWS.match(text, match.end()) or _MARKUP.search(tex):
-        return False
-    joined_after = _WORD_CHARACTER.match(text, match.end()) is not None
-    joined_before = match.start() > 0 and _WORD_CHARACTER.match(text, match.start() - 1) is not None
-    if joined_before and _WORD_CHARACTER.match(tex) and (joined_after or " " in tex):
-        return False
-    if joined_after and tex.endswith(("/", ":")):  # $HOME/bin:$PATH
-        return False
-    amount = _AMOUNT.match(tex)
-    if amount and _PROSE.search(tex, amount.end()) and not _SURELY_TEX.search(tex, amount.end()):
-        return False
-    if tex[0].isspace() or (tex[-1].isspace() and not tex.endswith("\\ ")):
-        opens_next = joined_after or text.startswith("\\", match.end())
-        return not opens_next and _SURELY_TEX.search(tex, amount.end() if amount else 0) is not None
-    return True
 
 
 def read_math(document: Document, source: Source, start: int) -> tuple[str, int] | None:

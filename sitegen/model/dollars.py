@@ -1,0 +1,57 @@
+"""The one rule for which dollar signs enclose math, in prose and in labels alike."""
+
+import re
+
+_TEXT_WITH_MATH = r"\\(?:text[a-z]*|[mh]box)\s*\{(?:[^{}$]*+\$(?:[^{}$]|\{[^{}$]*+\})*+\$)++[^{}$]*+\}"
+_UP_TO_DOLLAR = rf"(?:[^$`\\]++|(?!{_TEXT_WITH_MATH})\\[\s\S])*+"
+_TEX = rf"{_UP_TO_DOLLAR}(?:{_TEXT_WITH_MATH}{_UP_TO_DOLLAR}){{0,20}}+"
+_DOLLARS = re.compile(rf"\$`(?P<quoted>[^`]++)`\$|\$(?![$)\]}}])(?P<tex>{_TEX})\$")
+_VALUE = r"\{\{[^{}]*+\}\}"
+_AMOUNT_FOLLOWS = re.compile(f"[0-9]|{_VALUE}")
+_AMOUNT = re.compile(rf"[-−.]?(?:{_AMOUNT_FOLLOWS.pattern})")
+_WORD_CHARACTER = re.compile(r"[A-Za-z0-9]")
+_SURELY_TEX = re.compile(r"\\[A-Za-z]|[\^_=]|^\s[A-Za-z]\s$")
+_PROSE = re.compile(r"\s[^\W\d_]{2,}[\s,.]|[-–(\[/*\"“]$")
+_MARKUP = re.compile(r"://|<!--|</[a-z]+>")
+_DOLLAR_OR_ITS_COVER = re.compile(rf"\$|\\\$|{_VALUE}")
+
+
+def math_at(text: str, start: int) -> tuple[slice, int] | None:
+    """Where the TeX stands that a single dollar sign at `start` opens, and where the text goes on."""
+    match = _DOLLARS.match(text, start)
+    if match and (match["quoted"] or _is_math(match)):
+        return slice(*match.span("quoted" if match["quoted"] else "tex")), match.end()
+    return None
+
+
+def split_math(label: str) -> list[str]:
+    r"""Words and TeX by turns, starting and ending with words. `\$` and `{{ … }}` stay in the words as written."""
+    pieces = []
+    start = position = 0
+    while sign := _DOLLAR_OR_ITS_COVER.search(label, position):
+        position = sign.end()
+        if math := math_at(label, sign.start()):
+            tex, position = math
+            pieces += [label[start : sign.start()], label[tex]]
+            start = position
+    return [*pieces, label[start:]]
+
+
+def _is_math(match: re.Match[str]) -> bool:
+    """Whether two single dollar signs enclose math, and are not prices or R's `data$column`."""
+    text, tex = match.string, match["tex"]
+    if _AMOUNT_FOLLOWS.match(text, match.end()) or _MARKUP.search(tex):
+        return False
+    joined_after = _WORD_CHARACTER.match(text, match.end()) is not None
+    joined_before = match.start() > 0 and _WORD_CHARACTER.match(text, match.start() - 1) is not None
+    if joined_before and _WORD_CHARACTER.match(tex) and (joined_after or " " in tex):
+        return False
+    if joined_after and tex.endswith(("/", ":")):  # $HOME/bin:$PATH
+        return False
+    amount = _AMOUNT.match(tex)
+    if amount and _PROSE.search(tex, amount.end()) and not _SURELY_TEX.search(tex, amount.end()):
+        return False
+    if tex[0].isspace() or (tex[-1].isspace() and not tex.endswith("\\ ")):
+        opens_next = joined_after or text.startswith("\\", match.end())
+        return not opens_next and _SURELY_TEX.search(tex, amount.end() if amount else 0) is not None
+    return True
