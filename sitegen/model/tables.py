@@ -1,14 +1,16 @@
 """A table as a view: its rows and cells."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from datetime import date
-from typing import TypeAlias
+from fractions import Fraction
+from typing import TypeAlias, TypeGuard
 
-from sitegen.stats.numbers import Number
-from sitegen.values.formats import PLAIN, Format
+from sitegen.stats.numbers import Approx, Number
+from sitegen.values.formats import DEFAULT, Format
 
 Entry: TypeAlias = Number | float | str | date | None
+_NUMBERS = (int, float, Approx, Fraction)
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,7 @@ class Cell:
     """An entry with more to say than its value. `None` reads "undefined"."""
 
     value: Entry
-    format: Format = PLAIN
+    format: Format = DEFAULT
     best: bool = False
     keep_format: bool = False  # otherwise the block's `format` replaces it
 
@@ -29,7 +31,27 @@ class Table:
     rows: Sequence[Sequence[Cell | Entry]]
     caption: str = ""
     keys: Sequence[str] = ()  # what the snapshot calls the columns after the first, if not their headings
+    _: KW_ONLY
+    # These three are what the article's `formats`, `labels` and `total` come to: each is empty, or as wide as a row.
+    formats: Sequence[Format | None] = ()
+    labels: Sequence[str] = ()
+    total: Sequence[Cell | Entry] = ()
+
+    @property
+    def headings(self) -> Sequence[str]:
+        return self.labels or self.columns
+
+    def entries(self, column: int) -> list[Cell | Entry]:
+        return [row[column] for row in self.rows]
 
 
 def cell_of(entry: Cell | Entry) -> Cell:
     return entry if isinstance(entry, Cell) else Cell(entry)
+
+
+def value_of(entry: Cell | Entry) -> Entry:
+    return entry.value if isinstance(entry, Cell) else entry
+
+
+def is_number(value: object) -> TypeGuard[Number | float]:
+    return isinstance(value, _NUMBERS) and not isinstance(value, bool)

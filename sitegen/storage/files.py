@@ -1,18 +1,22 @@
 """The one way to read a site's files. It stays inside the site, and records what was read for the cache."""
 
+import math
 import os
 import posixpath
 import unicodedata
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
-from hashlib import sha256
+from hashlib import file_digest, sha256
+from io import BufferedReader
 from pathlib import Path
-from typing import Any, BinaryIO, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from sitegen.problems import Mistake, Place, hint
 
 LARGEST_FILE_MB = 200
 LARGEST_TEXT_MB = 2
+_DIGEST_LENGTH = 32
+_NAMES_IN = "//"  # ends the record of a folder that was listed without those below it
 _UNREPEATABLE = "?"
 T = TypeVar("T")
 
@@ -21,7 +25,7 @@ Digests: TypeAlias = dict[str, str]
 
 
 def digest(content: bytes) -> str:
-    return sha256(content).hexdigest()[:32]
+    return sha256(content).hexdigest()[:_DIGEST_LENGTH]
 
 
 def beside(file: str, relative: str) -> str:
@@ -72,6 +76,14 @@ class SiteFiles:
         self.note({f"{folder}/": digest(repr(paths).encode())})
         return paths
 
+    def names_in(self, folder: str) -> list[str]:
+        """The files directly in a folder, in order. "" is the site's own."""
+        real = Path(os.path.realpath(self.root / folder))
+        names = self._names_in(str(real)) if real.is_relative_to(self.root) else {}
+        files = [name for name, stored in names.items() if (real / stored).is_file()]
+        self.note({f"{folder}{_NAMES_IN}": digest(repr(files).encode())})
+        return files
+
     @contextmanager
     def recording(self) -> Iterator[Digests]:
         self._recordings.append({})
@@ -105,7 +117,7 @@ class SiteFiles:
         return all(self._digest(path) == found for path, found in digests.items() if path != _UNREPEATABLE)
 
     @contextmanager
-    def _opened(self, path: str, largest_mb: int) -> Iterator[BinaryIO]:
+    def _opened(self, path: str, largest_mb: float) -> Iterator[BufferedReader]:
         try:
             file = self._locate(path)
             if os.path.getsize(file) > largest_mb * 10**6:
@@ -121,7 +133,13 @@ class SiteFiles:
         if path not in self._digests:
             self._recordings.append(self._digests)
             with suppress(Mistake):
-                self.listing(path[:-1]) if path.endswith("/") else self.read(path)
+                if path.endswith(_NAMES_IN):
+                    self.names_in(path.removesuffix(_NAMES_IN))
+                elif path.endswith("/"):
+                    self.listing(path[:-1])
+                else:
+                    with self._opened(path, math.inf) as stream:
+                        self.note({path: file_digest(stream, sha256).hexdigest()[:_DIGEST_LENGTH]})
             self._recordings.pop()
         return self._digests.get(path, "")
 

@@ -1,6 +1,7 @@
 """Rounding for print. It starts from the exact value, and never claims more than is known."""
 
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 
 from sitegen.problems import Mistake
 from sitegen.stats.numbers import EXACT_DIGITS, WIDE, Approx, Number, approx
@@ -15,12 +16,14 @@ _HALF_UP.prec = EXACT_DIGITS + 2 * MOST_DIGITS
 
 def places_of(x: Number) -> int | None:
     """How many decimals an exact number has. None if they go on past `MOST_DIGITS`, or it is not exact."""
-    if isinstance(x, Approx) or 10**MOST_DIGITS % x.denominator:
+    return None if isinstance(x, Approx) else _places_to_clear(x.denominator)
+
+
+@lru_cache(maxsize=256)
+def _places_to_clear(denominator: int) -> int | None:
+    if 10**MOST_DIGITS % denominator:
         return None
-    places = 0
-    while 10**places % x.denominator:
-        places += 1
-    return places
+    return next(places for places in range(MOST_DIGITS + 1) if 10**places % denominator == 0)
 
 
 def certain_places(x: Approx) -> int:
@@ -36,7 +39,7 @@ def to_places(x: Number, places: int) -> Decimal:
     """Halves round away from zero."""
     if isinstance(x, Approx):
         require_certain(certain_places(x), places, "decimals")
-        return _HALF_UP.quantize(x.value, _unit(-places))
+        return _HALF_UP.quantize(_past_a_half(x, -places), _unit(-places))
     steps = (2 * abs(x.numerator) * 10**places + x.denominator) // (2 * x.denominator)
     return _HALF_UP.scaleb(steps if x.numerator >= 0 else -steps, -places)
 
@@ -70,7 +73,8 @@ def significant(x: Number, digits: int, *, trim: bool, powers_from: int = 15) ->
     value = approx(x).value
     if not value:
         return "0"
-    rounded = to_digits(value, digits)
+    steady = _past_a_half(x, value.adjusted() - digits + 1) if isinstance(x, Approx) else value
+    rounded = to_digits(steady, digits)
     if rounded == 1 and value < 1:
         return ">0." + "9" * digits
     # Trailing zeros say "rounded here", so only a number that really ends may lose them.
@@ -82,5 +86,13 @@ def significant(x: Number, digits: int, *, trim: bool, powers_from: int = 15) ->
     return f"{mantissa.replace('-', MINUS)} × 10{exponent.lstrip('+').translate(SUPERSCRIPT)}"
 
 
+def _past_a_half(x: Approx, place: int) -> Decimal:
+    """A number that cannot be told from a half rounds as a half does, whichever side the machine's noise put it on."""
+    if x.error and x.error.adjusted() < place - 3:
+        return WIDE.add(x.value, x.error.copy_sign(x.value))
+    return x.value
+
+
+@lru_cache(maxsize=256)
 def _unit(place: int) -> Decimal:
     return Decimal((0, (1,), place))

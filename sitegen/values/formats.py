@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date, time
+from datetime import date, datetime
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
@@ -80,6 +80,8 @@ def parse_format(text: str) -> Format:
 
 def reads(value: object, format: Format = DEFAULT) -> str:
     """The text that a reader sees for a number, a word, a date, a truth value or a list of them."""
+    if type(value) is Fraction or type(value) is int:  # the cells of a large table
+        return _number(value, format)
     match value:
         case bool():
             return "yes" if value else "no"
@@ -95,14 +97,8 @@ def reads(value: object, format: Format = DEFAULT) -> str:
             return ", ".join(
                 f"[{reads(x, format)}]" if isinstance(x, list | tuple) else reads(x, format) for x in value
             )
-        case date() if format.name == "date":
-            return f"{value.day} {MONTHS[value.month - 1]} {value.year}"
-        case date() if format.name == "month":
-            return f"{MONTHS[value.month - 1]} {value.year}"
-        case date() if format.name == "year":
-            return str(value.year)
-        case date() | time():
-            return value.isoformat()
+        case date():
+            return _date(value, format)
     return str(value)
 
 
@@ -111,7 +107,7 @@ def as_given(x: Number | float) -> str:
     if isinstance(x, float):
         x = Fraction(str(x))
     places = places_of(x)
-    if places is not None and (places <= FULL_DIGITS or abs(x) >= Fraction(1, 10**6)):
+    if places is not None and (places <= FULL_DIGITS or approx(x).value.adjusted() >= -6):
         return fixed(x, places)
     if isinstance(x, Fraction) and x.denominator < 1000:
         return reads(x, Format("fraction"))
@@ -170,6 +166,17 @@ def shorten(text: str, longest: int = 80) -> str:
 
 def _digits(format: Format) -> int:
     return DEFAULT_DIGITS.get(format.name, _USUAL_DIGITS) if format.digits is None else format.digits
+
+
+def _date(day: date, format: Format) -> str:
+    is_month = day.isoformat().count("-") == 1
+    if format.name == "year":
+        return str(day.year)
+    if format.name == "month" or (format.name == "date" and is_month):
+        return f"{MONTHS[day.month - 1]} {day.year}"
+    if format.name == "date":
+        return f"{day.day} {MONTHS[day.month - 1]} {day.year}"
+    return day.isoformat() if isinstance(day, datetime) else str(day)  # a month reads as its file wrote it
 
 
 def _number(x: Number, format: Format) -> str:

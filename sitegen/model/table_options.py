@@ -1,0 +1,119 @@
+"""What an article asks of a table that it shows: `formats`, `labels` and `total`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from fractions import Fraction
+from typing import NamedTuple
+
+from sitegen.model.headings import are_codes, names_an_amount
+from sitegen.model.tables import Cell, Entry, Table, cell_of, is_number, value_of
+from sitegen.problems import Mistake, Place
+from sitegen.stats.numbers import Number, approx, bounded
+from sitegen.values.formats import DEFAULT, Format, Setting, shorten
+
+_FORMATS_OF_NO_AMOUNT = ("percent", "change", "points", "odds", "year")
+
+
+class ColumnName(NamedTuple):
+    """A column as the author named it, and where."""
+
+    text: str
+    place: Place
+
+    def position_in(self, table: Table) -> int | None:
+        """Letter case counts only where it tells columns apart."""
+        if self.text in table.columns:
+            return table.columns.index(self.text)
+        alike = [i for i, heading in enumerate(table.columns) if heading.casefold() == self.text.casefold()]
+        return alike[0] if len(alike) == 1 else None
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """A block may show several tables, so a column that one of them lacks is passed over."""
+
+    formats: Mapping[ColumnName, Format] = field(default_factory=dict)
+    labels: Mapping[ColumnName, str] = field(default_factory=dict)
+    total: bool | Sequence[ColumnName] = False
+
+    def column_names(self) -> Iterator[ColumnName]:
+        yield from self.formats
+        yield from self.labels
+        yield from () if isinstance(self.total, bool) else self.total
+
+    def applied_to(self, table: Table, block_format: Format | None) -> Table:
+        formats: list[Format | None] = [None] * len(table.columns)
+        for name, format in self.formats.items():
+            if (position := name.position_in(table)) is not None:
+                _check_format(name, format, list(map(value_of, table.entries(position))))
+                formats[position] = format
+        labels = list(table.columns)
+        for name, label in self.labels.items():
+            if (position := name.position_in(table)) is not None:
+                labels[position] = label
+        table = replace(table, formats=formats, labels=labels)
+        summed = self._summed(table, block_format)
+        if not summed:
+            return table
+        total = [_sum(table.entries(i)) if i in summed else "" if i else "Total" for i in range(len(table.columns))]
+        return replace(table, total=total)
+
+    def _summed(self, table: Table, block_format: Format | None) -> list[int]:
+        if isinstance(self.total, bool):
+            after_the_names = range(len(table.columns) > 1, len(table.columns))
+            return [i for i in after_the_names if self.total and _can_be_added(table, i, block_format)]
+        positions = []
+        for name in self.total:
+            if (position := name.position_in(table)) is not None:
+                for value in map(value_of, table.entries(position)):
+                    if not is_number(value) and not _is_missing(value):
+                        found = shorten(str(value))
+                        raise Mistake(f"`{name.text}` has no total, because it holds `{found}`", name.place)
+                positions.append(position)
+        return positions
+
+
+def _check_format(name: ColumnName, format: Format, values: list[Entry]) -> None:
+    present = [value for value in values if not _is_missing(value)]
+    for_dates = format.name in ("date", "month", "year")
+    for_numbers = format.name not in ("date", "month")
+    if present and not any(for_dates if isinstance(x, date) else for_numbers and is_number(x) for x in present):
+        wanted = "numbers" if for_numbers else "dates"
+        raise Mistake(f"`{format.name}` is a format for {wanted}, and `{name.text}` holds none", name.place)
+
+
+def _is_missing(value: Entry) -> bool:
+    return value is None or (isinstance(value, str) and not value)
+
+
+def _can_be_added(table: Table, position: int, block_format: Format | None) -> bool:
+    cells = [cell for cell in map(cell_of, table.entries(position)) if not _is_missing(cell.value)]
+    values = [cell.value for cell in cells]
+    if not values or not all(map(is_number, values)):
+        return False
+    asked = table.formats[position]
+    formats = {asked or _format_of(cell, block_format) for cell in cells}
+    if any(format.name in _FORMATS_OF_NO_AMOUNT for format in formats):
+        return False
+    heading = table.columns[position]
+    is_money = all(format.name == "money" for format in formats)
+    return names_an_amount(heading) and (is_money or not are_codes(heading, values, names_the_rows=False))
+
+
+def _format_of(cell: Cell, block_format: Format | None) -> Format:
+    is_spared = cell.keep_format or isinstance(cell.value, int)
+    return block_format if block_format and not is_spared else cell.format
+
+
+def _sum(entries: list[Cell | Entry]) -> Cell | Entry:
+    """Of the values, not of their rounded texts. It reads as the column's first number does."""
+    numbers = [entry for entry in entries if is_number(value_of(entry))]
+    total: Number = 0
+    for value in map(value_of, numbers):
+        assert is_number(value)
+        total = bounded(total + (approx(value) if isinstance(value, float) else value))
+    if isinstance(total, Fraction) and any(isinstance(value_of(entry), Setting) for entry in numbers):
+        total = Setting(total)
+    first = cell_of(numbers[0]) if numbers else Cell(0, DEFAULT)
+    return total if first.format == DEFAULT else replace(first, value=total, best=False)
