@@ -4,15 +4,25 @@ It is imported on first use, so a page of exact numbers never waits for it.
 """
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from decimal import Decimal
 from typing import Any, TypeAlias
 
-from sitegen.stats.numbers import WIDE, Approx, Number, Refusal
+from sitegen.stats.numbers import LARGEST_EXPONENT, WIDE, Approx, Number, Refusal
 
 Ball: TypeAlias = Any  # a `flint.arb`
 
 _WANTED_DIGITS = 25
 _PRECISIONS = (128, 256, 1024, 4096)  # bits
+_BITS_OF_WIDE = 200
+
+
+def wide_precision() -> AbstractContextManager[object]:
+    """A context in which balls keep as many digits as an `Approx` does."""
+    import flint
+
+    context: AbstractContextManager[object] = flint.ctx.workprec(_BITS_OF_WIDE)
+    return context
 
 
 def ball(x: Number) -> Ball:
@@ -28,6 +38,8 @@ def from_ball(x: Ball) -> Approx:
     if not x.is_finite():
         raise Refusal("this number could not be computed with any certain digit")
     middle, radius, exponent = x.mid_rad_10exp(WIDE.prec - 10)
+    if abs(exponent) > LARGEST_EXPONENT:
+        raise Refusal(f"the number is too {'large' if exponent > 0 else 'small'} to write down")
     return Approx(Decimal(f"{middle}e{exponent}"), Decimal(f"{radius}e{exponent}"))
 
 

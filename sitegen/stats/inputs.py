@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
-from sitegen.stats.numbers import Approx, Number, Refusal
+from sitegen.stats.numbers import Approx, Number, Refusal, certain_sign
 
 Real: TypeAlias = Number | float
 
@@ -25,6 +25,9 @@ def probability(x: Real) -> Number:
     p = number(x)
     if not 0 <= p <= 1:
         raise Refusal(f"a probability lies between 0 and 1, and {written(p)} does not")
+    if isinstance(p, Approx):
+        # The ends are cases of their own everywhere, so a number that may be one of them is settled here.
+        return next((end for end in (0, 1) if certain_sign(p, end) == 0), p)
     return p
 
 

@@ -10,8 +10,9 @@ from typing import Any, Literal, TypeAlias, get_args
 import numpy as np
 
 from sitegen.stats import beta
-from sitegen.stats.inputs import Real, count, probability, relative_error
-from sitegen.stats.numbers import Approx, Number, Refusal, Undefined, divide, log, sqrt
+from sitegen.stats.balls import certified
+from sitegen.stats.inputs import Real, count, probability
+from sitegen.stats.numbers import Number, Refusal, Undefined, certain_sign, divide, sqrt
 from sitegen.stats.numerical.arrays import fraction
 from sitegen.stats.numerical.logodds import Floats
 from sitegen.stats.parts import Point
@@ -89,13 +90,17 @@ def p_value(successes: int, trials: int, p: Real) -> Number:
     """The chance of an outcome that is no more likely than this one."""
     _check_counts(successes, trials)
     p = probability(p)
-    if successes > trials * p:
+    side = certain_sign(successes, trials * p)
+    if side > 0:
         return p_value(trials - successes, trials, 1 - p)
-    if successes == trials * p or p == 1:
-        return int(successes == trials * p)
+    if side == 0 or p == 1:
+        return int(side == 0)
     limit = Point(p).predict(successes, trials) * _AS_LIKELY
-    start = math.ceil(trials * fraction(p))
-    far = bisect_left(range(trials + 1), True, start, key=lambda h: Point(p).predict(h, trials) <= limit)
+
+    def is_as_rare(h: int) -> bool:
+        return certain_sign(Point(p).predict(h, trials), limit) <= 0
+
+    far = bisect_left(range(trials + 1), True, math.ceil(trials * fraction(p)), key=is_as_rare)
     return _within(successes + 1, far, trials, p)[1]
 
 
@@ -134,9 +139,9 @@ def _first_miss(method: Method, trials: int, level: Number, p: Number) -> int:
 
     def lies_above(h: int) -> bool:
         if method not in _SHAPES:
-            return lower(method, h, trials, level) > p
+            return certain_sign(lower(method, h, trials, level), p) > 0
         a, b = _SHAPES[method]
-        return h + a > 0 and 2 * beta.cdf(h + a, trials - h + b, p) < 1 - level
+        return h + a > 0 and certain_sign(2 * beta.cdf(h + a, trials - h + b, p), 1 - level) < 0
 
     return bisect_left(range(trials + 1), True, key=lies_above)
 
@@ -161,9 +166,8 @@ def _normal_lower(method: str, h: Any, n: int, z: Any, root: Callable[[Any], Any
 
 
 @lru_cache(maxsize=64)
-def _normal_quantile(level: Number) -> Approx:
+def _normal_quantile(level: Number) -> Number:
     """The z with the chance `level` between −z and z."""
-    from scipy.special import erfinv, ndtri_exp
-
-    z = math.sqrt(2) * erfinv(float(level)) if level < HALF else -ndtri_exp(float(log(divide(1 - level, 2))))
-    return Approx.of(z, 1e-14 + float(relative_error(level, 1 - level)))
+    if level < HALF:
+        return certified(lambda inside: inside.erfinv(), level) * sqrt(2)
+    return certified(lambda outside: outside.erfcinv(), 1 - level) * sqrt(2)

@@ -3,8 +3,19 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Callable
-from decimal import ROUND_05UP, Context, Decimal, DivisionByZero, InvalidOperation, Overflow, Underflow
+from decimal import (
+    ROUND_05UP,
+    ROUND_DOWN,
+    ROUND_UP,
+    Context,
+    Decimal,
+    DivisionByZero,
+    InvalidOperation,
+    Overflow,
+    Underflow,
+)
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -12,14 +23,18 @@ EXACT_DIGITS = 4000  # a longer numerator or denominator makes a number approxim
 EXACT_BITS = int(EXACT_DIGITS * math.log2(10))
 LARGEST_EXPONENT = 10**15
 FLOAT_ERROR = 5e-13  # relative; leaves 12 certain digits
-_DIGITS_TO_BE_EQUAL = 9
+DIGITS_TO_BE_EQUAL = 9
 
 # ROUND_05UP never rounds an inexact result to a round number, so 1 − 10⁻¹⁶⁰¹ stays below 1.
 WIDE = Context(60, ROUND_05UP, -LARGEST_EXPONENT, LARGEST_EXPONENT)
 WIDE.traps = dict.fromkeys(WIDE.traps, False) | dict.fromkeys(
     (DivisionByZero, InvalidOperation, Overflow, Underflow), True
 )
-_ROUGH = Context(6, Emin=-2 * LARGEST_EXPONENT, Emax=2 * LARGEST_EXPONENT)
+# A bound on an error is rounded up, and whatever is set against one is rounded down.
+_UP = Context(6, ROUND_UP, -2 * LARGEST_EXPONENT, 2 * LARGEST_EXPONENT)
+_DOWN = Context(6, ROUND_DOWN, -2 * LARGEST_EXPONENT, 2 * LARGEST_EXPONENT)
+_ROUNDING = Decimal(1).scaleb(1 - WIDE.prec)  # relative, of one operation in `WIDE`
+_SMALLEST_FLOAT = math.ulp(0)
 _ZERO = Decimal(0)
 _HALF_A_UNIT = Decimal("0.5")
 _SMALL_PART_OF_A_UNIT = Decimal("0.01")
@@ -44,7 +59,8 @@ class Undefined(Refusal):
 class Approx:
     """A real number within `error` of `value`, of any magnitude.
 
-    Arithmetic carries the error along. Two numbers that their errors cannot tell apart compare as equal.
+    Arithmetic carries the error along. Under `==` and `<`, numbers that cannot be told apart are equal, which suits
+    a search or a choice of method. A verdict that a reader relies on comes from `certain_sign`.
     """
 
     __slots__ = ("error", "value")
@@ -59,14 +75,16 @@ class Approx:
         value = Decimal(x if isinstance(x, Decimal | str) else float(x))
         if not value.is_finite():
             raise Refusal("the result is not a finite number")
-        return Approx(value, _ROUGH.fma(value.copy_abs(), Decimal(relative), Decimal(absolute)))
+        if isinstance(x, float) and 0 < abs(x) < sys.float_info.min:  # the smallest floats have fewer digits
+            absolute += _SMALLEST_FLOAT
+        return Approx(value, _UP.fma(value.copy_abs(), Decimal(relative), Decimal(absolute)))
 
     @property
     def digits(self) -> int:
         """How many significant digits are certain."""
         if not self.error:
             return WIDE.prec
-        return max(0, _ROUGH.divide(self.value, self.error).adjusted()) if self.value else 0
+        return max(0, _DOWN.divide(self.value, self.error).adjusted()) if self.value else 0
 
     def __float__(self) -> float:
         return float(self.value)
@@ -82,7 +100,11 @@ class Approx:
 
     def __add__(self, other: _Operand) -> Approx:
         that = approx(other)
-        return _with_rounding(WIDE.add(self.value, that.value), _ROUGH.add(self.error, that.error))
+        value = WIDE.add(self.value, that.value)
+        if (not that.error and self._vanishes_in(value)) or (not self.error and that._vanishes_in(value)):
+            # One last place is then the whole error, so that 1 − 10⁻¹⁶⁰¹ can be told from 1.
+            return Approx(value, Decimal((0, (1,), value.adjusted() - WIDE.prec + 1)))
+        return _with_rounding(value, _UP.add(self.error, that.error))
 
     def __sub__(self, other: _Operand) -> Approx:
         return self + -other
@@ -94,8 +116,8 @@ class Approx:
         if isinstance(other, int | Fraction) and other == 0:
             return 0
         that = approx(other)
-        reach = _ROUGH.add(that.value.copy_abs(), that.error)
-        error = _ROUGH.fma(self.error, reach, _ROUGH.multiply(that.error, self.value.copy_abs()))
+        reach = _UP.add(that.value.copy_abs(), that.error)
+        error = _UP.fma(self.error, reach, _UP.multiply(that.error, self.value.copy_abs()))
         return _with_rounding(WIDE.multiply(self.value, that.value), error)
 
     __radd__ = __add__
@@ -110,19 +132,30 @@ class Approx:
     def __pow__(self, other: Number) -> Number:
         return power(self, other)
 
+    def _vanishes_in(self, total: Decimal) -> bool:
+        """Whether it has a known sign, and is less than the last place of a sum."""
+        return self.value.adjusted() < total.adjusted() - WIDE.prec and self.error < self.value.copy_abs()
+
     def _reciprocal(self) -> Approx:
-        if self == 0:
+        _require_apart_from_zero(self, "divide by it")
+        if not self.value:
             raise Undefined("division by zero")
         return self._through(lambda x: WIDE.divide(1, x))
 
     def _through(self, monotone: Callable[[Decimal], Decimal]) -> Approx:
         middle = monotone(self.value)
-        ends = (monotone(WIDE.subtract(self.value, self.error)), monotone(WIDE.add(self.value, self.error)))
-        return _with_rounding(middle, max(_ROUGH.subtract(end, middle).copy_abs() for end in ends))
+        if not self.error:
+            return _with_rounding(middle, _ZERO)
+        # The ends and their images are rounded too, so each is allowed a last place more.
+        reach = _with_rounding(self.value, self.error).error
+        ends = monotone(WIDE.subtract(self.value, reach)), monotone(WIDE.add(self.value, reach))
+        errors = (_with_rounding(end, _UP.subtract(end, middle).copy_abs()).error for end in ends)
+        return _with_rounding(middle, max(errors))
 
     def _compare(self, other: _Operand) -> int:
-        gap = self - other
-        return 0 if gap.value.copy_abs() < gap.error else int(gap.value.compare(_ZERO))
+        that = approx(other)
+        gap = _DOWN.subtract(self.value, that.value)
+        return 0 if gap.copy_abs() < _UP.add(self.error, that.error) else int(gap.compare(_ZERO))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, int | Fraction | float | Approx) and self._compare(other) == 0
@@ -151,12 +184,19 @@ Number: TypeAlias = int | Fraction | Approx
 _Operand: TypeAlias = Number | float
 
 
-def _last_place(value: Decimal) -> Decimal:
-    return Decimal((0, (1,), value.adjusted() - WIDE.prec + 1)) if value else _ZERO
-
-
 def _with_rounding(value: Decimal, error: Decimal) -> Approx:
-    return Approx(value, _ROUGH.add(error, _last_place(value)))
+    return Approx(value, _UP.fma(value.copy_abs(), _ROUNDING, error))
+
+
+def _has_no_certain_size(x: Number) -> bool:
+    """Whether its error reaches 0, or so nearly that rounding would."""
+    return isinstance(x, Approx) and bool(x.error) and _DOWN.plus(x.value).copy_abs() <= _UP.next_plus(x.error)
+
+
+def _require_apart_from_zero(x: Number, purpose: str) -> None:
+    """Not `Undefined`: the value may well exist, and a table must not say that it does not."""
+    if _has_no_certain_size(x):
+        raise Refusal(f"{x!r} cannot be told from 0, so too little is known to {purpose}")
 
 
 def approx(x: _Operand) -> Approx:
@@ -173,13 +213,18 @@ def certain_sign(left: Number, right: Number) -> int:
     """-1, 0 or 1, for a comparison that a reader relies on. Those of `Approx` itself never refuse."""
     if left != right:
         return -1 if left < right else 1
-    for side in (left, right):
-        if isinstance(side, Approx) and side.digits < _DIGITS_TO_BE_EQUAL:
-            raise Refusal(
-                f"these numbers cannot be told apart, and too little is known to call them equal: one is {side!r}; "
-                "compare without subtracting first, or allow a margin as in `abs(a - b) < 1e-6`"
-            )
-    return 0
+    if surely_equal(left, right):
+        return 0
+    vaguer = min(approx(left), approx(right), key=lambda side: side.digits)
+    raise Refusal(
+        f"these numbers cannot be told apart, and too little is known to call them equal: one is {vaguer!r}; "
+        "compare without subtracting first, or allow a margin as in `abs(a - b) < 1e-6`"
+    )
+
+
+def surely_equal(left: Number, right: Number) -> bool:
+    """Whether `certain_sign` would be 0. For a shortcut that may be passed over in doubt."""
+    return left == right and all(approx(side).digits >= DIGITS_TO_BE_EQUAL for side in (left, right))
 
 
 def floor(x: Number) -> int:
@@ -189,7 +234,7 @@ def floor(x: Number) -> int:
     if x.error >= _HALF_A_UNIT or x.value.adjusted() >= WIDE.prec:
         raise Refusal("this number is not known to the nearest whole number")
     nearest = round(x.value)
-    if x == nearest and (x.digits < _DIGITS_TO_BE_EQUAL or x.error > _SMALL_PART_OF_A_UNIT):
+    if x == nearest and (x.error > _SMALL_PART_OF_A_UNIT or not surely_equal(x, nearest)):
         raise Refusal(f"too little is known of {x!r} to tell which way it rounds")
     return nearest if x >= nearest else nearest - 1
 
@@ -198,12 +243,21 @@ def ceil(x: Number) -> int:
     return -floor(-x)
 
 
+def nearest_steps(x: Number, place: int) -> int:
+    """The whole number of steps of 10 ** place that comes nearest to x. Halves go away from zero."""
+    if isinstance(x, Approx):
+        is_negative = x.value < 0
+        size: Number = _with_rounding(WIDE.scaleb(x.value.copy_abs(), -place), _UP.scaleb(x.error, -place))
+    else:
+        is_negative = x < 0
+        size = abs(Fraction(x)) / Fraction(10) ** place
+    steps = floor(size + Fraction(1, 2))
+    return -steps if is_negative else steps
+
+
 def rounded(x: Number, decimals: int = 0) -> Exact:
-    """To so many decimal places. Halves go away from zero."""
-    step = Fraction(10) ** -decimals
-    steps = floor(divide(-x if x < 0 else x, step) + Fraction(1, 2))
-    size = steps * (step if decimals > 0 else int(step))
-    return -size if x < 0 else size
+    steps = nearest_steps(x, -decimals)
+    return Fraction(steps, 10**decimals) if decimals > 0 else steps * int(10**-decimals)
 
 
 def bits(x: Exact) -> int:
@@ -217,6 +271,7 @@ def bounded(x: Number) -> Number:
 
 def divide(top: Number, bottom: Number) -> Number:
     """A quotient that stays exact for whole numbers, where Python's `/` gives a float."""
+    _require_apart_from_zero(bottom, "divide by it")
     if bottom == 0:
         raise Undefined("0/0 has no value" if top == 0 else "division by zero")
     return (Fraction(top) if isinstance(top, int) else top) / bottom
@@ -225,12 +280,8 @@ def divide(top: Number, bottom: Number) -> Number:
 def power(base: Number, exponent: Number) -> Number:
     if exponent == 0 and not isinstance(exponent, Approx):
         return 1
-    if base == 0:
-        if exponent <= 0:
-            raise Undefined("division by zero")
-        if isinstance(base, Approx):
-            return Approx(_ZERO, WIDE.power(_ROUGH.multiply(2, base.error), approx(exponent).value))
-        return 0
+    if base == 0 or _has_no_certain_size(base):
+        return _power_near_zero(base, exponent)
     if not isinstance(exponent, Approx):
         exact = None if isinstance(base, Approx) else _root(Fraction(base), exponent.denominator)
         if exact is not None and (bits(exact) - 1) * abs(exponent.numerator) <= EXACT_BITS:
@@ -238,10 +289,22 @@ def power(base: Number, exponent: Number) -> Number:
         if exponent.denominator == 1:
             return approx(base)._through(lambda x: WIDE.power(x, exponent.numerator))
     if base < 0:
+        if isinstance(exponent, Approx) and certain_sign(exponent, floor(exponent)) == 0:
+            return power(base, floor(exponent))
         raise Undefined("a negative number has no real root")
-    if exponent == Fraction(1, 2):
+    if isinstance(exponent, Fraction) and exponent == Fraction(1, 2):
         return approx(base)._through(WIDE.sqrt)
     return exp(log(base) * exponent)
+
+
+def _power_near_zero(base: Number, exponent: Number) -> Number:
+    if certain_sign(exponent, 0) <= 0:
+        _require_apart_from_zero(base, "divide by it")
+        raise Undefined("division by zero")
+    if not isinstance(base, Approx) or not base.error:
+        return 0
+    largest = approx(power(Approx(_UP.add(base.value.copy_abs(), base.error), _ZERO), exponent))
+    return Approx(_ZERO, _UP.add(largest.value, largest.error))
 
 
 def _root(x: Fraction, degree: int) -> Fraction | None:
@@ -263,6 +326,7 @@ def exp(x: Number) -> Number:
 
 
 def log(x: Number) -> Number:
+    _require_apart_from_zero(x, "take its logarithm")
     if x <= 0:
         raise Undefined("only a positive number has a logarithm")
     return 0 if not isinstance(x, Approx) and x == 1 else approx(x)._through(WIDE.ln)

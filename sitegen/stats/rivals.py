@@ -6,12 +6,24 @@ from fractions import Fraction
 
 import numpy as np
 
-from sitegen.stats.estimators.expectation import Column, expectation, predicted, ways
+from sitegen.stats.balls import ball, wide_precision
+from sitegen.stats.estimators.expectation import apart, as_balls, expectation, predicted, ways
 from sitegen.stats.estimators.linear import Linear, extremes
 from sitegen.stats.estimators.peaks import peaks, smoothed
 from sitegen.stats.estimators.rules import EstimationRule
-from sitegen.stats.numbers import WIDE, Approx, Number, Refusal, approx, divide
-from sitegen.stats.numerical.arrays import chances, decimal, fraction
+from sitegen.stats.inputs import relative_error
+from sitegen.stats.numbers import (
+    DIGITS_TO_BE_EQUAL,
+    WIDE,
+    Approx,
+    Number,
+    Refusal,
+    approx,
+    certain_sign,
+    divide,
+    surely_equal,
+)
+from sitegen.stats.numerical.arrays import Array, chances, decimal, fraction
 from sitegen.stats.numerical.logodds import Floats
 from sitegen.stats.parts import Beta
 from sitegen.stats.sums import HALF, Sides, chance, total, weighted_total
@@ -21,11 +33,17 @@ def dominates(rule: EstimationRule, other: EstimationRule) -> bool:
     """Whether a rule's loss is no greater at any possible p, and less at one."""
     _require_same_game(rule, other)
     better = False
+    level = []
     for p in _telling(rule, other):
         extra = _extra_loss(rule, other, p)
         if extra > 0:
             return False
-        better = better or extra < 0
+        if extra < 0:
+            better = True
+        elif isinstance(extra, Approx):
+            level.append(p)
+    if not all(surely_equal(rule.loss(p), other.loss(p)) for p in level):
+        raise Refusal("`dominates` cannot be decided: too little is known of the two losses to call them equal")
     return better
 
 
@@ -48,10 +66,10 @@ def _telling(rule: EstimationRule, other: EstimationRule) -> Sequence[Number]:
         return [p for p, _ in rule.prior.points]
     if isinstance(rule, Linear) and isinstance(other, Linear):
         return extremes([a - b for a, b in zip(rule.polynomial, other.polynomial, strict=True)])
-    with localcontext(WIDE):
-        apart = _apart(rule, other, slice(None)).values.astype(float)
+    with wide_precision():
+        gaps = _gaps(rule, other, slice(None)).astype(float)
     sums = rule.floats + other.floats
-    terms = np.array([apart * sums, apart, abs(apart) * (abs(sums) + 2)])
+    terms = np.array([gaps * sums, gaps, abs(gaps) * (abs(sums) + 2)])
 
     def balance(logits: Floats) -> Floats:
         """The difference over the size of its terms, which shows its sign even where the rules hardly differ."""
@@ -62,14 +80,14 @@ def _telling(rule: EstimationRule, other: EstimationRule) -> Sequence[Number]:
     return [HALF, 0, 1, *map(approx, humps)]
 
 
-def _apart(rule: EstimationRule, other: EstimationRule, window: slice) -> Column:
-    anchors = rule.anchors.part(window).apart_from(other.anchors.part(window))
-    return anchors.plus(rule.offsets.part(window).minus(other.offsets.part(window)))
+def _gaps(rule: EstimationRule, other: EstimationRule, window: slice) -> Array:
+    """One rule's estimates less the other's, as balls."""
+    return apart(rule.anchors[window], other.anchors[window]) + (rule.offsets[window] - other.offsets[window])
 
 
-def _extra_squares(rule: EstimationRule, other: EstimationRule, p: Number, window: slice) -> Column:
+def _extra_squares(rule: EstimationRule, other: EstimationRule, p: Number, window: slice) -> Array:
     """The difference of the squared misses, factored so that it is exactly 0 where the rules agree."""
-    return _apart(rule, other, window).times(rule.misses(p, window).plus(other.misses(p, window)))
+    return _gaps(rule, other, window) * (rule.misses(p, window) + other.misses(p, window))
 
 
 def _extra_loss(rule: EstimationRule, other: EstimationRule, p: Number) -> Number:
@@ -89,15 +107,21 @@ def _closer_at(rule: EstimationRule, other: EstimationRule, p: Number) -> Sides:
         nearer = Fraction(weights[abs(mine[0]) * theirs[1] < abs(theirs[0]) * mine[1]].sum(), weights.sum())
         return nearer, 1 - nearer
 
-    def side(wanted: bool) -> Number:
-        def outcomes(window: slice) -> Column:
-            extra = _extra_squares(rule, other, p, window)
-            counted = ((extra.values < -extra.errors) == wanted).astype(int).astype(object)
-            return Column(counted, 0 * counted)
+    def nearer_after(window: slice) -> Array:
+        """1 or 0 for each outcome, or a ball that holds both where the estimates are too vague to call it a tie."""
+        no, yes = as_balls([0, 1])
+        vague = ball(Fraction(1, 10**DIGITS_TO_BE_EQUAL))
+        verdicts = []
+        for h, extra in enumerate(_extra_squares(rule, other, p, window), window.start):
+            if extra < 0 or extra >= 0:
+                verdicts.append(yes if extra < 0 else no)
+            else:
+                estimates = (each.anchors[h] + each.offsets[h] for each in (rule, other))
+                is_a_tie = all(x.rad() <= vague * abs(x.mid()) for x in (*estimates, ball(p)))
+                verdicts.append(no if is_a_tie else no.union(yes))
+        return np.array(verdicts, dtype=object)
 
-        return expectation(n, p, outcomes, 1)
-
-    return side(True), side(False)
+    return expectation(n, p, nearer_after, 1), expectation(n, p, lambda window: 1 - nearer_after(window), 1)
 
 
 def _closer_under(rule: EstimationRule, other: EstimationRule, part: Beta) -> Sides:
@@ -109,7 +133,7 @@ def _closer_under(rule: EstimationRule, other: EstimationRule, part: Beta) -> Si
     nearer, not_nearer = [], []
     for h, (weight, (mine, theirs)) in enumerate(zip(predicted(part, n), pairs, strict=True)):
         below, above = part.updated(h, n - h).tails(divide(mine + theirs, 2))
-        sides = (0, 1) if mine == theirs else (below, above) if mine < theirs else (above, below)
+        sides = {0: (0, 1), -1: (below, above), 1: (above, below)}[certain_sign(mine, theirs)]
         nearer.append(weight * sides[0])
         not_nearer.append(weight * sides[1])
     return total(nearer), total(not_nearer)
@@ -122,10 +146,13 @@ def _closer_in_floats(pairs: list[tuple[Number, Number]], part: Beta) -> Number 
     n, h = len(pairs) - 1, np.arange(len(pairs))
     if not 1e-3 < min(part.a, part.b) <= max(part.a, part.b) < 1e6:
         return None
+    if relative_error(part.a, part.b, *(x for pair in pairs for x in pair)) > 1e-14:
+        return None
     middles = [min(max(divide(mine + theirs, 2), 0), 1) for mine, theirs in pairs]
     a, b = float(part.a) + h, float(part.b) + (n - h)
-    below = betainc(a, b, [float(x) for x in middles]) * [mine < theirs for mine, theirs in pairs]
-    above = betainc(b, a, [float(1 - x) for x in middles]) * [mine > theirs for mine, theirs in pairs]
+    signs = np.array([certain_sign(mine, theirs) for mine, theirs in pairs])
+    below = betainc(a, b, [float(x) for x in middles]) * (signs < 0)
+    above = betainc(b, a, [float(1 - x) for x in middles]) * (signs > 0)
     with localcontext(WIDE):
         nearer = np.array(list(chances(part, n, decimal)), dtype=float) @ (below + above)
     return Approx.of(nearer, 2e-11) if 1e-30 < nearer < 0.99 else None

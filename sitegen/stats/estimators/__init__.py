@@ -159,7 +159,8 @@ def _solved(trials: int, prior: Prior, unbiased: bool) -> EstimationRule:
         if unbiased and points[end] in (0, 1):
             estimates[end] = Estimate(points[end])
     mirrored = priors.points(points).is_mirrored
-    return _listed(prior, estimates, mirrored=mirrored, unbiased=unbiased, max_loss=max_loss)
+    # Unless it must be unbiased, the rule is a posterior mean, which lies among the points.
+    return _listed(prior, estimates, mirrored=mirrored, unbiased=unbiased, in_range=not unbiased, max_loss=max_loss)
 
 
 def _posterior_means(trials: int, prior: Prior) -> Iterator[Estimate]:

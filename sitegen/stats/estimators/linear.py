@@ -8,7 +8,7 @@ import numpy as np
 from sitegen.stats.estimators.rules import Estimate, EstimationRule
 from sitegen.stats.inputs import Real, probability
 from sitegen.stats.mixture import Prior
-from sitegen.stats.numbers import Number, bounded, divide
+from sitegen.stats.numbers import Number, bounded, divide, surely_equal
 from sitegen.stats.numerical.logodds import Floats
 from sitegen.stats.parts import Beta
 from sitegen.stats.sums import HALF
@@ -23,7 +23,8 @@ class Linear(EstimationRule):
 
         super().__init__(prior, trials, entry, mirrored=mirrored)
         self._intercept = intercept
-        self._tilt, spread = slope * trials - 1, slope * slope * trials
+        self._tilt = slope * trials - 1
+        spread = slope * slope * trials
         # The loss is spread × p (1 − p) + (intercept + tilt × p)².
         self.polynomial = intercept * intercept, spread + 2 * intercept * self._tilt, self._tilt * self._tilt - spread
 
@@ -32,7 +33,7 @@ class Linear(EstimationRule):
 
     def bias(self, p: Real) -> Number:
         p = probability(p)
-        return 0 if self._mirrored and p == HALF else self._intercept + self._tilt * p
+        return 0 if self._mirrored and surely_equal(p, HALF) else self._intercept + self._tilt * p
 
     def loss(self, p: Real) -> Number:
         return self._loss(probability(p))

@@ -2,18 +2,28 @@
 
 import math
 from collections.abc import Callable
-from decimal import localcontext
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.stats.estimators.expectation import Column, expectation, is_cheap, predicted, ways
+from sitegen.stats.balls import from_ball, wide_precision
+from sitegen.stats.estimators.expectation import apart, as_balls, expectation, is_cheap, predicted, ways
 from sitegen.stats.estimators.peaks import peaks, smoothed
 from sitegen.stats.inputs import Real, probability
 from sitegen.stats.mixture import Prior
-from sitegen.stats.numbers import EXACT_BITS, WIDE, Approx, Number, Refusal, Undefined, approx, bounded
+from sitegen.stats.numbers import (
+    EXACT_BITS,
+    Approx,
+    Number,
+    Refusal,
+    Undefined,
+    approx,
+    bounded,
+    certain_sign,
+    surely_equal,
+)
 from sitegen.stats.numerical.arrays import Array, fraction
 from sitegen.stats.numerical.logodds import Floats
 from sitegen.stats.parts import Beta
@@ -51,10 +61,16 @@ class EstimationRule:
         *,
         mirrored: bool = False,
         unbiased: bool = False,
+        in_range: bool = False,
         max_loss: Number | None = None,
     ) -> None:
-        self.prior, self.trials, self._entry = prior, trials, entry
-        self._mirrored, self._unbiased, self._max_loss = mirrored, unbiased, max_loss
+        self.prior = prior
+        self.trials = trials
+        self._entry = entry
+        self._mirrored = mirrored
+        self._unbiased = unbiased
+        self._in_range = in_range
+        self._max_loss = max_loss
         self._losses: dict[Number, Number] = {}
 
     def estimate(self, h: int) -> Number:
@@ -66,14 +82,14 @@ class EstimationRule:
     def bias(self, p: Real) -> Number:
         """The mean of the estimate, less p."""
         p = self.checked(p)
-        if (self._mirrored and p == HALF) or (self._unbiased and p in self._possible):
+        if (self._mirrored and surely_equal(p, HALF)) or (self._unbiased and p in self._possible):
             return 0
         if exact := self.exact_misses(p):
             return self._exact_mean(p, *exact)
         bias = expectation(self.trials, p, lambda window: self.misses(p, window), self.largest_miss)
         if isinstance(bias, Approx) and bias.digits < 12:
             # Measured from the frequency, which has no bias, a rule that seldom departs from it keeps its digits.
-            other = expectation(self.trials, p, self._departures.part, self.largest_miss)
+            other = expectation(self.trials, p, self._departures.__getitem__, self.largest_miss)
             return min(bias, other, key=lambda x: approx(x).error)
         return bias
 
@@ -81,9 +97,9 @@ class EstimationRule:
         """The mean squared distance from p."""
         p = self.checked(p)
 
-        def squares(window: slice) -> Column:
+        def squares(window: slice) -> Array:
             misses = self.misses(p, window)
-            return misses.times(misses)
+            return misses * misses
 
         if p not in self._losses:
             if exact := self.exact_misses(p):
@@ -137,25 +153,32 @@ class EstimationRule:
 
     @cached_property
     def in_range(self) -> bool:
+        if self._in_range:
+            return True
         low, high = possible_range(self.prior)
         entries = [entry for entry in self._entries if not entry.missing]
         if not entries:
             raise Undefined(self._entries[0].missing)
-        inside = all(low - anchor <= offset <= high - anchor for anchor, offset, _ in entries)
-        if inside and not all(is_certified(entry.offset) for entry in entries):
-            raise Refusal("`in_range` cannot be decided: the estimates for the rarest outcomes are not certified")
-        return inside
+        if not all(low - anchor <= offset <= high - anchor for anchor, offset, _ in entries):
+            return False
+        for anchor, offset, _ in entries:
+            for end in (low, high):
+                if offset == end - anchor and not surely_equal(anchor + offset, end):
+                    raise Refusal("`in_range` cannot be decided: an estimate cannot be told from an end of the range")
+        return True
 
     @cached_property
     def unbiased(self) -> bool:
         low, high = possible_range(self.prior)
         if self.prior.betas:
             n = self.trials
-            return all(self.estimate(h) * n == h for h in range(n + 1)) and n > 0
+            return n > 0 and all(certain_sign(self.estimate(h) * n, h) == 0 for h in range(n + 1))
         # Never to pass an end of the range, and yet to average it, a rule would have to be constant.
         if not self._unbiased and low < high and (low > 0 or high < 1) and self.in_range:
             return False
-        return all(self.bias(p) == 0 for p, _ in self.prior.points)
+        if any(self.bias(p) != 0 for p, _ in self.prior.points):
+            return False
+        return all(certain_sign(p + self.bias(p), p) == 0 for p, _ in self.prior.points)
 
     def checked(self, p: Real) -> Number:
         """p, provided that every outcome that it allows has an estimate."""
@@ -164,9 +187,9 @@ class EstimationRule:
             self.estimate(h)
         return p
 
-    def misses(self, p: Number, window: slice) -> Column:
-        """Estimate − p for a range of h."""
-        return self.anchors.part(window).apart_from(Column.of([p])).plus(self.offsets.part(window))
+    def misses(self, p: Number, window: slice) -> Array:
+        """Estimate − p for a range of h, as balls."""
+        return apart(self.anchors[window], as_balls([p])) + self.offsets[window]
 
     def exact_misses(self, p: Number) -> tuple[Array, int] | None:
         """The same in whole numbers over one denominator, where that is cheap."""
@@ -181,13 +204,14 @@ class EstimationRule:
 
     @cached_property
     def _in_whole_numbers(self) -> tuple[Array, int] | None:
-        estimates, bottom = [], 1
+        estimates = []
+        bottom = 1
         for anchor, offset, _ in self._entries:
             estimate = anchor + offset
-            if (
-                isinstance(estimate, Approx)
-                or 2 * (bottom := math.lcm(bottom, estimate.denominator)).bit_length() > EXACT_BITS
-            ):
+            if isinstance(estimate, Approx):
+                return None
+            bottom = math.lcm(bottom, estimate.denominator)
+            if 2 * bottom.bit_length() > EXACT_BITS:
                 return None
             estimates.append(estimate)
         return np.array([x.numerator * (bottom // x.denominator) for x in estimates], dtype=object), bottom
@@ -197,12 +221,12 @@ class EstimationRule:
         return [self._entry(h) for h in range(self.trials + 1)]
 
     @cached_property
-    def anchors(self) -> Column:
-        return Column.of([entry.anchor for entry in self._entries])
+    def anchors(self) -> Array:
+        return as_balls(entry.anchor for entry in self._entries)
 
     @cached_property
-    def offsets(self) -> Column:
-        return Column.of([entry.offset for entry in self._entries])
+    def offsets(self) -> Array:
+        return as_balls(entry.offset for entry in self._entries)
 
     @cached_property
     def floats(self) -> Floats:
@@ -210,14 +234,13 @@ class EstimationRule:
 
     @cached_property
     def largest_miss(self) -> Number:
-        with localcontext(WIDE):
-            return approx(2) + Approx.of((abs(self.anchors.values + self.offsets.values) + self.offsets.errors).max())
+        return 2 + from_ball(max(estimate.abs_upper() for estimate in self.anchors + self.offsets))
 
     @cached_property
-    def _departures(self) -> Column:
-        frequencies = Column.of([Fraction(h, self.trials or 1) for h in range(self.trials + 1)])
-        with localcontext(WIDE):
-            return self.anchors.apart_from(frequencies).plus(self.offsets)
+    def _departures(self) -> Array:
+        frequencies = as_balls(Fraction(h, self.trials or 1) for h in range(self.trials + 1))
+        with wide_precision():
+            return apart(self.anchors, frequencies) + self.offsets
 
     @cached_property
     def _gaps(self) -> list[int]:
