@@ -93,8 +93,8 @@ class Comparison(Values):
         return contest.Contest([group.posterior for group in self.groups])
 
     @cached_property
-    def leaders(self) -> list[Group]:
-        return [self.groups[position] for position in self.contest.leaders()]
+    def contenders(self) -> list[Group]:
+        return [self.groups[position] for position in self.contest.contenders()]
 
     @value
     def groups(self) -> list[Group]:
@@ -104,7 +104,7 @@ class Comparison(Values):
     @value
     def leader(self) -> Group:
         """The group with the greatest `chance_best`."""
-        first, *tied = self.leaders
+        first, *tied = (self.groups[position] for position in self.contest.leaders())
         if tied:
             raise Undefined(f"there is no single `leader`: `{first.name}` and `{tied[0].name}` are tied")
         return first

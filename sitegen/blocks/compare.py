@@ -92,7 +92,7 @@ def _own_counts(name: str, data: Observations) -> tuple[int, int]:
 def summary(comparison: Comparison) -> Table:
     """Each group's data, rate and interval, its chance of being best and its expected loss."""
     groups, note = _chosen(comparison, _MOST_ROWS)
-    level, leaders = percent(comparison.level), comparison.leaders
+    level, leaders = percent(comparison.level), comparison.contenders
     # The verdict comes first, where a phone shows it without scrolling.
     header = [
         "Group",

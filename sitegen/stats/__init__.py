@@ -1,10 +1,9 @@
-"""The statistics of a rate. Nothing here knows about articles or pages.
+"""Statistics. Nothing here knows about articles or pages.
 
-Beliefs       `priors` builds a `mixture.Prior` out of `parts`. `beta` and `gamma` work in fractions or decimals.
-              Where there is no closed form, `densities` and `logodds` work in floats, for `highest` (mode and
-              HDI), `contest` and `contrast` (comparing groups). `fitting` and `streaks` stand on their own.
-Estimators    `estimators` names the `rules` (most are `linear`), and `rivals` compares two. They sum with
-              `expectation` and search with `peaks`. `minimax` solves a `game`.
-Procedures    `intervals` and `runs`.
-Shared        `numbers`, `inputs`, `sums`, `arrays`, `roots`, `quadrature` and `random`.
+Numbers       `numbers` has `Approx`, the one kind of number with a bound, and `balls` is its way to python-flint.
+              `gamma`, `beta` and `circular` are special functions. `inputs` and `sums` serve everything else.
+Beliefs       `priors` builds a `mixture.Prior` out of `parts`. `fitting` and `streaks` stand on their own.
+Groups        `contest` and `contrast` compare rates.
+Procedures    `estimators` holds the rules for estimating a rate, and `rivals` compares two. `intervals` and `runs`.
+Methods       `numerical` works in floats and arrays where there is no closed form. `random` draws.
 """

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.stats.mixture import Prior
-from sitegen.stats.numbers import EXACT_BITS, Approx, Number, Refusal, bits, divide
+from sitegen.stats.numbers import EXACT_BITS, Approx, Number, Refusal, approx, bits, divide, surely_equal
 from sitegen.stats.numerical import logodds
+from sitegen.stats.numerical.blend import FEW_DENSITIES, blend
 from sitegen.stats.numerical.densities import Densities
 from sitegen.stats.numerical.logodds import Floats, doubt, log_chance, log_complement, log_of, logit
-from sitegen.stats.numerical.quadrature import Mass, integrate
-from sitegen.stats.sums import total
+from sitegen.stats.numerical.quadrature import from_log, integrate
+from sitegen.stats.sums import HALF, total
 
 Outcome: TypeAlias = Callable[[Floats], Floats]  # from `_rivals` to the logarithm of a chance
 
@@ -26,6 +27,7 @@ _EXACT_WORK = 5000  # steps in fractions of a thousand bits
 _EXACT_TRIALS = 200
 _FEW = 8
 _SPREADS = np.array([-11, -6, -3, 0, 3, 6, 11])
+_TIES_AT_ONCE = 500_000  # points times rates times draws
 _REMEMBERED = 200_000  # panels times rates: about 100 MB
 
 
@@ -46,12 +48,17 @@ class Contest:
 
     def __init__(self, rates: Sequence[Prior], *, share_ties: bool = True) -> None:
         check_size(len(rates), sum(len(rate.parts) for rate in rates))
-        self.rates, self.share_ties = rates, share_ties
-        self._densities = Densities([part for rate in rates for part in rate.betas])
-        self._owner = np.repeat(range(len(rates)), [len(rate.betas) for rate in rates])
+        self.rates = rates
+        self.share_ties = share_ties
+        # A rate of many densities is evaluated as their sum. The densities of the others are evaluated all at once.
+        self._blends = {at: blend(rate.betas) for at, rate in enumerate(rates) if len(rate.betas) > FEW_DENSITIES}
+        apart = [(at, part) for at, rate in enumerate(rates) if at not in self._blends for part in rate.betas]
+        self._densities = Densities([part for _, part in apart])
+        self._owner = np.array([at for at, _ in apart], dtype=np.intp)
         self._points = sorted({p for rate in rates for p, _ in rate.points})
         self._logits = np.array([logit(p) for p in self._points])
-        self._noise = self._densities.noise + max((doubt(w) for rate in rates for _, w in rate.points), default=0)
+        self._noise = max([self._densities.noise, *(each.noise for each in self._blends.values())])
+        self._noise += max((doubt(w) for rate in rates for _, w in rate.points), default=0)
         # A few rates share one evaluation of all their panels. Many share each panel on its own.
         self._few = len(rates) <= _FEW and len(self._owner) <= _FEW
         self._batch = 128 if self._few else 1
@@ -67,12 +74,14 @@ class Contest:
             return divide(1, len(self.rates))
         if self._in_fractions:
             return total(weight * self._exact_share(index, p) for p, weight in self.rates[index].points)
+        if len(self.rates) == 2 and all(rate.is_mirrored and not rate.points for rate in self.rates):
+            return HALF
         rival = self.rates[index - 1].only_beta if len(self.rates) == 2 else None
         if rival and isinstance(rival.a, int) and isinstance(rival.b, int) and rival.a + rival.b <= _EXACT_TRIALS:
             # The chance that beta(a, b) is below p is the chance, given p, of a successes before b failures.
             return self.rates[index].race(rival.a, rival.b)
         win = self._chance(index, _log_unbeaten)
-        return win.number() if win.log < math.log(0.99) else 1 - self._chance(index, _log_beaten).number()
+        return win if float(win) < 0.99 else 1 - self._chance(index, _log_beaten)
 
     def expected_loss(self, index: int) -> Number:
         """The mean of the highest rate minus this one: the length of x that this one is below and another above."""
@@ -88,12 +97,26 @@ class Contest:
             length: Floats = below + _log_beaten(rivals) + log_chance(t) + log_chance(-t)
             return length
 
-        return integrate(log_f, self._edges, self._noise).number()
+        return integrate(log_f, self._edges, self._noise)
 
     def leaders(self) -> list[int]:
-        """The rates with the greatest chance of being best. Only those that a cheap bound leaves are integrated."""
-        densities = self._densities
-        probes = [np.sort((densities.centre + k * densities.spread)[:, 0])[-32:] for k in (0, 1, 3)]
+        """The rates with the greatest chance of being best."""
+        first, *tied = self.contenders()
+        for other in tied:
+            if self.rates[other] == self.rates[first]:
+                continue
+            if not surely_equal(self.chance_best(first), self.chance_best(other)):
+                raise Refusal(
+                    "the `leader` cannot be decided: two chances of being best cannot be told apart, and too little "
+                    f"is known to call them equal (one is {approx(self.chance_best(first))!r})"
+                )
+        return [first, *tied]
+
+    def contenders(self) -> list[int]:
+        """The rates that no other is known to lead. Only those that a cheap bound leaves are integrated."""
+        centres = np.concatenate([self._densities.centre, *(each.centres for each in self._blends.values())])
+        spreads = np.concatenate([self._densities.spread, *(each.spreads for each in self._blends.values())])
+        probes = [np.sort((centres + k * spreads)[:, 0])[-32:] for k in (0, 1, 3)]
         t = np.concatenate([*probes, self._logits[:: len(self._logits) // 64 + 1]])
         below, above = self._tails(t, np.searchsorted(self._logits, t))
         bounds = np.exp(np.logaddexp(above, _log_unbeaten(_rivals(below, above)))).min(axis=1)
@@ -123,29 +146,42 @@ class Contest:
                 ties = [same * below + fewer * on for same, fewer in zip([*ties, 0], [0, *ties], strict=True)]
         return total(chance * Fraction(1, k + 1) for k, chance in enumerate(ties)) if self.share_ties else ties[0]
 
-    def _chance(self, index: int, outcome: Outcome) -> Mass:
-        def of_density(row: int) -> Mass:
-            all_of = self._densities
-            own = all_of.a[row], all_of.b[row], all_of.log_peak[row] + all_of.log_weight[row]
-            return integrate(
-                lambda t: logodds.log_density(*own, t) + outcome(self._at_nodes(index, t)[1]), self._edges, self._noise
-            )
+    def _chance(self, index: int, outcome: Outcome) -> Number:
+        def under(log_density: Callable[[Floats], Floats], edges: Floats) -> Number:
+            return integrate(lambda t: log_density(t) + outcome(self._at_nodes(index, t)[1]), edges, self._noise)
 
-        on_points = Mass.noisy(float(self._on_points[outcome][index]), self._noise)
-        return Mass.sum([on_points, *map(of_density, np.flatnonzero(self._owner == index).tolist())])
+        chances = [from_log(float(self._on_points[outcome][index]), self._noise)]
+        if index in self._blends:
+            own = self._blends[index]
+            chances.append(under(own.log_density, np.union1d(self._edges, own.edges)))
+        parts = self._densities
+        for row in np.flatnonzero(self._owner == index):
+            height = parts.log_peak[row] + parts.log_weight[row]
+            chances.append(under(partial(logodds.log_density, parts.a[row], parts.b[row], height), self._edges))
+        return total(chances)
 
     @cached_property
     def _on_points(self) -> dict[Outcome, Floats]:
         """Each rate's chances of standing on a point, unbeaten or beaten. A uniform draw u settles a tie."""
-        sums: dict[Outcome, Floats] = dict.fromkeys((_log_unbeaten, _log_beaten), np.full(len(self.rates), -math.inf))
-        nodes, weights = np.polynomial.legendre.leggauss(min(len(self.rates) // 2 + 1, 200))
-        for k, on in enumerate(self._masses.T[:, :, None]):
-            (below, _), (_, above) = (self._tails(self._logits[k : k + 1], np.array([j])) for j in (k, k + 1))
-            log_u = np.log((1 + nodes) / 2) if self.share_ties else np.full(len(nodes), -math.inf)
-            rivals = _rivals(np.logaddexp(below, on + log_u), np.logaddexp(above, on + log_complement(log_u)))
+        count = len(self.rates)
+        sums: dict[Outcome, Floats] = dict.fromkeys((_log_unbeaten, _log_beaten), np.full(count, -math.inf))
+        if not self._points:
+            return sums
+        nodes, weights = np.polynomial.legendre.leggauss(min(count // 2 + 1, 200))
+        log_u = np.log((1 + nodes) / 2) if self.share_ties else np.full(len(nodes), -math.inf)
+        batch = max(1, _TIES_AT_ONCE // (count * len(nodes)))
+        for start in range(0, len(self._points), batch):
+            points = np.arange(start, min(start + batch, len(self._points)))
+            # The axes are rates, points and draws.
+            on = self._masses[:, points, None]
+            strictly_below, _ = self._tails(self._logits[points], points)
+            _, strictly_above = self._tails(self._logits[points], points + 1)
+            below = np.logaddexp(strictly_below[..., None], on + log_u)
+            above = np.logaddexp(strictly_above[..., None], on + log_complement(log_u))
+            rivals = _rivals(below.reshape(count, -1), above.reshape(count, -1)).reshape(below.shape)
             for outcome in sums:
-                terms = np.logaddexp.reduce(on + outcome(rivals) + np.log(weights / 2), axis=1)
-                sums[outcome] = np.logaddexp(sums[outcome], terms)
+                terms = (on + outcome(rivals) + np.log(weights / 2)).reshape(count, -1)
+                sums[outcome] = np.logaddexp(sums[outcome], np.logaddexp.reduce(terms, axis=1))
         return sums
 
     @cached_property
@@ -161,16 +197,20 @@ class Contest:
     @cached_property
     def _edges(self) -> Floats:
         """Panels that widen fourfold until every tail has died out, cut at the points and around a few humps."""
-        least = min(self._densities.a.min(initial=1), self._densities.b.min(initial=1))
+        least = min((float(min(part.a, part.b, 1)) for rate in self.rates for part, _ in rate.betas), default=1)
         steps = 4.0 ** np.arange(math.ceil(math.log(200 / least, 4)) + 1)
         humps = (self._densities.centre + self._densities.spread * _SPREADS).ravel() if self._few else []
-        return np.union1d([*steps, 0, *-steps, *humps], self._logits[np.isfinite(self._logits)])
+        blended = [edge for each in self._blends.values() for edge in each.edges] if self._few else []
+        return np.union1d([*steps, 0, *-steps, *humps, *blended], self._logits[np.isfinite(self._logits)])
 
     def _tails(self, t: Floats, points_below: NDArray[np.intp]) -> tuple[Floats, Floats]:
         """The logarithm of each rate's chances below and above each t."""
         below, above = (masses[:, points_below] for masses in self._masses_beside)
         for side, smooth in zip((below, above), self._densities.log_tails(t), strict=True):
             np.logaddexp.at(side, self._owner, smooth)
+        for at, each in self._blends.items():
+            below[at] = np.logaddexp(below[at], each.log_below(t))
+            above[at] = np.logaddexp(above[at], each.log_above(t))
         return below, above
 
     def _evaluate_panels(self, nodes: bytes, panels: int) -> Floats:

@@ -9,18 +9,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.stats.inputs import Real, inner_probability
+from sitegen.stats.inputs import Real, inner_probability, is_exact, relative_error
 from sitegen.stats.mixture import Prior
-from sitegen.stats.numbers import Approx, Number, Undefined, divide, exp
-from sitegen.stats.numerical.densities import Densities
+from sitegen.stats.numbers import DIGITS_TO_BE_EQUAL, Approx, Number, Undefined, certain_sign, divide, exp
+from sitegen.stats.numerical.blend import blend
 from sitegen.stats.numerical.logodds import Floats, log_chance, log_of, logit
-from sitegen.stats.numerical.quadrature import TOLERANCE, Mass, integrate
+from sitegen.stats.numerical.quadrature import TOLERANCE, from_log, integrate
 from sitegen.stats.numerical.roots import enclose
-from sitegen.stats.sums import HALF
+from sitegen.stats.sums import HALF, total
 
-_SPREADS = np.array([-200, -40, -12, -6, -3, 0, 3, 6, 12, 40, 200])
+_STEEP = np.array([-12.0, -3, 3, 12])  # in spreads: where the rise of a distribution function begins and ends
 _ENDS = np.array([-math.inf, math.inf])
 _TIE = 1e-12  # a sum of point masses this near q is taken to reach it
+_SURELY_AT_A_POINT = 10.0**-DIGITS_TO_BE_EQUAL
 
 
 class GapMeasure(NamedTuple):
@@ -47,7 +48,8 @@ def _multiply(t: Floats, gap: float) -> Floats:
 
 def difference(a: Prior, b: Prior, q: Real) -> Number:
     """A quantile of B − A."""
-    centre, spread = float(b.mean - a.mean), math.hypot(float(a.sd), float(b.sd))
+    centre = float(b.mean - a.mean)
+    spread = math.hypot(float(a.sd), float(b.sd))
     gap = _quantile(a, b, inner_probability(q), GapMeasure(float, _add), centre, spread)
     return gap[1] - gap[0] if isinstance(gap, tuple) else gap
 
@@ -56,7 +58,7 @@ def lift(a: Prior, b: Prior, q: Real) -> Number:
     """A quantile of B/A − 1."""
     if a.at(0) != 0:
         raise Undefined("the baseline's rate may be exactly 0, so a lift over it has no value; use `difference`")
-    if b.at(0) >= inner_probability(q):
+    if certain_sign(b.at(0), inner_probability(q)) >= 0:
         return -1
     spread = math.hypot(float(divide(a.sd, a.mean)), float(divide(b.sd, b.mean)))
     gap = _quantile(a, b, inner_probability(q), GapMeasure(log_of, _multiply), log_of(b.mean) - log_of(a.mean), spread)
@@ -64,23 +66,24 @@ def lift(a: Prior, b: Prior, q: Real) -> Number:
 
 
 def _quantile(
-    a: Prior, b: Prior, q: Number, scale: GapMeasure, centre: float, spread: float
+    a: Prior, b: Prior, q: Number, measure: GapMeasure, centre: float, spread: float
 ) -> Number | tuple[Number, Number]:
     """The gap that moves A up to B with chance q, or the two points whose gap it is."""
-    if q == HALF and (a == b or (a.is_mirrored and b.is_mirrored and (a.betas or b.betas))):
+    if is_exact(q) and q == HALF and (a == b or (a.is_mirrored and b.is_mirrored and (a.betas or b.betas))):
         return 0
     side = 1 if q <= HALF else -1  # an upper quantile is a lower one of the reverse gap
-    pair = Pair(a, b, scale) if side > 0 else Pair(b, a, scale)
+    pair = Pair(a, b, measure) if side > 0 else Pair(b, a, measure)
     target = log_of(min(q, 1 - q)) - (0 if a.betas or b.betas else side * _TIE)
     errors = [0.0]  # of the integrals near the root
 
     @cache
     def excess(gap: float) -> float:
         mass = pair.within(side * gap)
-        if abs(mass.log - target) < 1:
-            errors.append(mass.error)
+        log = log_of(mass)
+        if abs(log - target) < 1:
+            errors.append(float(relative_error(mass)))
         # On this scale a nearly normal distribution is nearly straight.
-        return side * (math.sqrt(1 - target) - math.sqrt(1 - min(mass.log, 0))) * 2 * math.sqrt(1 - target)
+        return side * (math.sqrt(1 - target) - math.sqrt(1 - min(log, 0))) * 2 * math.sqrt(1 - target)
 
     def beyond(direction: int) -> float:
         """A gap that is well to one side of the quantile."""
@@ -89,11 +92,12 @@ def _quantile(
             step *= 4
         return centre + direction * step
 
-    noise = TOLERANCE + 4 * pair.noise if a.betas or b.betas else 0
+    noise = TOLERANCE + 4 * pair.noise + float(relative_error(q, 1 - q)) if a.betas or b.betas else 0
     low, high = enclose(excess, beyond(-1), beyond(1), noise)
     if noise and max(errors) > noise:
         low, high = enclose(excess, beyond(-1), beyond(1), max(errors))
-    if points := (pair.points_apart(low, high) if side > 0 else pair.points_apart(-high, -low)):
+    points = pair.points_apart(low, high) if side > 0 else pair.points_apart(-high, -low)
+    if points and high - low < _SURELY_AT_A_POINT * abs(low) + 1e-14:
         return 0 if points[0] == points[1] else points if side > 0 else (points[1], points[0])
     return Approx(Decimal((low + high) / 2), Decimal((high - low) / 2 + 2e-16 * abs(low)))
 
@@ -101,26 +105,27 @@ def _quantile(
 class Pair:
     """The distribution of the gap that would move A to B."""
 
-    def __init__(self, a: Prior, b: Prior, scale: GapMeasure) -> None:
-        self.a, self.b, self.move = a, b, scale.move
-        self.smooth_a, self.smooth_b = Densities(a.betas), Densities(b.betas)
+    def __init__(self, a: Prior, b: Prior, measure: GapMeasure) -> None:
+        self.a, self.b = a, b
+        self.move = measure.move
+        self.smooth_a, self.smooth_b = blend(a.betas), blend(b.betas)
         self.noise = self.smooth_a.noise + self.smooth_b.noise
         self.points_a, self.points_b = (np.array([logit(p) for p, _ in rate.points]) for rate in (a, b))
-        self.places_a, self.places_b = (np.array([scale.place(p) for p, _ in rate.points]) for rate in (a, b))
+        self.places_a, self.places_b = (np.array([measure.place(p) for p, _ in rate.points]) for rate in (a, b))
         self.masses_a, self.masses_b = (np.array([log_of(w) for _, w in rate.points]) for rate in (a, b))
 
-    def within(self, gap: float) -> Mass:
+    def within(self, gap: float) -> Number:
         """The chance that B is at most A moved by `gap`."""
         masses = [self._smooth(gap)] if self.a.betas and self.b.betas else []
         if self.a.points or self.b.points:
             reached = np.logaddexp.accumulate([-math.inf, *self.masses_b])
             terms = (
                 self.masses_a + reached[self._points_reached(gap)],
-                self.masses_a + self.smooth_b.log_tails(self.move(self.points_a, gap))[0],
-                self.masses_b + self.smooth_a.log_tails(self.move(self.points_b, -gap))[1],
+                self.masses_a + self.smooth_b.log_below(self.move(self.points_a, gap)),
+                self.masses_b + self.smooth_a.log_above(self.move(self.points_b, -gap)),
             )
-            masses += [Mass.noisy(float(np.logaddexp.reduce(term.ravel())), self.noise) for term in terms]
-        return Mass.sum(masses)
+            masses.append(from_log(float(np.logaddexp.reduce(np.concatenate(terms))), self.noise))
+        return total(masses)
 
     def points_apart(self, low: float, high: float) -> tuple[Number, Number] | None:
         """The heaviest point of A and point of B whose gap lies in a narrow range."""
@@ -135,16 +140,13 @@ class Pair:
         reached: NDArray[np.intp] = np.searchsorted(self.places_b, self.places_a + gap, "right")
         return reached
 
-    def _smooth(self, gap: float) -> Mass:
+    def _smooth(self, gap: float) -> Number:
         a, b = self.smooth_a, self.smooth_b
 
         def log_f(t: Floats) -> Floats:
-            density, below = a.log_density(t.ravel()), b.log_tails(self.move(t.ravel(), gap))[0]
-            both: Floats = np.logaddexp.reduce(density) + np.logaddexp.reduce(below)
+            both = a.log_density(t.ravel()) + b.log_below(self.move(t.ravel(), gap))
             return both.reshape(t.shape)
 
-        marks = np.append(b.centre + b.spread * _SPREADS[2:-2:2], _ENDS)
-        # Far out the tails are exponential, and for a small parameter far longer than the spread suggests.
-        own = np.append(a.centre + a.spread * _SPREADS, a.centre + 200 * np.hstack([-1 / a.a, 1 / a.b]))
-        edges = np.union1d(own, self.move(marks, -gap))
+        marks = self.move(np.append(b.marks(_STEEP), _ENDS), -gap)
+        edges = np.union1d(a.edges, marks)
         return integrate(log_f, edges[np.isfinite(edges)], self.noise)

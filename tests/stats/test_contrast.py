@@ -1,7 +1,9 @@
 from fractions import Fraction
 from itertools import accumulate, product
 
+import numpy as np
 import pytest
+from scipy import stats
 
 from sitegen.stats.contrast import difference, lift
 from sitegen.stats.numbers import Undefined
@@ -67,3 +69,28 @@ def test_a_point_beside_a_density():
 def test_no_lift_over_a_rate_that_may_be_zero():
     with pytest.raises(Undefined, match="exactly 0"):
         lift(grid(3), uniform, 0.5)
+
+
+@pytest.mark.parametrize("size", [1, 10**7])
+@pytest.mark.parametrize("quantile", [difference, lift])
+def test_a_mix_of_many_densities_holds_the_chance_that_its_pairs_do(quantile, size):
+    shapes = [(size * i, size * (13 - i) + 1) for i in range(1, 13)]
+    many = mix([beta(a, b) for a, b in shapes])
+    gap = quantile(many, beta(30, 70), 0.1)
+
+    def chance(p, other):
+        return other.cdf(p + float(gap) if quantile is difference else p * (1 + float(gap)))
+
+    other = stats.beta(30, 70)
+    scores, weights = np.polynomial.legendre.leggauss(400)
+    total = 0
+    for own in (stats.beta(a, b) for a, b in shapes):
+        low, high = own.ppf(1e-15), own.isf(1e-15)
+        p = low + (high - low) * (1 + scores) / 2
+        total += (high - low) / 2 * weights @ (own.pdf(p) * chance(p, other)) / len(shapes)
+    assert total == pytest.approx(0.1, rel=1e-8) and gap.digits >= 8
+
+
+def test_a_mix_that_adds_up_to_the_uniform_density():
+    flat = mix([beta(i, 101 - i) for i in range(1, 101)])
+    assert_certified(difference(flat, uniform, 0.125), mp.mpf(-0.5))

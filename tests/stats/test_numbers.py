@@ -6,7 +6,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitegen.stats.numbers import Approx, Undefined, bounded, divide, exp, log, power, sqrt
+from sitegen.stats.numbers import (
+    Approx,
+    Refusal,
+    Undefined,
+    approx,
+    bounded,
+    ceil,
+    certain_sign,
+    divide,
+    exp,
+    floor,
+    log,
+    nearest_steps,
+    power,
+    rounded,
+    sqrt,
+)
 
 FLOATS = st.floats(1e-6, 1e6) | st.floats(-1e6, -1e-6)
 WOBBLE = st.sampled_from([Fraction(-9, 10**7), Fraction(9, 10**7)])
@@ -43,3 +59,53 @@ def test_what_does_not_exist_is_undefined():
     for attempt in (lambda: divide(0, 0), lambda: log(0), lambda: sqrt(-1), lambda: power(0, -1)):
         with pytest.raises(Undefined):
             attempt()
+
+
+def test_a_vanishing_term_of_unknown_sign_does_not_move_a_sum():
+    nothing = (sqrt(2) * sqrt(2) - 2) * Fraction(1, 10**30)
+    assert certain_sign(1 + nothing, 1) == certain_sign(1 - nothing, 1) == 0
+
+
+@given(st.lists(st.tuples(st.sampled_from("+-*/"), st.fractions(Fraction(1, 7), 9, max_denominator=99)), max_size=30))
+def test_rounding_never_carries_a_chain_of_operations_outside_its_bound(steps):
+    operations = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+    truth = Fraction(1, 3)
+    near = approx(truth)
+    for sign, operand in steps:
+        truth, near = operations[sign](truth, operand), operations[sign](near, operand)
+    assert abs(Fraction(near.value) - truth) <= Fraction(near.error)
+
+
+def test_numbers_are_equal_only_with_nine_digits():
+    assert certain_sign(Approx.of(7, 1e-9 / 2), 7) == 0
+    assert certain_sign(Approx.of(7, 1e-3), 8) == -1
+    with pytest.raises(Refusal, match="cannot be told apart"):
+        certain_sign(Approx.of(7, 1e-8), 7)
+
+
+def test_whole_numbers_follow_the_same_rule():
+    two = sqrt(2) * sqrt(2)
+    assert (floor(two), ceil(two), floor(-two), floor(Approx.of(3.5, absolute=0.3))) == (2, 2, -2, 3)
+    assert (rounded(two * Fraction(5, 8), 1), rounded(-two * 625, -2)) == (Fraction(13, 10), -1300)
+    assert nearest_steps(Approx.of("2.5e-1000000000000"), -(10**12)) == 3
+    for vague in (Approx.of(3, 1e-6), Approx.of(10**12, absolute=0.3), Approx.of(3.5, absolute=2), two - 2):
+        with pytest.raises(Refusal):
+            floor(vague)
+    with pytest.raises(Refusal):
+        rounded(Approx.of(0.125, 1e-6), 2)
+
+
+@pytest.mark.parametrize("attempt", [lambda x: divide(1, x), lambda x: divide(0, x), log, lambda x: power(x, -2)])
+@pytest.mark.parametrize("maybe_zero", [sqrt(2) + 10**65 - 10**65, 1 - (1 - Approx.of("1e-1601"))])
+def test_a_number_that_may_be_zero_is_refused_and_not_called_undefined(attempt, maybe_zero):
+    with pytest.raises(Refusal, match="cannot be told from 0") as refusal:
+        attempt(maybe_zero)
+    assert not isinstance(refusal.value, Undefined)
+
+
+def test_a_power_of_a_number_near_zero_holds_every_value():
+    assert power(Approx.of(0.5, absolute=3), 2).error >= Fraction(49, 4)
+
+
+def test_the_smallest_floats_have_few_digits():
+    assert Approx.of(1e-320).digits <= 3

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from sitegen.stats.beta import from_logits
-from sitegen.stats.numbers import Number, Refusal, Undefined
+from sitegen.stats.numbers import DIGITS_TO_BE_EQUAL, Number, Refusal, Undefined
 from sitegen.stats.numerical.densities import FARTHEST, Densities
 from sitegen.stats.numerical.logodds import Floats, log_chance, log_of
 from sitegen.stats.numerical.roots import crossing, enclose
@@ -23,6 +23,7 @@ class Profile:
 
     def __init__(self, betas: Sequence[tuple[Beta, Number]]) -> None:
         self.whole = Densities(betas)
+        self._is_mirrored = dict(betas) == {part.mirror: weight for part, weight in betas}
         # A flat part changes no comparison of heights, and would drown the others' tails in rounding.
         self.uneven = uneven = Densities([(part, weight) for part, weight in betas if part != Beta(1, 1)])
         places = np.union1d(_EVERYWHERE, uneven.centre + uneven.spread * _AROUND)
@@ -47,6 +48,8 @@ class Profile:
         peaks += [(self._height(bounds[0]), from_logits(bounds)) for bounds, is_peak in self.turns if is_peak]
         highest = max(height for height, _ in peaks)
         mode, *tied = (place for height, place in peaks if height >= highest - 10 * self.uneven.noise)
+        if tied and 10 * self.uneven.noise > 10.0**-DIGITS_TO_BE_EQUAL and not self._is_mirrored:
+            raise Refusal("the `mode` cannot be decided: too little is known of two peaks to tell which is higher")
         if tied:
             raise Undefined("there is no single mode: two peaks of the density are equally high")
         return mode

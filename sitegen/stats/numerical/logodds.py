@@ -24,7 +24,8 @@ def log_of(x: Number) -> float:
     rough = float(x)
     if rough > 1e-300:
         return math.log(rough)
-    return float(approx(x).value.ln()) if x > 0 else -math.inf
+    value = approx(x).value
+    return float(value.ln()) if value > 0 else -math.inf
 
 
 def logit(p: Number) -> float:

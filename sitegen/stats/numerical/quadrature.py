@@ -1,76 +1,90 @@
 """Integrals of positive functions that may be far too small for floats, or far narrower than their range."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sitegen.stats.numbers import Approx, Number, exp
+from sitegen.stats.numbers import LARGEST_EXPONENT, Approx, Number, exp
 from sitegen.stats.numerical.logodds import Floats
 
 TOLERANCE = 1e-11
+NODES = (1 - np.cos(np.linspace(0, math.pi, 33))) / 2  # Chebyshev's, on [0, 1]
+QUARTERS = np.linspace(0, 1, 5)
 _MOST_SPLITS = 3000
+_NEGLIGIBLE = 40  # as a logarithm, below the highest node
 
 
 def _clenshaw_curtis(order: int) -> Floats:
     """Weights on [0, 1]. The nodes include both ends, so no peak can hide at the seam of two panels."""
-    k, j = np.arange(order + 1), np.arange(1, order // 2 + 1)[:, None]
+    k = np.arange(order + 1)
+    j = np.arange(1, order // 2 + 1)[:, None]
     waves = np.where(2 * j == order, 1, 2) * np.cos(math.tau * j * k / order) / (4 * j * j - 1)
     weights: Floats = np.where(k % order, 2, 1) * (1 - waves.sum(axis=0)) / (2 * order)
     return weights
 
 
-_NODES = (1 - np.cos(np.linspace(0, math.pi, 33))) / 2
 _FINE, _COARSE = _clenshaw_curtis(32), _clenshaw_curtis(16)
-_QUARTERS = np.linspace(0, 1, 5)
 
 
-class Mass(NamedTuple):
-    """A number that is not negative, by its logarithm and the error of that."""
-
-    log: float
-    error: float
-
-    @staticmethod
-    def noisy(log: float, noise: float) -> "Mass":
-        """Rounding grows with the distance into a tail, and with the size of the logarithm itself."""
-        return Mass(log, noise * (1 + math.sqrt(abs(log))) + 4e-15 * abs(log) if log > -math.inf else 0)
-
-    @staticmethod
-    def sum(masses: Iterable["Mass"]) -> "Mass":
-        terms = [mass for mass in masses if mass.log > -math.inf]
-        log = float(np.logaddexp.reduce([mass.log for mass in terms]))
-        return Mass(log, sum(mass.error * math.exp(mass.log - log) for mass in terms))
-
-    def number(self) -> Number:
-        return exp(Approx(Decimal(self.log), Decimal(self.error))) if self.log > -math.inf else 0
+def rounding(log: Any, noise: float) -> Any:
+    """The error of a logarithm in floats. It grows with the distance into a tail, and with its own size."""
+    return noise * (1 + np.sqrt(abs(log))) + 4e-15 * abs(log)
 
 
-def integrate(log_f: Callable[[Floats], Floats], edges: Floats, noise: float) -> Mass:
+def from_log(log: float, noise: float, further_error: float = 0.0) -> Number:
+    """The number whose logarithm was computed in floats."""
+    if log == -math.inf:
+        return 0
+    if log < -LARGEST_EXPONENT:  # too small to write down, and yet not 0
+        return Approx(Decimal(0), Decimal(f"1e-{LARGEST_EXPONENT // 4}"))
+    return exp(Approx.of(log, relative=0, absolute=float(rounding(log, noise)) + further_error))
+
+
+def is_divisible(low: Floats, high: Floats) -> NDArray[np.bool_]:
+    """Whether floats leave room for narrower panels."""
+    return high - low > 1e-13 * (1 + abs(low))
+
+
+def integrate(log_f: Callable[[Floats], Floats], edges: Floats, noise: float) -> Number:
     """The integral over the panels between `edges`. `log_f` takes a row of nodes for each panel.
 
     A panel is quartered until its rules of 33 and of 17 nodes agree. One high node is enough to start that, so
-    a function with a single peak is found however narrow it is.
+    a peak is found however narrow it is.
     """
-    panels, logs = np.empty((0, 2)), np.empty((0, len(_NODES)))
-    fresh, splits = edges[None, :], 0
+    panels = np.empty((0, 2))
+    logs = np.empty((0, len(NODES)))
+    fresh = edges[None, :]
+    splits = 0
     while True:
         low, high = fresh[:, :-1].reshape(-1, 1), fresh[:, 1:].reshape(-1, 1)
         panels = np.concatenate([panels, np.hstack([low, high])])
-        logs = np.concatenate([logs, log_f(low + (high - low) * _NODES)])
+        logs = np.concatenate([logs, log_f(low + (high - low) * NODES)])
         top = float(logs.max())
         if top == -math.inf:
-            return Mass(top, 0)
+            return 0
         heights = np.exp(logs - top) * np.diff(panels)
         fine = (heights * _FINE).sum(axis=1)
         errors = abs(fine - (heights[:, ::2] * _COARSE).sum(axis=1)) / fine.sum()
-        mass = Mass.noisy(top + math.log(fine.sum()), noise)
-        divisible = np.diff(panels)[:, 0] > 1e-13 * (1 + abs(panels[:, 0]))
-        rough = divisible & (errors > min(TOLERANCE + mass.error, 0.01))
+        log = top + math.log(fine.sum())
+        rough = (errors > min(TOLERANCE + rounding(log, noise), 0.01)) | _may_hide_a_peak(logs - top)
+        rough &= is_divisible(*panels.T)
         splits += int(rough.sum())
         if not rough.any() or splits > _MOST_SPLITS:
-            return Mass(mass.log, mass.error + float(errors.sum()))
-        fresh = panels[rough, :1] + np.diff(panels[rough]) * _QUARTERS
+            return from_log(log, noise, float(errors.sum()))
+        fresh = panels[rough, :1] + np.diff(panels[rough]) * QUARTERS
         panels, logs = panels[~rough], logs[~rough]
+
+
+@np.errstate(invalid="ignore")
+def _may_hide_a_peak(logs: Floats) -> NDArray[np.bool_]:
+    """For each panel: whether a node stands so far above its neighbours that a second peak could rise beside it."""
+    middle = logs[:, 1:-1]
+    rise, fall = middle - logs[:, :-2], middle - logs[:, 2:]
+    drop = rise + fall
+    is_a_spike = (rise >= 0) & (fall >= 0) & (drop > 10) & np.isfinite(drop)
+    hides: NDArray[np.bool_] = (is_a_spike & (middle + drop > -_NEGLIGIBLE)).any(axis=1)
+    return hides
