@@ -86,5 +86,4 @@ def _may_hide_a_peak(logs: Floats) -> NDArray[np.bool_]:
     rise, fall = middle - logs[:, :-2], middle - logs[:, 2:]
     drop = rise + fall
     is_a_spike = (rise >= 0) & (fall >= 0) & (drop > 10) & np.isfinite(drop)
-    hides: NDArray[np.bool_] = (is_a_spike & (middle + drop > -_NEGLIGIBLE)).any(axis=1)
-    return hides
+    return np.asarray((is_a_spike & (middle + drop > -_NEGLIGIBLE)).any(axis=1))
