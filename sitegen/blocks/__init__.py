@@ -18,7 +18,17 @@ from sitegen.blocks._interface import (
     or_undefined,
     view,
 )
-from sitegen.model.charts import Area, Axis, Bars, Box, Chart, Dots, Line, Mark, Ranges, Rule, Series, Stems
+from sitegen.blocks.marks.area import Area
+from sitegen.blocks.marks.bars import Bars
+from sitegen.blocks.marks.dots import Dots
+from sitegen.blocks.marks.line import Line
+from sitegen.blocks.marks.ranges import Ranges
+from sitegen.blocks.marks.rule import Rule
+from sitegen.blocks.marks.stems import Stems
+from sitegen.blocks.marks.tint import Box
+from sitegen.model.axes import Axis
+from sitegen.model.charts import Chart
+from sitegen.model.marks import Mark, Series
 from sitegen.model.results import Prose
 from sitegen.model.tables import Cell, Table
 from sitegen.problems import Mistake

@@ -1,116 +1,13 @@
-"""A chart as a view: marks between two axes."""
+"""A chart as a view: marks between two axes, and the data that they stand for."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import NamedTuple
 
-from sitegen.stats.numbers import Number
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-Floats: TypeAlias = "Sequence[float] | NDArray[Any]"
-
-
-@dataclass(frozen=True)
-class Axis:
-    label: str = ""
-    _: KW_ONLY
-    limits: tuple[float, float] | None = None  # by default, whatever holds the marks; they are cut off outside
-    scale: Literal["linear", "log"] = "linear"
-    ticks: Literal["numbers", "counts", "percent", "dates", "none"] = "numbers"  # a date is its `toordinal()`
-    names: Sequence[str] = ()  # categories at 0, 1, 2…, from the left or from the top
-
-
-@dataclass(frozen=True, kw_only=True)
-class Mark:
-    """Something drawn. A label is written on the figure, next to its mark."""
-
-    label: str = ""
-    colour: int | None = 0  # a position in the page's palette, or None for grey
-    name: str = ""  # what the download calls it, if not its label
-    key: str = ""  # what the snapshot calls it, if not the same
-
-    def __post_init__(self) -> None:
-        """Coordinates may be given as any numbers, and are drawn as floats."""
-        for name, given in vars(self).items():
-            if isinstance(given, list | tuple | range):
-                vars(self)[name] = [math.nan if x is None else float(x) for x in given]
-            elif name in ("x", "y") and isinstance(given, Number):
-                vars(self)[name] = float(given)
-
-    @property
-    def title(self) -> str:
-        return self.name or self.label or type(self).__name__.lower()
-
-
-@dataclass(frozen=True)
-class Series(Mark):
-    """A point whose y is not finite is left out."""
-
-    x: Floats
-    y: Floats
-
-
-@dataclass(frozen=True)
-class Line(Series):
-    _: KW_ONLY
-    dashed: bool = False
-    dots: bool = False
-
-
-@dataclass(frozen=True)
-class Area(Series):
-    """The shaded region between a curve and zero."""
-
-
-@dataclass(frozen=True)
-class Bars(Series):
-    """Bars from zero, at whole x. Several in one chart stand side by side."""
-
-
-@dataclass(frozen=True)
-class Stems(Series):
-    """Masses on single points: a thin line from zero with a dot on top."""
-
-
-@dataclass(frozen=True)
-class Dots(Series):
-    _: KW_ONLY
-    hollow: bool = False
-    large: bool = False
-
-
-@dataclass(frozen=True)
-class Ranges(Mark):
-    """Intervals: horizontal at heights `at`, or `upright` at those x. `middle` puts a dot on each."""
-
-    at: Floats
-    low: Floats
-    high: Floats
-    middle: "Floats | None" = None
-    _: KW_ONLY
-    upright: bool = False
-    dashed: bool = False
-
-
-@dataclass(frozen=True, kw_only=True)
-class Rule(Mark):
-    """A reference line right across the chart, at one x or one y."""
-
-    x: float | None = None
-    y: float | None = None
-    colour: int | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Box(Mark):
-    """A tinted rectangle behind the other marks."""
-
-    x: tuple[float, float]
-    y: tuple[float, float]
-    colour: int | None = None
+from sitegen.model.axes import Axis as Axis
+from sitegen.model.marks import Channel, Mark
+from sitegen.model.shapes import Floats as Floats
+from sitegen.problems import Mistake
 
 
 @dataclass(frozen=True)
@@ -120,14 +17,67 @@ class Chart:
     marks: Sequence[Mark]
     caption: str = ""
     description: str = ""  # the alternative text, if the caption does not say what the picture shows
-    aspect: float = 0.58  # height over width; a chart with `y.names` grows to hold them
+    aspect: float = 0.58  # height over width; a chart with names down its side grows to hold them
+    _: KW_ONLY
+    horizontal: bool = False  # it lies on its side: x runs down, and y to the right
 
 
-def curves_of(chart: Chart) -> Iterator[tuple[Mark, dict[str, "Floats"]]]:
+class Dataset(NamedTuple):
+    """What one mark stands for."""
+
+    title: str
+    key: str
+    label: str
+    panel: str
+    is_guide: bool
+    is_sampled: bool
+    channels: Sequence[Channel]
+
+
+def datasets_of(chart: Chart) -> Iterator[Dataset]:
+    for mark in chart.marks:
+        if channels := [with_meanings(channel) for channel in channels_of(mark, chart)]:
+            key = mark.key or mark.title
+            yield Dataset(mark.title, key, mark.label, mark.panel, mark.is_guide, mark.is_sampled, channels)
+
+
+def channels_of(mark: Mark, chart: Chart) -> list[Channel]:
+    """A mark's data, each column with its heading and axis. Names and dates are still places on that axis."""
+    given = mark.channels()
+    lengths = sorted({len(channel.values) for channel in given})
+    if len(lengths) > 1:
+        raise Mistake(f"a `{type(mark).__name__}` needs lists of one length, not {lengths[0]} and {lengths[-1]}")
+    if mark.stands_for is not None:
+        return [Channel(heading, values, heading=heading) for heading, values in mark.stands_for.items()]
+    channels = []
+    for channel in given:
+        axis = channel.axis or (getattr(chart, channel.along) if channel.along else None)
+        label = axis.label if axis and channel.role in ("x", "y") else ""
+        channels.append(channel._replace(axis=axis, heading=channel.heading or label or channel.role))
+    return channels
+
+
+def with_meanings(channel: Channel) -> Channel:
+    if not channel.axis or channel.axis.holds_numbers:
+        return channel
+    return channel._replace(values=channel.axis.meanings(list(map(float, channel.values))))
+
+
+def points_in(chart: Chart) -> int:
+    return sum(len(channel.values) for mark in chart.marks for channel in mark.channels()[:1])
+
+
+def former_curves(chart: Chart) -> Iterator[tuple[str, dict[str, Floats]]]:
+    """The coordinates that a snapshot of format 1 sampled, under the key of each mark."""
+    for mark in chart.marks:
+        for former in mark.former() if mark.former else [mark]:
+            if not former.is_guide:
+                yield former.key or former.title, {channel.role: channel.values for channel in former.channels()}
+
+
+def curves_of(chart: Chart) -> Iterator[tuple[Mark, dict[str, Floats]]]:
     """Each mark that stands for computed numbers, with its coordinates."""
     for mark in chart.marks:
-        if isinstance(mark, Series):
-            yield mark, {"x": mark.x, "y": mark.y}
-        elif isinstance(mark, Ranges):
-            middle = {} if mark.middle is None else {"middle": mark.middle}
-            yield mark, {"x" if mark.upright else "y": mark.at, "low": mark.low, **middle, "high": mark.high}
+        for former in mark.former() if mark.former else [mark]:
+            if not former.is_guide:
+                yield former, {channel.role: channel.values for channel in former.channels()}

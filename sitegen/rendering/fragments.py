@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any, TypedDict
 
@@ -86,39 +85,36 @@ def _fuller(value: Number, digits: str) -> str:
 
 def _displays(states: list[Any], position: int) -> list[list[Display]]:
     """For each state of the controls, the views that one block or `show` places."""
-    across_states = [_on_one_axis(exhibits) for exhibits in zip(*states, strict=True)]
-    return [[_display(exhibits[state], position) for exhibits in across_states] for state in range(len(states))]
+    across_states = [list(map(_display, views, _bodies(views, position))) for views in zip(*states, strict=True)]
+    return [[displays[state] for displays in across_states] for state in range(len(states))]
 
 
-def _on_one_axis(exhibits: Sequence[Exhibit]) -> Sequence[Exhibit]:
-    """A figure keeps its horizontal axis while the reader moves a control."""
-    charts = [exhibit.view for exhibit in exhibits if isinstance(exhibit.view, Chart)]
-    if len(charts) < 2 or len(charts) != len(exhibits):
-        return exhibits
-    from sitegen.rendering.figures.scales import limits
-
-    lows, highs = zip(*(limits(chart, "x") for chart in charts), strict=True)
-    axes = [replace(chart.x, limits=(min(lows), max(highs))) for chart in charts]
-    return [replace(e, view=replace(c, x=x)) for e, c, x in zip(exhibits, charts, axes, strict=True)]
+def _bodies(states: Sequence[Exhibit], position: int) -> list[str]:
+    """One view's HTML in each state."""
+    charts = [exhibit.view for exhibit in states if isinstance(exhibit.view, Chart)]
+    figures = iter(_svgs(charts, f"figure{position}-{states[0].name}") if charts else ())
+    return [
+        table_html(state.view, state.format) if isinstance(state.view, Table) else next(figures) for state in states
+    ]
 
 
-def _display(exhibit: Exhibit, position: int) -> Display:
+def _display(exhibit: Exhibit, html: str) -> Display:
     view = exhibit.view
     return {
         "block": exhibit.block,
         "view": exhibit.name,
         "sort": "Table" if isinstance(view, Table) else "Figure",
-        "html": table_html(view, exhibit.format) if isinstance(view, Table) else _svg(view, exhibit, position),
+        "html": html,
         "caption": text_html(view.caption),
         "recipe": _recipe(exhibit),
         "csv": csv_of(view),
     }
 
 
-def _svg(chart: Chart, exhibit: Exhibit, position: int) -> str:
-    from sitegen.rendering.figures import draw  # a page without figures does not wait for matplotlib
+def _svgs(charts: Sequence[Chart], id: str) -> list[str]:
+    from sitegen.rendering.figures import draw_states  # a page without figures does not wait for numpy
 
-    return draw(chart, f"figure{position}-{exhibit.name}")
+    return draw_states(charts, id)
 
 
 def _recipe(exhibit: Exhibit) -> str:

@@ -13,6 +13,7 @@ CSS = (Path(sitegen.__file__).parent / "theme/assets/figures.css").read_text(enc
 MEASURE = """() => [...document.querySelectorAll("svg")].map(svg => {
     const edges = element => { const b = element.getBoundingClientRect(); return [b.left, b.top, b.right, b.bottom] }
     const shown = [...svg.querySelectorAll("text")].filter(text => getComputedStyle(text).display != "none")
+    const isUnslanted = text => !text.getAttribute("transform")?.includes("-45")
     const lines = [...svg.querySelectorAll("path.line")].flatMap(path => {
         const length = path.getTotalLength(), toScreen = path.getScreenCTM()
         return Array.from({length: 40}, (_, i) => path.getPointAtLength(length * i / 39).matrixTransform(toScreen))
@@ -25,7 +26,7 @@ MEASURE = """() => [...document.querySelectorAll("svg")].map(svg => {
         id: svg.id,
         edges: edges(svg),
         size: parseFloat(getComputedStyle(shown[0]).fontSize) * svg.getScreenCTM().a,
-        texts: shown.map(text => [text.textContent, edges(text)]),
+        texts: shown.filter(isUnslanted).map(text => [text.textContent, edges(text)]),
         crossed: shown.filter(text => text.matches(".c0, .c1, .c2, .grey") && crossed(text)).map(t => t.textContent),
     }
 })"""

@@ -1,31 +1,18 @@
-"""A matplotlib backend that writes bare SVG paths, and leaves their looks to figures.css.
+"""Bare SVG paths, whose looks are left to figures.css.
 
-matplotlib's own SVG backend repeats a style on every path, and importing it (or the base class of all backends)
-loads the font manager, which takes a tenth of a second, and far longer on a new machine.
+matplotlib's own SVG backend repeats a style on every path, and importing it (or any `Axes`) loads the font manager,
+which takes a tenth of a second, and far longer on a new machine.
 """
 
-from collections.abc import Callable
-from copy import copy
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
-from matplotlib.lines import Line2D
-from matplotlib.path import Path
-from matplotlib.transforms import IdentityTransform, Transform
 
 from sitegen.rendering.figures.surface import Array
 
-_MOVE = int(Path.MOVETO)
-_TOLERANCE = 0.15  # how far a simplified curve may stray
-
-
-def _artist(linestyle: Literal["-", "none"], marker: str) -> Line2D:
-    """An artist with every setting pinned by which a matplotlibrc could change its path."""
-    pinned: dict[str, Any] = {"color": "k", "fillstyle": "full", "markersize": 1, "path_effects": []}
-    return Line2D([], [], linestyle=linestyle, marker=marker, transform=IdentityTransform(), **pinned)
-
-
-_ARTISTS = {"line": _artist("-", "none"), "dots": _artist("none", "o")}
+_TOLERANCE = 0.15  # how far a simplified line may stray
+_WORTH_SIMPLIFYING = 400  # points; fewer weigh too little to repay importing matplotlib
+_MOST_FINE_DOTS = 400
 
 
 class Stroke(NamedTuple):
@@ -33,50 +20,47 @@ class Stroke(NamedTuple):
 
     points: Array
     classes: str
-    form: Literal["line", "dots"] = "line"
+    form: Literal["line", "closed", "dots"] = "line"
+    colour: str = ""  # in place of that of its classes
 
     def svg(self) -> str:
-        if not len(self.points):
-            return ""
-        artist = copy(_ARTISTS[self.form])  # far quicker than making one
-        artist.set_data(self.points[:, 0], self.points[:, 1])
-        backend: Any = _Backend()
-        artist.draw(backend)
-        return f'<path class="{self.classes}" d="{backend.steps}"/>' if backend.steps else ""
+        steps = _dots(self.points) if self.form == "dots" else _lines(self.points, "z" * (self.form == "closed"))
+        colour = f' color="{self.colour}"' if self.colour else ""
+        return f'<path class="{self.classes}"{colour} d="{steps.replace(" -", "-")}"/>' if steps else ""
 
 
-class _Backend:
-    """As much of a renderer, and of its graphics context, as a `Line2D` asks for."""
+def simplified(line: Array) -> Array:
+    """A long line without the points that do not change its course."""
+    if len(line) < _WORTH_SIMPLIFYING:
+        return line
+    from matplotlib.path import Path
 
-    _raster_depth = 0
-    _rasterizing = False
-    steps = ""
+    path = Path(line)
+    path.simplify_threshold = _TOLERANCE
+    cleaned = path.cleaned(remove_nans=True, simplify=True)
+    starts = np.flatnonzero(np.asarray(cleaned.codes) == Path.MOVETO)
+    return np.insert(np.asarray(cleaned.vertices, float)[:-1], starts[1:], np.nan, axis=0)
 
-    def _ignore(self, *args: object, **kwargs: object) -> None:
-        """Groups, colours and widths mean nothing here."""
 
-    def __getattr__(self, name: str) -> Callable[..., None]:
-        return self._ignore
+def _lines(points: Array, close: str) -> str:
+    known = ~np.isnan(points[:, 0] + points[:, 1])
+    starts = (known & ~np.append(False, known[:-1]))[known].tolist()
+    steps: list[str] = []
+    last_x = last_y = 0
+    for (x, y), is_start in zip(np.rint(points[known] * 10).astype(int).tolist(), starts, strict=True):
+        dx, dy = (x - last_x) / 10, (y - last_y) / 10
+        last_x, last_y = x, y
+        if is_start:
+            steps.append(f"{close if steps else ''}M{x / 10:g} {y / 10:g}")
+        elif dx or dy:
+            steps.append(f"l{dx:g} {dy:g}" if dx and dy else f"h{dx:g}" if dx else f"v{dy:g}")
+    return "".join(steps) + (close if steps else "")
 
-    def new_gc(self) -> "_Backend":
-        return self
 
-    def points_to_pixels(self, points: float) -> float:
-        return points
-
-    def draw_path(self, gc: object, path: Path, transform: Transform) -> None:
-        path.simplify_threshold = _TOLERANCE
-        path = path.cleaned(transform, remove_nans=True, simplify=True)
-        tenths = np.rint(np.asarray(path.vertices)[:-1] * 10).astype(int).tolist()
-        steps, last_x, last_y = [], 0, 0
-        for (x, y), code in zip(tenths, np.asarray(path.codes).tolist(), strict=False):
-            dx, dy, last_x, last_y = (x - last_x) / 10, (y - last_y) / 10, x, y
-            if code == _MOVE:
-                steps.append(f"M{x / 10:g} {y / 10:g}")
-            elif dx or dy:
-                steps.append(f"l{dx:g} {dy:g}" if dx and dy else f"h{dx:g}" if dx else f"v{dy:g}")
-        self.steps = "".join(steps).replace(" -", "-")
-
-    def draw_markers(self, gc: object, marker: Path, size: Transform, path: Path, *rest: object) -> None:
-        """A dot is the round cap of a line of no length, so that the stylesheet sets its size."""
-        self.steps = "".join(f"M{x:g} {y:g}h0" for x, y in np.asarray(path.vertices).round(1).tolist())
+def _dots(points: Array) -> str:
+    """A dot is the round cap of a line of no length, so that the stylesheet sets its size."""
+    if len(points) <= _MOST_FINE_DOTS:
+        return "".join(f"M{x:g} {y:g}h0" for x, y in points.round(1).tolist())
+    whole = np.rint(points).astype(int)
+    in_strips = whole[np.lexsort((whole[:, 0], whole[:, 1] // 8))]  # short steps take few digits
+    return "".join(f"m{dx} {dy}h0" for dx, dy in np.diff(in_strips, axis=0, prepend=0).tolist())

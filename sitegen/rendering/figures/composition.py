@@ -1,66 +1,134 @@
 """Putting a figure together. Labels go beside their marks if they can, then in the margin, and last in a key."""
 
-from sitegen.model.charts import Area, Box, Chart, Mark, Rule
-from sitegen.rendering.figures.canvas import Stroke
-from sitegen.rendering.figures.frame import Frame, frame, key_room
+from collections import Counter
+from typing import NamedTuple, Protocol
+
+from sitegen.model.shapes import Fill, Shape, Spots, Tiles, Trace
+from sitegen.rendering.figures.coincidence import show_hidden
+from sitegen.rendering.figures.drawing import Drawn, drawn
+from sitegen.rendering.figures.frame import MARGIN, Frame, framework
 from sitegen.rendering.figures.key import Key, key
 from sitegen.rendering.figures.labels import Label, direct_labels
 from sitegen.rendering.figures.margin import margin_labels, margin_width
-from sitegen.rendering.figures.shapes import Shape, shapes, style
-from sitegen.rendering.figures.text import Text, one_line
+from sitegen.rendering.figures.pointing import readings
+from sitegen.rendering.figures.scales import limits
+from sitegen.rendering.figures.scene import Item, Scene
 
 _MOST_DIRECT_LABELS = 16
+_MOST_DOTS = 2400  # in a figure
+_FEWEST_DOTS = 300  # in a mark
 
 
-def parts(chart: Chart) -> list[Stroke | Text]:
-    """All that is painted, from the back to the front."""
+class Part(Protocol):
+    def svg(self) -> str: ...
+
+
+class Composition(NamedTuple):
+    parts: list[Part]  # from the back to the front
+    height: int
+
+
+class _Draft(NamedTuple):
+    """All but the direct labels."""
+
+    legend: Key
+    panels: list[tuple[Frame, list[Drawn]]]
+    height: int
+
+
+def composed(scene: Scene) -> Composition:
     # Marks that look alike and have one label are labelled once.
-    direct = list({(label, style(mark)): mark for mark in chart.marks if (label := one_line(mark.label))}.values())
-    keyed: list[Mark] = []
-    if len(direct) > _MOST_DIRECT_LABELS:
-        direct, keyed = keyed, direct
+    labelled = {(item.label, item.mark.colour, item.shapes[0].looks): item for item in scene.items if item.label}
+    direct = list(labelled.values())
+    keyed: list[Item] = []
+    if len(scene.panels) > 1 or len(direct) > _MOST_DIRECT_LABELS:
+        direct, keyed = [], direct
+    elif _are_mingled(direct):
+        keyed = [item for item in direct if not item.annotates]
+        direct = [item for item in direct if item.annotates]
     while True:
-        legend = key(keyed, key_room(chart))
-        axes = frame(chart, legend.height)
-        drawn = shapes(chart.marks, axes)
-        outcome = direct_labels(_visible(direct, drawn), drawn, axes)
-        if not isinstance(outcome, Mark):
-            return _stacked(axes, drawn, outcome, legend)
+        draft = _draft(scene, keyed)
+        frame, marks = draft.panels[0]
+        outcome = direct_labels(_visible(direct, marks), marks, frame)
+        if not isinstance(outcome, Item):
+            return _finished(draft, outcome)
         # Either all series are in the key or none is, and likewise all that annotates them.
-        group = [mark for mark in direct if _annotates(mark) == _annotates(outcome)]
-        direct = [mark for mark in direct if _annotates(mark) != _annotates(outcome)]
-        if in_margin := _with_margin(chart, group, direct, legend):
+        group = [item for item in direct if item.annotates == outcome.annotates]
+        direct = [item for item in direct if item.annotates != outcome.annotates]
+        if in_margin := _with_margin(scene, group, direct, keyed):
             return in_margin
         keyed += group
 
 
-def _with_margin(chart: Chart, lines: list[Mark], others: list[Mark], legend: Key) -> list[Stroke | Text] | None:
-    if not (margin := margin_width(chart, lines)):
+def _are_mingled(items: list[Item]) -> bool:
+    """Whether there are several series of bars or dots, among which a label would seem to name just one."""
+    series = [item for item in items if not item.annotates and not isinstance(item.shapes[0], Trace | Fill)]
+    return any(count > 1 for count in Counter(type(item.mark) for item in series).values())
+
+
+def _with_margin(scene: Scene, lines: list[Item], others: list[Item], keyed: list[Item]) -> Composition | None:
+    margin = margin_width(scene, lines)
+    if not margin:
         return None
-    axes = frame(chart, legend.height, margin)
-    drawn = shapes(chart.marks, axes)
-    if not (at_ends := margin_labels(_visible(lines, drawn), axes)):
+    draft = _draft(scene, keyed, margin)
+    frame, marks = draft.panels[0]
+    at_ends = margin_labels(_visible(lines, marks), frame)
+    if not at_ends:
         return None
-    inside = direct_labels(_visible(others, drawn), drawn, axes, right=axes.plot.right)
-    return None if isinstance(inside, Mark) else _stacked(axes, drawn, at_ends + inside, legend)
+    inside = direct_labels(_visible(others, marks), marks, frame, right=frame.plot.right)
+    return None if isinstance(inside, Item) else _finished(draft, at_ends + inside)
 
 
-def _annotates(mark: Mark) -> bool:
-    return isinstance(mark, Rule | Box | Area)
+def _draft(scene: Scene, keyed: list[Item], right_margin: float = MARGIN) -> _Draft:
+    legend = key(keyed)
+    shades = next((shape.shades for shape in scene.shapes if isinstance(shape, Tiles) and shape.shades), None)
+    if shades:
+        from sitegen.rendering.figures.shades import strip  # it imports matplotlib
 
-
-def _visible(marks: list[Mark], drawn: list[Shape]) -> list[Shape]:
-    wanted = set(map(id, marks))
-    return [shape for shape in drawn if id(shape.mark) in wanted and len(shape.anchors)]
-
-
-def _stacked(axes: Frame, drawn: list[Shape], labels: list[Label], legend: Key) -> list[Stroke | Text]:
-    """Text lies under the marks, so that its halo hides grid lines but no data and no tint."""
-    return [
-        *axes.strokes,
-        *axes.texts,
-        *(part for label in labels for part in label if part),
-        *(stroke for shape in drawn for stroke in shape.strokes),
-        *legend.strokes,
-        *legend.texts,
+        below = strip(shades, legend.height)
+        legend = Key(below.height, legend.strokes + below.strokes, legend.texts + below.texts)
+    frames, height = framework(scene, (limits(scene, "x"), limits(scene, "y")), legend.height, right_margin)
+    crowds = sum(isinstance(shape, Spots) and len(shape.x) > _FEWEST_DOTS for shape in scene.shapes)
+    most_dots = max(_MOST_DOTS // max(crowds, 1), _FEWEST_DOTS)
+    panels = [
+        (frame, [drawn(item, frame, most_dots) for item in items])
+        for frame, items in zip(frames, scene.panels.values(), strict=True)
     ]
+    return _Draft(legend, panels, height)
+
+
+def _visible(items: list[Item], marks: list[Drawn]) -> list[Drawn]:
+    return [one for one in marks if one.item in items and len(one.anchors)]
+
+
+def _finished(draft: _Draft, labels: list[Label]) -> Composition:
+    """Text lies under the marks, so that its halo hides grid lines but no data and no tint."""
+    parts: list[Part] = []
+    for frame, marks in draft.panels:
+        show_hidden(marks, frame)
+        parts += [*frame.strokes, *frame.texts, *_shaded(marks, frame)]
+    parts += [part for label in labels for part in label if part]
+    for _, marks in draft.panels:
+        placed = [pair for one in marks for pair in zip(one.item.shapes, one.placed, strict=True)]
+        parts += [stroke for _, shape in sorted(placed, key=lambda pair: _depth(pair[0])) for stroke in shape.strokes]
+    parts += [*draft.legend.strokes, *draft.legend.texts]
+    parts += readings([one for _, marks in draft.panels for one in marks])
+    return Composition(parts, draft.height)
+
+
+def _shaded(marks: list[Drawn], frame: Frame) -> list[Part]:
+    parts: list[Part] = []
+    for one in marks:
+        for shape, placed in zip(one.item.shapes, one.placed, strict=True):
+            if isinstance(shape, Tiles) and shape.shades:
+                from sitegen.rendering.figures.shades import shaded
+
+                parts += shaded(shape, placed.targets, frame)
+    return parts
+
+
+def _depth(shape: Shape) -> int:
+    """Regions lie behind lines and dots, whatever the order of the marks."""
+    if isinstance(shape, Tiles):
+        return 0 if shape.looks == "tint" else 1
+    return 2 if isinstance(shape, Fill) else 3

@@ -1,4 +1,4 @@
-"""The axes. Given `x.limits`, the margins depend on the kinds of axis alone, so a slider's figures all line up."""
+"""The axes of each panel, with their ticks, grid lines and titles."""
 
 import math
 from itertools import pairwise
@@ -6,27 +6,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.model.charts import Axis, Chart
+from sitegen.model.axes import Axis, Span
+from sitegen.model.shapes import Tiles
 from sitegen.rendering.figures.canvas import Stroke
-from sitegen.rendering.figures.scales import Scale, limits
+from sitegen.rendering.figures.names import MOST_ROWS, Names, lines_beside, names_below, names_beside
+from sitegen.rendering.figures.scales import Scale
+from sitegen.rendering.figures.scene import Scene, stands_on_zero
 from sitegen.rendering.figures.surface import DESKTOP_TYPE, LINE, PHONE_TYPE, WIDTH, Rect
-from sitegen.rendering.figures.text import Text, one_line, width
+from sitegen.rendering.figures.text import Text, lines_for, one_line, width
 from sitegen.rendering.figures.ticks import choices
 
-_MARGIN = 33  # half of "100%"
+MARGIN = 33  # half of "100%"
 _NUMBERS_MARGIN = 78
-_NAMES_MARGIN = 200
+_WIDEST_MARGIN = 340
 _GAP = 8
 _TICK = 5
 _DROP = 11  # from the x axis to its labels, which so clear the lowest label of the y axis
 _HEAD = 1.5 * LINE + 2
-_MOST_ROWS = 60
+_GUTTER = 40
+_THINNEST_BAR = 11
 
 
 class Frame(NamedTuple):
     x: Scale
     y: Scale
-    ceiling: float  # the foot of the key
+    ceiling: float  # as high as a label may go
     strokes: list[Stroke]
     texts: list[Text]
 
@@ -36,98 +40,141 @@ class Frame(NamedTuple):
         return Rect(self.x.start, top, self.x.end, bottom)
 
 
-def height(chart: Chart) -> int:
-    rows = min(len(chart.y.names), _MOST_ROWS)
-    if not rows:
-        return round(WIDTH * min(max(chart.aspect, 0.35), 2))
-    # A few names have two lines each. Many have one, and leave two over for a key.
-    lines = max(2 * rows, 4) if rows <= 10 else rows + 2
-    return round(lines * (LINE + 1) + _HEAD + _foot(chart.x))
+class Framework(NamedTuple):
+    frames: list[Frame]
+    height: int
 
 
-def key_room(chart: Chart) -> float:
-    """The height that the plot can spare."""
-    least_plot = min(len(chart.y.names), _MOST_ROWS) * LINE or 4 * LINE
-    return height(chart) - _HEAD - _foot(chart.x) - least_plot - _GAP
+def framework(scene: Scene, limits: tuple[Span, Span], ceiling: float, right_margin: float = MARGIN) -> Framework:
+    """A frame for each panel, below the key. Above them is a line for the y axis's title and for labels."""
+    title = Text(one_line(scene.y.label), 0, ceiling + 1, 1, 1, "title", WIDTH, 2)
+    top = round(title.box().bottom + LINE / 2 + 1)
+    columns = _columns(scene)
+    tall = _plot_height(scene, top, columns)
+    left = left_margin(scene, limits[1], tall)
+    wide = (WIDTH - left - right_margin - _GUTTER * (columns - 1)) / columns
+    names = [one_line(name) for name in scene.panels]
+    name_lines = lines_for(names, wide + _GUTTER - _GAP, 2) if any(names) else 0
+    head = name_lines * LINE + 2 * _GAP if name_lines else 0
 
+    frames, foot = [], 0.0
+    for position, name in enumerate(names):
+        row, column = divmod(position, columns)
+        start = round(left + column * (wide + _GUTTER))
+        bottom = round(top + (row + 1) * (head + tall) + (row * _GAP - LINE / 2 if head else 0))
+        x = Scale(*limits[0], scene.x.scale == "log", start, round(start + wide))
+        y = _upright_scale(scene.y, limits[1], bottom - tall, bottom)
+        beside = [text._replace(x=left - _GAP) for text in _beside(scene.y, y)]
+        below = _below(scene.x, x, bottom + _DROP, _GUTTER / 2 if columns > 1 else WIDTH)
+        texts = [Text(name, start, bottom - tall - _GAP, 1, -1, "panel", wide + _GUTTER - _GAP, name_lines)]
+        if column == 0:
+            texts += beside
+        if position + columns >= len(names):
+            texts += below.texts
+            foot = max(foot, bottom + _DROP + below.depth + 1)
+        strokes = _lines(scene, x, y, [text.y for text in beside], sorted({text.x for text in below.texts}))
+        frames.append(Frame(x, y, ceiling, strokes, [text for text in texts if text.words]))
 
-def frame(chart: Chart, ceiling: float, right_margin: float = _MARGIN) -> Frame:
-    """The axes, in the room below the key. Above the plot is a line for the y axis's title and for labels."""
-    title = Text(one_line(chart.y.label), 0, ceiling + 1, 1, 1, "title", WIDTH, 2)
-    top, bottom = round(title.box().bottom + LINE / 2 + 1), round(height(chart) - _foot(chart.x))
-    y_ends = (top, bottom) if chart.y.names else (bottom, top)
-    y = Scale(*limits(chart, "y"), chart.y.scale == "log", *y_ends)
-    beside = _names_beside(chart.y, y) if chart.y.names else _numbers_beside(chart.y, y)
-
-    left = _left_margin(chart, beside)
-    x = Scale(*limits(chart, "x"), chart.x.scale == "log", left, WIDTH - right_margin)
-    below = _names_below(chart.x, x, bottom) if chart.x.names else _numbers_below(chart.x, x, bottom)
-    # A label too long for the margin runs on into the plot, with a halo, rather than move it.
-    beside = [
-        text._replace(x=left - _GAP, classes=text.classes or "halo" * (width(text.words) > left)) for text in beside
-    ]
     if width(title.words) < WIDTH / 2:  # a short title stands over the tick labels
         title = title._replace(x=max(round(left - _GAP - width(title.words, DESKTOP_TYPE)), 0))
-
-    grid = [[x.start, text.y, x.end, text.y] for text in beside]
-    axis = [[x.start, bottom, x.end, bottom], *([text.x, bottom, text.x, bottom + _TICK] for text in below)]
-    strokes = [_lines(grid, "grid"), _lines(axis if below else [], "axis")]
-    footer = Text(one_line(chart.x.label), (x.start + x.end) / 2, height(chart) - LINE - 1, 0, 1, "title")
-    return Frame(x, y, ceiling, strokes, [text for text in (title, *beside, *below, footer) if text.words])
+    footer = Text(one_line(scene.x.label), (left + WIDTH - right_margin) / 2, foot, 0, 1, "title", WIDTH, 2)
+    frames[0].texts.extend(text for text in (title, footer) if text.words)
+    return Framework(frames, round(footer.box().bottom + 1 if footer.words else foot + 1))
 
 
-def _left_margin(chart: Chart, labels: list[Text]) -> int:
-    usual = _MARGIN if chart.y.ticks == "none" or chart.y.names else _NUMBERS_MARGIN
-    if chart.x.limits and chart.x.ticks != "none":
-        return _NAMES_MARGIN if chart.y.names else usual
-    return min(max([usual, *(math.ceil(width(label.words)) + _GAP for label in labels)]), _NAMES_MARGIN)
+def left_margin(scene: Scene, y_limits: Span, tall: float | None = None) -> float:
+    """Room for the labels of the y axis."""
+    tall = tall or _plot_height(scene, _HEAD, _columns(scene))
+    labels = [text._replace(x=WIDTH).box() for text in _beside(scene.y, _upright_scale(scene.y, y_limits, 0, tall))]
+    needed = max((math.ceil(box.right - box.left) + _GAP for box in labels), default=0)
+    usual = MARGIN if scene.y.ticks == "none" or scene.y.names else _NUMBERS_MARGIN
+    return min(max(usual, needed, scene.least_margin), _WIDEST_MARGIN)
 
 
-def _foot(axis: Axis) -> float:
-    lines = 2 if axis.names else axis.ticks != "none"
-    return _DROP + 1 + LINE * (lines + bool(axis.label))
+def _columns(scene: Scene) -> int:
+    count = len(scene.panels)
+    has_long_names = any(width(one_line(name)) > 2 * 150 for name in scene.panels)
+    if count in (1, 2, 4) or scene.x.names or scene.y.names or has_long_names:
+        return min(count, 2)
+    return 3
 
 
-def _lines(ends: list[list[float]], classes: str) -> Stroke:
+def _plot_height(scene: Scene, top: float, columns: int) -> int:
+    if scene.y.names:
+        rows = min(len(scene.y.names), MOST_ROWS)
+        lines = max(lines_beside(scene.y), 1.6 if rows <= 10 and columns == 1 else 1)
+        return round(max(rows * max(lines * LINE + 5, _room_for_bars(scene)), 3 * LINE))
+    if columns > 1:
+        return 200 if columns == 2 else 150
+    foot = _DROP + 2 + LINE * ((scene.x.ticks != "none") + bool(scene.x.label))
+    usual = WIDTH * min(max(scene.aspect, 0.35), 2) - foot - _HEAD
+    return round(max(usual + _HEAD - top, 0.8 * usual))  # a key takes a little from the plot, and then adds height
+
+
+def _room_for_bars(scene: Scene) -> float:
+    """The height of a row in which bars side by side can still be seen."""
+    bars = [shape for shape in scene.shapes if isinstance(shape, Tiles) and shape.looks != "tint" and len(shape.top)]
+    thicknesses = [abs(tiles.top[0] - tiles.bottom[0]) for tiles in bars]
+    return min(max((_THINNEST_BAR / thick for thick in thicknesses if thick > 0), default=0), 6 * LINE)
+
+
+def _upright_scale(axis: Axis, limits: Span, top: float, bottom: float) -> Scale:
+    start, end = (top, bottom) if axis.names else (bottom, top)
+    return Scale(*limits, axis.scale == "log", start, end)
+
+
+def _lines(scene: Scene, x: Scale, y: Scale, levels: list[float], places: list[float]) -> list[Stroke]:
+    """The grid at these heights, the x axis with ticks at these places, and the line that bars stand on."""
+    top, bottom = sorted((y.start, y.end))
+    tiles = [shape for shape in scene.shapes if isinstance(shape, Tiles) and shape.looks != "tint"]
+    if any(shape.values is not None for shape in tiles):
+        across = [] if scene.y.names else [[x.start - _TICK, level, x.start, level] for level in levels]
+        return [_segments(across + [[at, bottom, at, bottom + _TICK] for at in places if not scene.x.names], "axis")]
+    grid = [] if scene.y.names and tiles else [[x.start, level, x.end, level] for level in levels]
+    if scene.y.names and not scene.x.names:
+        grid += [[at, top, at, bottom] for at in places]
+    axis = [[x.start, bottom, x.end, bottom], *([at, bottom, at, bottom + _TICK] for at in places)] if places else []
+    if any(map(stands_on_zero, tiles)):
+        if scene.y.names and x.low <= 0 <= x.high:
+            axis.append([x([0])[0], top, x([0])[0], bottom])
+        elif not scene.y.names and y.low < 0 <= y.high:
+            axis.append([x.start, y([0])[0], x.end, y([0])[0]])
+    return [_segments(grid, "grid"), _segments(axis, "axis")]
+
+
+def _segments(ends: list[list[float]], classes: str) -> Stroke:
     return Stroke(np.array([[*line, np.nan, np.nan] for line in ends]).reshape(-1, 2), classes)
 
 
-def _numbers_below(axis: Axis, x: Scale, bottom: float) -> list[Text]:
-    for ticks in choices(axis, x.low, x.high, 11 if axis.ticks == "counts" else 8):
+def _below(axis: Axis, x: Scale, top: float, overhang: float) -> Names:
+    if axis.names:
+        return names_below(axis, x, top)
+    return Names(numbers_below(axis, x, top, overhang), LINE * (axis.ticks != "none"))
+
+
+def numbers_below(axis: Axis, x: Scale, top: float, overhang: float) -> list[Text]:
+    """The finest ticks whose labels keep their distance. None reaches more than `overhang` beyond the axis."""
+    most = 11 if axis.ticks == "counts" else 8 if axis.holds_numbers else 13
+    for ticks in choices(axis, x.low, x.high, most):
         places = x([value for value, _ in ticks]).tolist()
-        texts = [Text(label, at, bottom + _DROP, 0, 1) for at, (_, label) in zip(places, ticks, strict=True)]
+        texts = [Text(label, at, top, 0, 1) for at, (_, label) in zip(places, ticks, strict=True)]
+        for i, text in enumerate(texts):
+            box = text.box()
+            if box.left < x.start - overhang + 2:
+                texts[i] = text._replace(across=1)
+            elif box.right > x.end + overhang - 2:
+                texts[i] = text._replace(across=-1)
         if all(b.left - a.right >= 0.7 * PHONE_TYPE for a, b in pairwise(text.box() for text in texts)):
             return texts
     return []
 
 
-def _numbers_beside(axis: Axis, y: Scale) -> list[Text]:
-    most = min(max(int((y.start - y.end) / 42), 3), 7)
+def _beside(axis: Axis, y: Scale) -> list[Text]:
+    if axis.names:
+        return names_beside(axis, y)
+    most = min(max(int((y.start - y.end) / 42), 4), 7)
     for ticks in choices(axis, y.low, y.high, most):
         places = y([value for value, _ in ticks]).tolist()
         if all(a - b >= LINE for a, b in pairwise(places)):
             return [Text(label, 0, at, -1, 0) for at, (_, label) in zip(places, ticks, strict=True)]
     return []
-
-
-def _named(axis: Axis, scale: Scale, least_room: float) -> tuple[list[tuple[str, float]], float]:
-    """Every name, or every so many, with its place; and the room that each has."""
-    pitch = (scale.end - scale.start) / (scale.high - scale.low)
-    stride = math.ceil(least_room / pitch)
-    shown = range(max(math.ceil(scale.low), 0), min(math.floor(scale.high) + 1, len(axis.names)), stride)
-    return list(zip((one_line(axis.names[i]) for i in shown), scale(shown).tolist(), strict=True)), pitch * stride
-
-
-def _names_below(axis: Axis, x: Scale, bottom: float) -> list[Text]:
-    longest = max(width(one_line(name)) for name in axis.names)
-    names, room = _named(axis, x, min(longest, 3 * PHONE_TYPE) + _GAP)
-    return [
-        Text(name, at, bottom + _DROP, 0, 1, "name", min(room - _GAP, 2 * at, 2 * (WIDTH - at)), 2)
-        for name, at in names
-    ]
-
-
-def _names_beside(axis: Axis, y: Scale) -> list[Text]:
-    names, room = _named(axis, y, LINE)
-    roomy = all(min(room / 2, at - y.start, y.end - at) >= LINE for _, at in names)
-    return [Text(name, 0, at, -1, 0, "name", _NAMES_MARGIN - _GAP, 2 if roomy else 1) for name, at in names]

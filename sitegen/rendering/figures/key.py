@@ -1,20 +1,19 @@
-"""A key above the plot, for the marks that cannot be labelled directly."""
+"""A key above the plot, for the marks that are not labelled directly."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.model.charts import Area, Bars, Box, Dots, Mark, Stems
+from sitegen.model.shapes import Fill, Spots, Tiles
 from sitegen.rendering.figures.canvas import Stroke
-from sitegen.rendering.figures.shapes import dots, style
+from sitegen.rendering.figures.drawing import dot_strokes, outlines
+from sitegen.rendering.figures.scene import Item
 from sitegen.rendering.figures.surface import LINE, WIDTH, colour_class
-from sitegen.rendering.figures.text import Text, one_line, width
+from sitegen.rendering.figures.text import Text, lines_for, width
 
 _SAMPLE = 26
-_INDENT = _SAMPLE + 10
-_GUTTER = 14
-_MOST_COLUMNS = 4
+_INDENT = _SAMPLE + 8
+_GUTTER = 16
 _MOST_UNALIGNED = 6
 
 
@@ -24,51 +23,39 @@ class Key(NamedTuple):
     texts: list[Text]
 
 
-def key(marks: list[Mark], most_height: float) -> Key:
-    """Entries in rows, shortened no more than it takes to fit. Any that still do not fit are counted."""
-    if not marks:
+def key(items: list[Item]) -> Key:
+    """Entries in rows. A few follow each other; many stand in columns."""
+    if not items:
         return Key(0, [], [])
-    labels = [one_line(mark.label) for mark in marks]
-    wanted = [width(label) + _INDENT + _GUTTER for label in labels]
-    if len(marks) > _MOST_UNALIGNED:
-        wanted = [max(wanted)] * len(marks)
-    most_rows = max(int(most_height / LINE), 1)
-    for columns in range(1, _MOST_COLUMNS + 1):
-        slots = [slot for slot in _flow([min(wide, WIDTH / columns) for wide in wanted]) if slot.row < most_rows]
-        if len(slots) == len(marks):
-            break
+    widths = [min(width(item.label) + _INDENT + _GUTTER, WIDTH) for item in items]
+    if len(items) > _MOST_UNALIGNED or sum(widths) > WIDTH:
+        widths = [max(widths)] * len(items)
+    lines = lines_for([item.label for item in items], WIDTH - _INDENT - _GUTTER + 0.01, 2)
     strokes: list[Stroke] = []
     texts: list[Text] = []
-    for mark, label, (x, row, wide) in zip(marks, labels, slots, strict=False):
-        y = (row + 0.5) * LINE + 1
-        if len(texts) == len(slots) - 1 < len(marks) - 1:
-            texts.append(Text(f"and {len(marks) - len(texts)} more", x, y, 1, 0, room=WIDTH - x))
-        else:
-            strokes += _sample(mark, round(x) + 2, y)
-            texts.append(Text(label, x + _INDENT, y, 1, 0, colour_class(mark.colour), wide - _INDENT - _GUTTER + 0.01))
-    return Key(texts[-1].y + LINE / 2 + 4, strokes, texts)
-
-
-class _Slot(NamedTuple):
-    x: float
-    row: int
-    width: float
-
-
-def _flow(widths: list[float]) -> Iterator[_Slot]:
-    x, row = 0.0, 0
-    for wide in widths:
+    x, top = 0.0, 1.0
+    for item, wide in zip(items, widths, strict=True):
         if x + wide > WIDTH + 0.01:
-            x, row = 0, row + 1
-        yield _Slot(x, row, wide)
+            x, top = 0, max(text.box().bottom for text in texts)
+        strokes += _sample(item, round(x) + 2, top + LINE / 2)
+        classes = colour_class(item.mark.colour)
+        text = Text(item.label, x + _INDENT, top, 1, 1, classes, wide - _INDENT - _GUTTER + 0.01, lines)
+        # It is level with its sample in any size of type, unless it has several lines.
+        texts.append(text._replace(y=top + LINE / 2, down=0) if width(item.label) <= text.room else text)
         x += wide
+    return Key(max(text.box().bottom for text in texts) + 4, strokes, texts)
 
 
-def _sample(mark: Mark, x: float, y: float) -> list[Stroke]:
-    end, middle = x + _SAMPLE, np.array([[x + _SAMPLE / 2, y]])
-    if isinstance(mark, Area | Bars | Box):
-        return [Stroke(np.array([[x, y + 7], [x, y - 7], [end, y - 7], [end, y + 7]]), style(mark))]
-    if isinstance(mark, Dots | Stems):
-        return dots(mark, middle)
-    line = Stroke(np.array([[x, y], [end, y]]), style(mark))
-    return [line, *dots(mark, middle)] if getattr(mark, "dots", False) else [line]
+def _sample(item: Item, x: float, y: float) -> list[Stroke]:
+    colour = colour_class(item.mark.colour)
+    regions = [shape for shape in item.shapes if isinstance(shape, Fill | Tiles)]
+    patch = outlines(np.array([[x, y - 7, x + _SAMPLE, y + 7]]))
+    strokes = [Stroke(patch, f"{shape.looks} {colour}", "closed") for shape in regions[:1]]
+    if isinstance(item.shapes[0], Tiles):
+        return strokes
+    for shape in item.shapes:
+        if isinstance(shape, Spots):
+            strokes += dot_strokes(np.array([[x + _SAMPLE / 2, y]]), f"{shape.looks} {colour}")
+        elif not isinstance(shape, Fill | Tiles):
+            strokes.append(Stroke(np.array([[x, y], [x + _SAMPLE, y]]), f"{shape.looks} {colour}"))
+    return strokes

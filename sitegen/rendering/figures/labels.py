@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.model.charts import Area, Box, Dots, Line, Mark, Ranges, Rule, Stems
+from sitegen.model.shapes import Fill, Spans, Spots, Tiles, Trace
 from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.clearance import Ink, overlaps, within
+from sitegen.rendering.figures.drawing import Drawn
 from sitegen.rendering.figures.frame import Frame
-from sitegen.rendering.figures.shapes import Shape
+from sitegen.rendering.figures.scene import Item, stands_on_zero
 from sitegen.rendering.figures.surface import COLOURS, LINE, WIDTH, Array, Rect, colour_class
-from sitegen.rendering.figures.text import Text, one_line, width, wrap
+from sitegen.rendering.figures.text import Text, width, wrap
 
 _MOST_ANCHORS = 32
 _WIDEST = 420
@@ -30,19 +31,19 @@ class Label(NamedTuple):
     leader: Stroke | None
 
 
-def direct_labels(wanted: list[Shape], shapes: list[Shape], frame: Frame, right: float = WIDTH) -> list[Label] | Mark:
-    """The labels of the wanted shapes, or else the first mark whose label has no clear place."""
+def direct_labels(wanted: list[Drawn], drawn: list[Drawn], frame: Frame, right: float = WIDTH) -> list[Label] | Item:
+    """The labels of the wanted marks, or else the first whose label has no clear place."""
     if not wanted:
         return []
     room = frame.plot._replace(top=frame.ceiling, right=right)
-    ink = Ink((shape.ink for shape in shapes), room.bottom + LINE)
+    ink = Ink((one.ink for one in drawn), room.bottom + LINE)
     taken = [text.box() for text in frame.texts if text.y <= room.bottom]
     labels = []
-    for shape in sorted(wanted, key=lambda shape: len(shape.anchors)):  # those with least choice go first
-        rivals = [other.ink for other in shapes if _rivals(shape.mark, other.mark)]
-        label = _place(shape, _Surroundings(room, ink, Ink(rivals, room.bottom + LINE), taken, len(wanted)))
+    for one in sorted(wanted, key=lambda one: len(one.anchors)):  # those with least choice go first
+        rivals = [other.ink for other in drawn if _rivals(one.item, other.item)]
+        label = _place(one, _Surroundings(room, ink, Ink(rivals, room.bottom + LINE), taken, len(wanted)))
         if not label:
-            return shape.mark
+            return one.item
         labels.append(label)
         taken.append(label.text.box())
         if label.leader:
@@ -50,8 +51,8 @@ def direct_labels(wanted: list[Shape], shapes: list[Shape], frame: Frame, right:
     return labels
 
 
-def label_class(mark: Mark) -> str:
-    return f"halo {'tinted ' * isinstance(mark, Area | Box)}{colour_class(mark.colour)}"
+def label_class(item: Item) -> str:
+    return f"halo {'tinted ' * item.is_tinted}{colour_class(item.mark.colour)}"
 
 
 class _Surroundings(NamedTuple):
@@ -62,19 +63,21 @@ class _Surroundings(NamedTuple):
     labels: int
 
 
-def _rivals(mark: Mark, other: Mark) -> bool:
-    if isinstance(mark, Area):
-        return isinstance(other, Area) and other.colour != mark.colour
-    return other.colour != mark.colour or (isinstance(mark, Line) and isinstance(other, Line) and other is not mark)
+def _rivals(item: Item, other: Item) -> bool:
+    differs = other.mark.colour != item.mark.colour
+    is_alike = type(other.shapes[0]) is type(item.shapes[0])
+    if isinstance(item.shapes[0], Fill) and item.is_tinted:
+        return differs and is_alike
+    return differs or (isinstance(item.shapes[0], Trace) and is_alike and other is not item)
 
 
-def _place(shape: Shape, around: _Surroundings) -> Label | None:
-    mark, words = shape.mark, one_line(shape.mark.label)
-    points, costs = _anchors(shape)
+def _place(drawn: Drawn, around: _Surroundings) -> Label | None:
+    item, words = drawn.item, drawn.item.label
+    points, costs = _anchors(drawn)
     # Where a rival runs through the anchor only colour tells whose label it is, which will do until colours repeat.
     shared = around.rivals.touches(np.vstack([points, points]), 2)
-    costs[shared] += np.inf if isinstance(mark, Line) and around.labels > COLOURS else 3
-    for gap, choices in _attempts(mark):
+    costs[shared] += np.inf if isinstance(item.shapes[0], Trace) and around.labels > COLOURS else 3
+    for gap, choices in _attempts(item):
         anchors, sides = points.repeat(choices.shape[1], axis=1), np.tile(choices[:2], len(costs))
         # A corner is nearer than a side, because the letters do not fill a line's height.
         hooks = anchors + sides * (gap if gap in _LEADERS else [[gap], [gap - 2]])
@@ -89,8 +92,8 @@ def _place(shape: Shape, around: _Surroundings) -> Label | None:
             if best is not None:
                 (x, y), (across, down) = hooks[:, best].tolist(), sides[:, best].astype(int).tolist()
                 ends = np.array([anchors[:, best], hooks[:, best] - 2 * sides[:, best]]).round(1)
-                leader = Stroke(ends, f"leader {colour_class(mark.colour)}") if gap in _LEADERS else None
-                return Label(Text(words, x, y, across, down, label_class(mark), wide, lines), leader)
+                leader = Stroke(ends, f"leader {colour_class(item.mark.colour)}") if gap in _LEADERS else None
+                return Label(Text(words, x, y, across, down, label_class(item), wide, lines), leader)
     return None
 
 
@@ -106,15 +109,15 @@ def _best(boxes: Array, cost: Array, around: _Surroundings) -> int | None:
     return int(candidates[(cost[candidates] + crowding).round(6).argmin()])
 
 
-def _anchors(shape: Shape) -> tuple[Array, Array]:
+def _anchors(drawn: Drawn) -> tuple[Array, Array]:
     """Some points of a mark, which cost more the further they are from where a reader looks first."""
-    points, mark = shape.anchors, shape.mark
+    points, shape = drawn.anchors, drawn.item.shapes[0]
     x, y = points.T
     highest = y <= y.min() + 0.05
     hump = min(y[0], y[-1]) - y.min() > 8
-    if isinstance(mark, Area):
+    if isinstance(shape, Fill):
         first = points.mean(axis=0)
-    elif isinstance(mark, Rule | Ranges) or (isinstance(mark, Line) and not hump):
+    elif (isinstance(shape, Spans) and not stands_on_zero(shape)) or (isinstance(shape, Trace) and not hump):
         first = points[-1]
     else:
         first = np.array([x[highest].mean(), y.min()])
@@ -123,14 +126,15 @@ def _anchors(shape: Shape) -> tuple[Array, Array]:
     return points[chosen].T.round(1), distance[chosen] / 200
 
 
-def _attempts(mark: Mark) -> Iterator[tuple[float, Array]]:
+def _attempts(item: Item) -> Iterator[tuple[float, Array]]:
     """Distances from the anchor, each with its sides: first close by, then at the end of a leader line."""
-    if isinstance(mark, Area):
+    spots = [shape for shape in item.shapes if isinstance(shape, Spots)]
+    if isinstance(item.shapes[0], Fill):
         yield 0, _ON
-    elif isinstance(mark, Box):
+    elif isinstance(item.shapes[0], Tiles) and item.is_tinted:
         yield 7, _AROUND[:, [0, -1]]
-    elif isinstance(mark, Dots | Stems | Ranges) or (isinstance(mark, Line) and mark.dots):
-        yield 14 if isinstance(mark, Dots) and mark.large else 10, _AROUND
+    elif spots:
+        yield 14 if "large" in spots[0].looks else 10, _AROUND
     else:
         yield 6, _AROUND
     yield from ((length, _AROUND) for length in _LEADERS)

@@ -2,28 +2,29 @@
 
 import numpy as np
 
-from sitegen.model.charts import Chart, Line, Mark
+from sitegen.model.shapes import Trace
 from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.clearance import overlaps
+from sitegen.rendering.figures.drawing import Drawn
 from sitegen.rendering.figures.frame import Frame
 from sitegen.rendering.figures.labels import Label, label_class
-from sitegen.rendering.figures.shapes import Shape
+from sitegen.rendering.figures.scene import Item, Scene
 from sitegen.rendering.figures.surface import LINE, colour_class
-from sitegen.rendering.figures.text import Text, one_line, width
+from sitegen.rendering.figures.text import Text, width
 
 _LEADER = 24
 _WIDEST = 220
 
 
-def margin_width(chart: Chart, marks: list[Mark]) -> int | None:
+def margin_width(scene: Scene, items: list[Item]) -> int | None:
     """The room that these labels need, if they may have it: given limits promise that the axis stays put."""
-    if chart.x.limits or not marks or not all(isinstance(mark, Line) for mark in marks):
+    if scene.x.limits or not items or not all(isinstance(item.shapes[0], Trace) for item in items):
         return None
-    widest = max(width(one_line(mark.label)) for mark in marks)
+    widest = max(width(item.label) for item in items)
     return round(widest + _LEADER + 1) if widest <= _WIDEST else None
 
 
-def margin_labels(lines: list[Shape], frame: Frame) -> list[Label]:
+def margin_labels(lines: list[Drawn], frame: Frame) -> list[Label]:
     """The labels, or none if the ends of the lines cannot be told apart or are too many."""
     lines = sorted(lines, key=lambda line: line.anchors[-1, 1])
     x, y = np.array([line.anchors[-1] for line in lines]).reshape(-1, 2).T.round(1)
@@ -34,12 +35,10 @@ def margin_labels(lines: list[Shape], frame: Frame) -> list[Label]:
     # Halfway between pushing crowded labels down and pushing them up.
     down, up = np.maximum.accumulate(y - stacked), np.minimum.accumulate((y - stacked)[::-1])[::-1]
     levels = (np.clip((down + up) / 2, highest, lowest) + stacked).round(1)
-    labels = [
-        Label(
-            Text(one_line(mark.label), edge + _LEADER, level, 1, 0, label_class(mark)),
-            Stroke(np.array([[edge + 6, end], [edge + _LEADER - 4, level]]), f"leader {colour_class(mark.colour)}"),
-        )
-        for (mark, *_), end, level in zip(lines, y, levels, strict=True)
-    ]
+    labels = []
+    for line, end, level in zip(lines, y, levels, strict=True):
+        text = Text(line.item.label, edge + _LEADER, level, 1, 0, label_class(line.item))
+        leader = np.array([[edge + 6, end], [edge + _LEADER - 4, level]])
+        labels.append(Label(text, Stroke(leader, f"leader {colour_class(line.item.mark.colour)}")))
     boxes = np.array([label.text.box() for label in labels]).reshape(-1, 4).T
     return [] if overlaps(boxes, [text.box() for text in frame.texts]).any() else labels

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[np.float64]
+Ticks: TypeAlias = list[tuple[float, str]]
 
 WIDTH = 680
 # These three agree with figures.css. Room is made for a phone's type, which is the larger beside the figure.

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
 from itertools import accumulate
@@ -26,6 +27,7 @@ _GROUPS = {
 }
 _EMS = {letter: ems for ems, letters in _GROUPS.items() for letter in letters}
 _BREAKS = re.compile(r"(?<=[ –/])|(?<=\w-)")
+_MOST_LINES = 30
 _LONGEST = 400  # more letters than any room on a figure holds
 
 
@@ -63,6 +65,22 @@ def wrap(words: str, room: float, most_lines: int, size: float = PHONE_TYPE) -> 
     return [f"{_start(words, room - size - width(end, size), size).rstrip()}…{end.lstrip()}"]
 
 
+def is_whole(words: str, lines: Sequence[str]) -> bool:
+    """Whether the lines hold all the words, and break none."""
+    return [part.strip() for line in lines for part in _BREAKS.split(line) if part.strip()] == [
+        part.strip() for part in _BREAKS.split(words) if part.strip()
+    ]
+
+
+def lines_for(names: Sequence[str], room: float, usual_most: int) -> int:
+    """How many lines the names get. Past `usual_most` they are shortened, but never so that two look alike."""
+    different = set(names)
+    most = max((len(wrap(name, room, usual_most)) for name in different), default=1)
+    while len({tuple(wrap(name, room, most)) for name in different}) < len(different) and most < _MOST_LINES:
+        most += 1
+    return most
+
+
 class Text(NamedTuple):
     """Words that hang on a point, and shrink towards it where the type is smaller."""
 
@@ -74,6 +92,8 @@ class Text(NamedTuple):
     classes: str = ""
     room: float = WIDTH
     most_lines: int = 1
+    angle: int = 0  # how far it is turned about the point, in degrees against the clock
+    screen: Literal["", "on-phone", "on-desktop"] = ""  # where it is shown, if not everywhere
 
     def box(self) -> Rect:
         """The most that it covers."""
@@ -85,6 +105,8 @@ class Text(NamedTuple):
     def svg(self) -> str:
         """One element, or one for each size of type where a desktop has room for more."""
         phone, desktop = self._set(PHONE_TYPE), self._set(DESKTOP_TYPE)
+        if self.screen:
+            return self._element(*(phone if self.screen == "on-phone" else desktop), self.screen)
         if phone == desktop:
             return self._element(*phone, "")
         return self._element(*phone, "on-phone") + self._element(*desktop, "on-desktop")
@@ -95,6 +117,8 @@ class Text(NamedTuple):
         if wide > self.room:
             lines = wrap(self.words, self.room, self.most_lines, size)
             wide = max(width(line, size) for line in lines)
+        if self.angle:
+            return lines, self.x
         return lines, round(min(max(self.x, (1 - self.across) * wide / 2), WIDTH - (1 + self.across) * wide / 2), 1)
 
     def _element(self, lines: list[str], x: float, screen: str) -> str:
@@ -106,4 +130,6 @@ class Text(NamedTuple):
         if "…" in lines[-1]:
             content += f"<title>{escape(self.words, quote=False)}</title>"
         styled = f' class="{classes}"' if classes else ""
+        if self.angle:
+            styled += f' transform="rotate({-self.angle} {number(x)} {number(self.y)})"'
         return f'<text x="{number(x)}" y="{number(self.y)}" dy="{baseline:.2f}em"{styled}>{content}</text>'

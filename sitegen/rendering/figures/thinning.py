@@ -1,13 +1,16 @@
 """Cutting points down to those that a reader can see: inside the plot, and no closer than the eye resolves."""
 
+import math
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sitegen.rendering.figures.surface import Array, Rect
 
+THINNEST = 1.5
 _MOST_POINTS = 1500
-_MOST_DOTS = 3000
 _STRETCHES = 400
 
 
@@ -24,19 +27,44 @@ def envelope(points: Array) -> Array:
     keep = {known[0], known[-1]}
     for start, stop in pairwise([*np.flatnonzero(np.diff(steps.cumsum() // stretch, prepend=-1)), len(known)]):
         keep |= {known[start + y[start:stop].argmin()], known[start + y[start:stop].argmax()]}
-    for after in np.flatnonzero((steps > stretch) & (np.diff(known, prepend=0) > 1)):  # gaps wide enough to see
+    is_after_gap = np.diff(known, prepend=0) > 1
+    if is_after_gap.sum() > _STRETCHES:  # of very many gaps, those that are wide enough to see
+        is_after_gap &= steps > stretch
+    for after in np.flatnonzero(is_after_gap):
         keep |= {known[after - 1], known[after] - 1, known[after]}
     return points[sorted(keep)]
 
 
-def distinct(rows: Array, most: int = _MOST_DOTS) -> Array:
-    """One row from each cell of the finest grid that leaves few enough."""
-    cell = 1.0
-    while len(rows) > most:
-        cells = (rows // cell) @ 2048.0 ** np.arange(rows.shape[1])
-        rows = rows[np.sort(np.unique(cells, return_index=True)[1])]
-        cell *= 1.5
-    return rows
+class Cells(NamedTuple):
+    firsts: NDArray[np.intp]  # the first row in each cell
+    of_rows: NDArray[np.intp]  # the cell that each row is in
+    size: float
+
+
+def cells(rows: Array, most: int) -> Cells:
+    """The rows by the cells of a fine grid that leaves few enough. It is laid like bricks, which shows less."""
+    size = 1.0
+    while True:
+        shifted = rows.copy()
+        shifted[:, 0] += rows[:, 1] // size % 2 * size / 2
+        codes = (shifted // size) @ 8192.0 ** np.arange(rows.shape[1])
+        _, firsts, of_rows = np.unique(codes, return_index=True, return_inverse=True)
+        if len(firsts) <= most:
+            return Cells(firsts, of_rows, size)
+        size = math.ceil(2 * size * (len(firsts) / most) ** 0.5) / 2
+
+
+def distinct(rows: Array, most: int) -> Array:
+    return rows if len(rows) <= most else rows[np.sort(cells(rows, most).firsts)]
+
+
+def merged(at: Array, low: Array, high: Array) -> tuple[Array, Array, Array]:
+    """Bars that are too close to tell apart, as one that reaches as far as any of them."""
+    columns, column = np.unique(at // THINNEST, return_inverse=True)
+    least, most = np.full(len(columns), np.inf), np.full(len(columns), -np.inf)
+    np.minimum.at(least, column, np.minimum(low, high))
+    np.maximum.at(most, column, np.maximum(low, high))
+    return (columns + 0.5) * THINNEST, least, most
 
 
 def segments(starts: Array, ends: Array) -> Array:

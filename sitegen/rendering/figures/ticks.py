@@ -2,37 +2,79 @@
 
 import math
 from collections.abc import Iterator
-from datetime import date
+from contextlib import suppress
 from decimal import Decimal
-from typing import TypeAlias
+from fractions import Fraction
 
-from sitegen.model.charts import Axis
-from sitegen.values.formats import MINUS, SUPERSCRIPT
+from sitegen.model.axes import Axis
+from sitegen.problems import Mistake
+from sitegen.rendering.figures.surface import Ticks
+from sitegen.values.digits import MINUS, SUPERSCRIPT
+from sitegen.values.formats import DEFAULT, PERCENT, Format, reads
 
-Ticks: TypeAlias = list[tuple[float, str]]
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_HUNDREDTHS = {"percent": "%", "change": "%", "points": " pts"}
 
 
 def choices(axis: Axis, low: float, high: float, most: int) -> Iterator[Ticks]:
     """Sets of ticks that would do, from the finest to the coarsest."""
     if axis.ticks == "none":
         return
-    if axis.ticks == "dates":
-        sets = _dates(max(math.ceil(low), 1), min(math.floor(high), date.max.toordinal()), most)
-    else:
+    if axis.holds_numbers:
         sets = _numbers(axis, Decimal(repr(low)), Decimal(repr(high)), most)
+    else:
+        from sitegen.rendering.figures.date_ticks import date_ticks  # it imports matplotlib
+
+        sets = date_ticks(axis, low, high, most)
     yield from (ticks for ticks in sets if 0 < len(ticks) <= most)
 
 
+def format_of(axis: Axis) -> Format:
+    return axis.format or (PERCENT if axis.ticks == "percent" else DEFAULT)
+
+
 def _numbers(axis: Axis, low: Decimal, high: Decimal, most: int) -> Iterator[Ticks]:
-    whole, decades = axis.ticks == "counts", axis.scale == "log" and high >= 10 * low
-    shift, unit = (2, "%") if axis.ticks == "percent" else (0, "")
+    format = format_of(axis)
+    whole = (axis.ticks == "counts" or format.name == "year") and math.ceil(low) <= high
+    decades = axis.scale == "log" and high >= 10 * low
     for values in _decades(low, high) if decades else _multiples(low, high, most, whole):
-        values = [value for value in values if not whole or value == int(value)]
+        values = [value.normalize() for value in values if not whole or value == int(value)]
         if 0 < len(values) <= most:
-            shown = [value.scaleb(shift).normalize() for value in values]
-            labels = _uneven_labels(shown) if decades else _even_labels(shown)
-            yield [(float(at), label.replace("-", MINUS) + unit) for at, label in zip(values, labels, strict=True)]
+            labels = _as_asked(values, format) or _labels(values, format, decades)
+            yield list(zip(map(float, values), labels, strict=True))
+
+
+def _as_asked(values: list[Decimal], format: Format) -> list[str] | None:
+    """The labels in a format that leaves no choice, unless it would round them."""
+    shift = 2 if format.name in _HUNDREDTHS else 0
+    if format.name in ("decimals", "money", *_HUNDREDTHS):
+        places = 2 if format == Format("decimals") else format.digits
+        is_exact = places is not None and _last_digit(values) + shift >= -places
+    elif format.name in ("sig", "compact"):
+        is_exact = all(len(value.as_tuple().digits) <= (format.digits or 3) for value in values)
+    else:
+        is_exact = format.name in ("fraction", "odds")
+    with suppress(Mistake):
+        return [reads(Fraction(value), format) for value in values] if is_exact else None
+    return None
+
+
+def _labels(values: list[Decimal], format: Format, decades: bool) -> list[str]:
+    """With the signs of the format, and no more digits than the ticks have."""
+    unit = _HUNDREDTHS.get(format.name, "")
+    sizes = [abs(value).scaleb(2 if unit else 0).normalize() for value in values]
+    if format.name in ("plain", "year"):
+        digits = [f"{size:f}" for size in sizes]
+    elif format.name == "money" and max(sizes) < 100_000 and _last_digit(sizes) >= -2:
+        digits = [f"{size:,.{2 if _last_digit(sizes) < 0 else 0}f}" for size in sizes]
+    else:
+        digits = _uneven_labels(sizes) if decades else _even_labels(sizes)
+    plus = "+" if format.name in ("change", "points") else ""
+    signs = [MINUS if value < 0 else plus if value else "" for value in values]
+    return [f"{sign}{format.symbol}{text}{unit}" for sign, text in zip(signs, digits, strict=True)]
+
+
+def _last_digit(values: list[Decimal]) -> int:
+    return min((int(value.as_tuple().exponent) for value in values if value), default=0)
 
 
 def _multiples(low: Decimal, high: Decimal, most: int, whole: bool) -> Iterator[list[Decimal]]:
@@ -54,11 +96,11 @@ def _decades(low: Decimal, high: Decimal) -> Iterator[list[Decimal]]:
 def _even_labels(values: list[Decimal]) -> list[str]:
     """Labels that share a unit and a number of decimals."""
     size = max(map(abs, values)).adjusted()
-    last_digit = min((int(value.as_tuple().exponent) for value in values if value), default=0)
+    last_digit = _last_digit(values)
     if size < -4 or size >= 12:
         power, unit = size, "×" + _power(size)
     elif size >= 4 and last_digit >= size // 3 * 3 - 1:
-        power, unit = size // 3 * 3, " kMB"[size // 3]
+        power, unit = size // 3 * 3, " KMB"[size // 3]
     else:
         power, unit = 0, ""
     # Four digits go without a comma, as they may be a year.
@@ -74,27 +116,3 @@ def _uneven_labels(values: list[Decimal]) -> list[str]:
 
 def _power(exponent: int) -> str:
     return "10" + str(exponent).translate(SUPERSCRIPT) if exponent else "1"
-
-
-def _dates(first: int, last: int, most: int) -> Iterator[Ticks]:
-    """Days, Mondays, months, then years. The year is written at the first tick and where it changes."""
-    for step in (1, 2, 7, 14):
-        if 0 <= last - first <= step * most:
-            days = range(first + (1 - first) % 7 * (step >= 7), last + 1, step)
-            yield _dated([date.fromordinal(day) for day in days], True)
-    start, end = date.fromordinal(first), date.fromordinal(last)
-    months = range(start.year * 12 + start.month - (start.day == 1), end.year * 12 + end.month)
-    for step in (1, 2, 3, 6):
-        if len(months) <= step * most:
-            yield _dated([date(month // 12, month % 12 + 1, 1) for month in months if month % step == 0], False)
-    for step in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000):
-        years = range(math.ceil(months.start / 12 / step) * step, end.year + 1, step)
-        yield [(date(year, 1, 1).toordinal(), str(year)) for year in years]
-
-
-def _dated(days: list[date], with_day: bool) -> Ticks:
-    ticks: Ticks = []
-    for before, day in zip([None, *days], days, strict=False):
-        label = f"{day.day} " * with_day + _MONTHS[day.month - 1]
-        ticks.append((day.toordinal(), label if before and before.year == day.year else f"{label} {day.year}"))
-    return ticks

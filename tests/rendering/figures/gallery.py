@@ -4,7 +4,7 @@ from datetime import date
 
 import numpy as np
 
-from sitegen.model.charts import Area, Axis, Bars, Box, Chart, Dots, Line, Ranges, Rule, Stems
+from sitegen.blocks import Area, Axis, Bars, Box, Chart, Dots, Line, Ranges, Rule, Stems
 from sitegen.model.results import Prose
 
 P = np.linspace(0, 1, 141)

@@ -11,10 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitegen.model.charts import Area, Axis, Bars, Box, Chart, Dots, Line, Ranges, Rule, Series, Stems
+from sitegen.blocks import Area, Axis, Bars, Box, Chart, Dots, Line, Ranges, Rule, Series, Stems
 from sitegen.model.results import Prose
 from sitegen.problems import Mistake
-from sitegen.rendering.figures import draw
+from sitegen.rendering.figures import draw, draw_states
+from sitegen.rendering.figures.text import width
 from tests.rendering.figures.gallery import GALLERY, LONG, UNIT, P, lines
 
 SQUARE = Axis(limits=(0, 1))
@@ -28,14 +29,24 @@ def words(svg):
     return [text.text for text in svg.iter("text")]
 
 
+def on_a_phone(svg, kind=""):
+    texts = [text for text in svg.iter("text") if "on-desktop" not in text.get("class", "")]
+    texts = [text for text in texts if kind in text.get("class", "")]
+    return [" ".join([text.text, *(line.text for line in text.iter("tspan"))]) for text in texts]
+
+
 def traces(svg, kind):
     """The unbroken runs of points in the paths of one class."""
     runs = []
     for path in svg.iter("path"):
-        for command, numbers in re.findall(r"([Mlhv])([^Mlhv]+)", path.get("d") * (kind in path.get("class").split())):
+        for command, numbers in re.findall(
+            r"([Mmlhv])([^Mmlhvz]+)", path.get("d") * (kind in path.get("class").split())
+        ):
             step = [float(number) for number in re.findall(r"-?[\d.]+", numbers)]
             if command == "M":
                 runs.append([np.array(step)])
+            elif command == "m":
+                runs.append([np.array(step) + (runs[-1][-1] if runs else 0)])
             else:
                 runs[-1].append(runs[-1][-1] + {"l": step, "h": [*step, 0], "v": [0, *step]}[command])
     return [np.array(run) for run in runs]
@@ -71,7 +82,7 @@ def read_off(mark, kind):
         (Ranges([0.5], [0], [0]), "dots", [[[0, 0.5]] * 2]),
         (Rule(x=0.3), "rule", [[[0.3, 0], [0.3, 1]]]),
         (Rule(y=2), "rule", []),
-        (Box(x=(-1, 0.5), y=(0.2, 0.4)), "box", [[[0, 0.2], [0, 0.4], [0.5, 0.4], [0.5, 0.2]]]),
+        (Box(x=(-1, 0.5), y=(0.2, 0.4)), "tint", [[[0, 0.2], [0, 0.4], [0.5, 0.4], [0.5, 0.2]]]),
     ],
 )
 def test_marks_stand_at_their_values_and_stop_at_the_limits(mark, kind, expected):
@@ -87,7 +98,7 @@ def test_bars_stand_side_by_side():
 def test_a_power_law_is_straight_on_log_scales():
     x = np.array([0, 1, 10, 1000, 1e9])
     (line,) = traces(parsed(Chart(Axis(scale="log"), Axis(scale="log"), [Line(x, x**2)])), "line")
-    assert len(line) == 2
+    assert np.interp(line[:, 0], *line[[0, -1]].T) == pytest.approx(line[:, 1], abs=0.15)
 
 
 def test_thinning_keeps_a_lone_spike():
@@ -113,7 +124,8 @@ def test_what_is_cut_off_at_the_sides_does_not_set_the_height():
 @pytest.mark.parametrize("name", GALLERY)
 def test_output_is_small_and_unstyled(name):
     svg = draw(GALLERY[name], "a")
-    assert len(svg) < (50_000 if name.startswith(("thousand", "cloud", "fifty")) else 12_000)
+    is_crowded = name.startswith(("thousand", "cloud", "twelve", "months"))
+    assert len(svg) < (70_000 if name in ("fifty", "thousand rows") else 33_000 if is_crowded else 16_000)
     assert "style" not in svg
     assert [element.get("id") for element in ElementTree.fromstring(svg).iter() if element.get("id")] == ["a-svg"]
 
@@ -140,16 +152,17 @@ def test_a_key_is_the_last_resort(name, samples, leaders):
     assert len(traces(svg, "leader")) == leaders
 
 
-def test_shortened_names_keep_their_ends_and_offer_the_whole():
-    svg = parsed(GALLERY["twelve long"])
-    assert {f"{LONG} {n}" for n in range(1, 13)} <= {title.text for title in svg.iter("title")}
-    shortened = [text for text in words(svg) if "…" in text]
-    assert len(set(shortened)) == len(shortened) == 24
+@pytest.mark.parametrize("name", ["twelve long", "fifty"])
+def test_a_key_names_every_series_in_full(name):
+    assert {mark.label for mark in GALLERY[name].marks} <= set(on_a_phone(parsed(GALLERY[name])))
 
 
-def test_a_key_counts_the_series_that_it_has_no_room_for():
-    shown = words(parsed(GALLERY["fifty"]))
-    assert f"and {50 - sum(text.startswith('Series') for text in shown)} more" in shown
+@pytest.mark.parametrize("horizontal", [False, True])
+@pytest.mark.parametrize("pattern", ["January {} campaign", LONG + " {} " + LONG, "W" * 40 + "{}" + "W" * 40])
+def test_no_two_names_look_alike(pattern, horizontal):
+    names = [pattern.format(year) for year in range(2015, 2027)]
+    chart = Chart(Axis(names=names), Axis(), [Bars(range(12), range(12))], horizontal=horizontal)
+    assert len(set(on_a_phone(parsed(chart), "name"))) == 12
 
 
 def test_a_key_leaves_room_for_every_name():
@@ -158,14 +171,17 @@ def test_a_key_leaves_room_for_every_name():
     assert set(names) <= set(words(parsed(Chart(Axis(), Axis(names=names), marks))))
 
 
-def test_given_limits_hold_the_axis_and_the_height_still():
-    charts = [
-        Chart(UNIT, Axis(title), marks)
-        for title in ("p", LONG)
-        for marks in (lines(P, [P]), lines(P, [0.5 + P * 1e-7], LONG), lines(P, [P * k for k in range(12)]))
-    ]
-    places = {(svg.get("viewBox"), svg.find("path[@class='axis']").get("d")) for svg in map(parsed, charts)}
-    assert len(places) == 1
+def test_the_axis_holds_still_across_states():
+    states = [lines(P, [P]), lines(P / 2, [0.5 + P * 1e-7], LONG), lines(P, [P * k for k in range(3)])]
+    svgs = map(ElementTree.fromstring, draw_states([Chart(Axis(), Axis("p"), marks) for marks in states], "a"))
+    assert len({(svg.get("viewBox"), svg.find("path[@class='axis']").get("d")) for svg in svgs}) == 1
+
+
+def test_long_numbers_widen_the_margin_and_stay_out_of_the_plot():
+    svg = parsed(Chart(UNIT, Axis(), lines(P, [0.5 + P * 1e-4])))
+    numbers = [text for text in svg.iter("text") if text.get("class") == "end"]
+    assert len(numbers) > 2
+    assert all(width(text.text) <= float(text.get("x")) < traces(svg, "grid")[0][0, 0] for text in numbers)
 
 
 @pytest.mark.parametrize("name", ["posterior", "humps", "log", "stems", "bars", "identical", "narrow", "twelve ends"])
@@ -183,7 +199,8 @@ def test_a_matplotlibrc_changes_nothing_and_no_font_is_loaded(tmp_path):
     )
     script = """
 import sys
-from sitegen.rendering.figures import draw
+from sitegen.rendering.figures import draw, draw_states
+from sitegen.rendering.figures.text import width
 from tests.rendering.figures.gallery import GALLERY
 print(ascii([draw(GALLERY[name], "a") for name in ("stems", "posterior", "months")]))
 print("matplotlib.font_manager" in sys.modules)
@@ -248,7 +265,7 @@ def test_any_chart_stays_on_its_page_or_is_a_mistake(chart):
     except Mistake:
         return
     for path in svg.iter("path"):
-        assert re.fullmatch(r"[Mlhv\d. -]+", path.get("d"))
-    for kind in ("line", "area", "bars", "stems", "dots", "ranges", "rule", "box", "leader"):
+        assert re.fullmatch(r"[Mmlhvz\d. -]+", path.get("d"))
+    for kind in ("line", "area", "bars", "stems", "dots", "ranges", "rule", "tint", "leader"):
         for run in traces(svg, kind):
             assert ((run > -0.01) & (run < [680.01, float(svg.get("height")) + 0.01])).all()

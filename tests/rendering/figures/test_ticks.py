@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitegen.model.charts import Axis
+from sitegen.model.axes import Axis
 from sitegen.rendering.figures.ticks import choices
 
 DATES, LOG = Axis(ticks="dates"), Axis(scale="log")
@@ -39,7 +39,7 @@ def test_labels(axis, low, high, expected):
 @given(st.integers(-(10**9), 10**9), st.integers(1, 10**9), st.integers(-40, 40))
 def test_each_label_says_exactly_where_it_stands(start, span, power):
     low, high = float(f"{start}e{power}"), float(f"{start + span}e{power}")
-    spelling = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",") | {ord("k"): "e3", ord("M"): "e6", ord("B"): "e9"}
+    spelling = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",") | {ord("K"): "e3", ord("M"): "e6", ord("B"): "e9"}
     sets = list(choices(Axis(), low, high, 8))
     assert len(sets[0]) >= 3
     for ticks in sets:

@@ -1,0 +1,36 @@
+"""Intervals, each with a dot if it has a middle."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+
+from sitegen.model.axes import Direction
+from sitegen.model.marks import Channel, Mark
+from sitegen.model.shapes import Floats, Shape, Spans, Spots
+
+
+@dataclass(frozen=True)
+class Ranges(Mark):
+    """Level at heights `at`, or `upright` at those x."""
+
+    at: Floats
+    low: Floats
+    high: Floats
+    middle: "Floats | None" = None
+    _: KW_ONLY
+    upright: bool = False
+    dashed: bool = False
+    aside: float = 0  # how far from `at` it is drawn, to make room for other series
+
+    def channels(self) -> Sequence[Channel]:
+        across: Direction = "x" if self.upright else "y"
+        along: Direction = "y" if self.upright else "x"
+        middle = [] if self.middle is None else [Channel("middle", self.middle, along)]
+        low, high = Channel("low", self.low, along), Channel("high", self.high, along)
+        return [Channel(across, self.at, across), low, *middle, high]
+
+    def shapes(self, among: Sequence[Mark]) -> Sequence[Shape]:
+        at = [place + self.aside for place in self.at] if self.aside else self.at
+        spans = Spans(at, self.low, self.high, "ranges" + " dashed" * self.dashed, upright=self.upright)
+        if self.middle is None:
+            return [spans]
+        return [spans, Spots(at, self.middle) if self.upright else Spots(self.middle, at)]

@@ -1,0 +1,74 @@
+"""A line or a dot that later ones would hide is drawn wider, so that it shows round them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sitegen.model.shapes import Spots, Trace
+from sitegen.rendering.figures.drawing import Drawn, Placed
+from sitegen.rendering.figures.frame import Frame
+from sitegen.rendering.figures.surface import WIDTH, Array
+from sitegen.rendering.figures.thinning import along
+
+_DEEPEST = 3
+_HIDDEN_SHARE = 0.25  # of a line; less is a crossing, or a shared tail
+_MOST_LINES = 18
+_MOST_DOTS = 200
+
+
+def show_hidden(drawn: list[Drawn], frame: Frame) -> None:
+    lines, dots = [], []
+    for one in reversed(drawn):
+        for shape, placed in zip(one.item.shapes, one.placed, strict=True):
+            if isinstance(shape, Trace):
+                lines.append((one.item.mark.colour, placed))
+            elif isinstance(shape, Spots) and len(placed.dots) <= _MOST_DOTS:
+                dots.append((one.item.mark.colour, placed))
+    if len({colour for colour, _ in lines}) > 1 and len(lines) <= _MOST_LINES:
+        _widen_lines([placed for _, placed in lines], frame)
+    if len({colour for colour, _ in dots}) > 1:
+        _widen_dots([placed for _, placed in dots], frame)
+
+
+def _widen_lines(from_the_front: list[Placed], frame: Frame) -> None:
+    cover = _Cover(frame)
+    for placed in from_the_front:
+        points = along(placed.lines, 1)
+        above_the_axis = points[points[:, 1] < frame.plot.bottom - 3]  # where all densities end
+        depths = cover.at(above_the_axis if len(above_the_axis) else points)
+        depth = int(np.sort(depths)[int(len(depths) * (1 - _HIDDEN_SHARE))]) if len(depths) else 0
+        if depth:
+            line = placed.strokes[0]
+            placed.strokes[0] = line._replace(classes=f"{line.classes} under{depth}")
+        cover.add(points, depth + 1, reach=1)
+
+
+def _widen_dots(from_the_front: list[Placed], frame: Frame) -> None:
+    cover = _Cover(frame)
+    for placed in from_the_front:
+        depths = cover.at(placed.dots)
+        dots = placed.strokes[0]
+        if "large" in dots.classes:
+            depths[:] = 0
+        for depth in np.unique(depths[depths > 0]).tolist():
+            placed.strokes.insert(
+                0, dots._replace(points=placed.dots[depths == depth], classes=f"{dots.classes} under{depth}")
+            )
+        cover.add(placed.dots, depths + 1, reach=2)
+
+
+class _Cover:
+    """How many lines or dots deep each point of the page lies."""
+
+    def __init__(self, frame: Frame) -> None:
+        self._corner = np.array(frame.plot[:2]) - 4
+        self._depths = np.zeros((WIDTH + 8, int(frame.plot.bottom - frame.plot.top) + 10), np.uint8)
+
+    def at(self, points: Array) -> NDArray[np.uint8]:
+        x, y = np.rint(points - self._corner).astype(int).T
+        return np.asarray(self._depths[x, y])
+
+    def add(self, points: Array, depths: "int | NDArray[np.uint8]", reach: int) -> None:
+        x, y = np.floor(points - self._corner).astype(int).T
+        near = np.arange(1 - reach, reach + 1)
+        block = (x + near[:, None, None], y + near[None, :, None])
+        self._depths[block] = np.maximum(self._depths[block], np.minimum(depths, _DEEPEST))
