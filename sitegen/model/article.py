@@ -1,15 +1,15 @@
-"""What reading hands on: the site's settings, and each article as static HTML with slots."""
+"""What reading hands on: the site's settings, and each article with its front matter, blocks and text."""
 
 import keyword
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple, TypeAlias
 
 from sitegen.model.outline import Entries, Node, Scalar
-from sitegen.model.slots import TOKEN, Expression, Footnote, Math, Slot, When
+from sitegen.model.slots import Container, Expression, Flow, Footnote, Note, Slot, When, slots_of
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,8 @@ class FrontMatter:
     extra: Mapping[str, Any] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Block:
-    line: int = field(repr=False)
+@dataclass(frozen=True, eq=False)
+class Block(Slot):
     kind: str
     name: str  # made up from the kind where the author gave none
     named: bool
@@ -63,33 +62,39 @@ class Block:
     show: Sequence[Scalar] | None = None
     format: Scalar | None = None
     captioned: Sequence[Scalar] = ()  # the views that `captions` names
-    captions: Mapping[str, str] = field(default_factory=dict, repr=False)  # HTML by view; "" is the first shown
+    captions: Mapping[str, Flow] = field(default_factory=dict, repr=False)  # by view; "" is the first shown
+
+    @property
+    def inside(self) -> Flow:
+        return [piece for caption in self.captions.values() for piece in caption]
 
 
-@dataclass(frozen=True)
-class Show:
-    line: int = field(repr=False)
+@dataclass(frozen=True, eq=False)
+class Show(Slot):
     block: str
     view: str  # empty for the kind's first
     format: Scalar | None
-    caption: str = field(repr=False)
+    caption: Flow = field(repr=False)
     options: Mapping[str, Node] = field(default_factory=dict)  # `formats`, `labels` and `total`, as written
 
+    @property
+    def inside(self) -> Flow:
+        return self.caption
 
-@dataclass(frozen=True)
-class Controls:
-    line: int = field(repr=False)
+
+@dataclass(frozen=True, eq=False)
+class Controls(Slot):
     offers: Mapping[str, Node]
 
 
-Part: TypeAlias = Slot | Block | Show | Controls
+Part: TypeAlias = Block | Show | Controls  # what a fence becomes
+_Conditions: TypeAlias = tuple[When, ...]  # those of the containers around a slot, from the outside in
 
 
 class Question(NamedTuple):
     """A slot that computing must answer, and the position of the `when` question that encloses it."""
 
-    slot: int
-    part: Expression | When | Block | Show | Controls
+    part: Expression | When | Part
     guard: int | None
 
     def signature(self) -> object:
@@ -106,46 +111,47 @@ class Question(NamedTuple):
 class Article:
     file: str
     front: FrontMatter
-    title: str  # these three are HTML that holds the tokens of `parts`
-    description: str
-    body: str
+    title: Flow
+    description: Flow
+    body: Flow
     title_id: str  # of the heading that became the title
-    parts: Sequence[Part]
+
+    @property
+    def text(self) -> Flow:
+        return (*self.title, *self.description, *self.body)
 
     @cached_property
     def questions(self) -> list[Question]:
-        questions: list[Question] = []
-        seen: set[int] = set()
-
-        def gather(html: str, guard: int | None) -> None:
-            for slot in tokens(html):
-                if slot not in seen:
-                    seen.add(slot)
-                    part = self.parts[slot]
-                    if isinstance(part, Expression | When | Block | Show | Controls):
-                        questions.append(Question(slot, part, guard))
-                    gather(inner(part), len(questions) - 1 if isinstance(part, When) else guard)
-
-        gather(self.title + self.description + self.body, None)
-        return questions
+        """In reading order."""
+        asked = _conditions_of_questions(self.text)
+        positions = {part: position for position, part in enumerate(asked)}
+        return [Question(part, positions[around[-1]] if around else None) for part, around in asked.items()]
 
 
-def tokens(html: str) -> Iterator[int]:
-    return map(int, TOKEN.findall(html))
+def _conditions_of_questions(text: Flow) -> dict[Expression | When | Part, _Conditions]:
+    asked: dict[Expression | When | Part, _Conditions] = {}
+    notes: dict[Note, _Conditions] = {}
 
+    def gather(flow: Flow, around: _Conditions) -> None:
+        for slot in slots_of(flow):
+            within = around
+            if isinstance(slot, Expression | Part):
+                asked[slot] = around
+            elif isinstance(slot, Container) and slot.condition:
+                asked[slot.condition] = around
+                within = (*around, slot.condition)
+            elif isinstance(slot, Footnote):
+                # A note is needed wherever any of its marks is shown, so only the conditions of all of them hold.
+                before = notes.get(slot.note)
+                within = notes[slot.note] = (
+                    around if before is None else tuple(when for when in before if when in around)
+                )
+                if within == before:
+                    continue
+            gather(slot.inside, within)
 
-def inner(part: Part) -> str:
-    """The text within a slot that may hold further slots."""
-    match part:
-        case When() | Footnote():
-            return part.html
-        case Math():
-            return part.tex
-        case Block():
-            return "".join(part.captions.values())
-        case Show():
-            return part.caption
-    return ""
+    gather(text, ())
+    return asked
 
 
 def slug_of(name: str) -> str:

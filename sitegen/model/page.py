@@ -1,28 +1,50 @@
 """One article, computed and typeset, that still needs the rest of the site: its links and its template."""
 
 from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 
 class Swap(TypedDict):
-    """The HTML of one slot for each combination of the controls `on`, the last of them varying fastest."""
+    """One spot of the page that follows the controls `on`."""
 
     on: list[str]
-    html: list[str]
+    states: list[int]  # a position in `pieces` for each combination of those controls, the last varying fastest
+    pieces: list[list[int]]  # each distinct piece of HTML, as the positions of the chunks that it is joined from
+
+
+class Shipment(TypedDict):
+    """All that one panel of controls can change, as the reader's browser loads it."""
+
+    swaps: list[Swap]
+    chunks: list[str]
+
+
+class PageLink(NamedTuple):
+    """An address that only the whole site can work out."""
+
+    file: str
+    line: int
+    target: str
+    needs_words: bool  # it stands for a whole link, and not only for its address
 
 
 @dataclass
 class Page:
-    """Holds only what JSON can, so that the cache can keep it. In its HTML, a token is a position in `links`."""
+    """Holds only what JSON can, so that the cache can keep it.
+
+    Its HTML is finished but for addresses. Their tokens count first through `shipments`, and then through `links`.
+    """
 
     source: str
     address: str = ""  # "x/a/" for site/x/a/index.html
     snapshot: str = ""  # "x/a" for tests/snapshots/x/a.json
     title: str = ""
     title_html: str = ""
+    heading_html: str = ""  # the title with its notes and citations, for the page itself
     title_id: str = ""
     description: str = ""
     description_html: str = ""
+    lede_html: str = ""  # the description, likewise
     date: str = ""
     author: str = ""
     tags: list[str] = field(default_factory=list)
@@ -34,11 +56,13 @@ class Page:
     report_name: str = ""
 
     body: str = ""
+    searched: str = ""  # the headings and paragraphs of the body, for the search index
     contents: list[tuple[int, str, str]] = field(default_factory=list)  # level, id, HTML
     anchors: dict[str, str] = field(default_factory=dict)  # id: what a reference to it reads
-    links: list[tuple[int, str, bool]] = field(default_factory=list)  # line, target, whether it needs its words
+    live_anchors: dict[str, str] = field(default_factory=dict)  # the same on this page, where it follows a control
+    links: list[PageLink] = field(default_factory=list)
     downloads: dict[str, str] = field(default_factory=dict)
-    swaps: dict[str, list[Swap]] = field(default_factory=dict)  # by panel of controls
+    shipments: list[Shipment] = field(default_factory=list)  # for each panel of controls
     numbers: dict[str, tuple[int, str]] = field(default_factory=dict)  # the snapshot, with each entry's line
     problems: list[tuple[str, int, str]] = field(default_factory=list)
     failed_blocks: list[str] = field(default_factory=list)

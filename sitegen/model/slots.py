@@ -1,76 +1,135 @@
-"""An article's text is static HTML with slots: the places that only computing or the whole site can fill."""
+"""An article's text is a tree: finished HTML, and between its pieces the slots that later stages fill or need to know.
+
+Reading finds the structure once. Nothing after it looks into the HTML.
+"""
 
 import re
-from dataclasses import dataclass
-from typing import TypeAlias
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
 
-# A slot stands in the HTML as its position in the article's list of slots, between two noncharacters.
+from sitegen.problems import Place
+
+# Where only a string will do, as in TeX, a position in some list stands between two noncharacters.
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
 TOKEN = re.compile(f"{OPEN}([0-9]+){CLOSE}")
 
-
-def inside_of(tag: str) -> str:
-    """A pattern for an element's content. It stops at any tag of that name, so unclosed ones take linear time."""
-    return rf"(?:[^<]++|<(?!/?{tag}\b))*+"
-
-
-HEADING = re.compile(rf'(<h([1-6]) id="([^"<>]*)"[^<>]*>)({inside_of("h[1-6]")})(</h\2>)')
+Flow: TypeAlias = "Sequence[str | Slot]"
+# What a value may be inside an attribute: any text, part of an address, or only a number or a word.
+Confinement: TypeAlias = Literal["text", "address", "word"]
 
 
 def token(index: int) -> str:
     return f"{OPEN}{index}{CLOSE}"
 
 
-@dataclass(frozen=True)
-class Expression:
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """One spot in the text. Two that read alike are still two, so a slot can be the key of what is known about it."""
+
+    place: Place = field(repr=False)  # repr keys the cache, which moving a block down the page must not disturb
+
+    @property
+    def line(self) -> int:
+        return self.place.line
+
+    @property
+    def inside(self) -> Flow:
+        """The text within it that may hold further slots."""
+        return ()
+
+
+def slots_of(flow: Flow) -> Iterator[Slot]:
+    return (piece for piece in flow if isinstance(piece, Slot))
+
+
+def walk(flow: Flow) -> Iterator[Slot]:
+    """The slots at every depth, in reading order. A note counts once, at its first mark."""
+    notes: set[Note] = set()
+    ahead = list(slots_of(flow))[::-1]
+    while ahead:
+        slot = ahead.pop()
+        yield slot
+        if isinstance(slot, Footnote):
+            if slot.note in notes:
+                continue
+            notes.add(slot.note)
+        ahead += list(slots_of(slot.inside))[::-1]
+
+
+@dataclass(frozen=True, eq=False)
+class Expression(Slot):
     r"""The inside of `{{ … }}` or `\val{…}`, format included."""
 
-    line: int
     source: str
-    as_text: bool = False  # it stands in an attribute, where no element can go
+    in_attribute: Confinement | None = None
 
 
-@dataclass(frozen=True)
-class Math:
-    r"""TeX without its delimiters. Each `\val{…}` in it has become the token of an `Expression`."""
+@dataclass(frozen=True, eq=False)
+class Math(Slot):
+    r"""TeX without its delimiters. Each `\val{…}` in it has become the token of a position in `values`."""
 
-    line: int
     tex: str
     display: bool
+    values: Sequence[Expression] = ()
+
+    @property
+    def inside(self) -> Flow:
+        return self.values
 
 
-@dataclass(frozen=True)
-class Fence:
-    """A block as written: ```` ```{kind} argument ```` on `line`, and its body from the next line on."""
+@dataclass(frozen=True, eq=False)
+class When(Slot):
+    """The condition of a container."""
 
-    line: int
-    kind: str
-    argument: str
-    body: str
-
-
-@dataclass(frozen=True)
-class When:
-    """A passage that is evaluated and shown only if its test is true."""
-
-    line: int
     test: str
-    html: str
 
 
-@dataclass(frozen=True)
-class Link:
+@dataclass(frozen=True, eq=False)
+class Container(Slot):
+    """Any Markdown, blocks included, that is shown or left out as one: a `when` passage, or a box such as an alert."""
+
+    content: Flow = ()
+    box: str = ""  # the classes of the box around it, if it has one
+    title: Flow = ()
+    condition: When | None = None  # what it holds is computed and shown only if this is true
+
+    @property
+    def inside(self) -> Flow:
+        return (*self.title, *self.content)
+
+
+@dataclass(frozen=True, eq=False)
+class Heading(Slot):
+    level: int
+    id: str
+    attributes: Mapping[str, str]  # the others
+    content: Flow
+    words: Flow  # the content without its links and images, to stand elsewhere
+
+    @property
+    def inside(self) -> Flow:
+        return self.content
+
+
+@dataclass(frozen=True, eq=False)
+class Anchor(Slot):
+    """Shows nothing, but says that the HTML beside it has an id."""
+
+    id: str
+
+
+@dataclass(frozen=True, eq=False)
+class Link(Slot):
     """The value of an `href` or `src` that points inside the site, as the author wrote it."""
 
-    line: int
     target: str
 
 
-@dataclass(frozen=True)
-class Reference:
+@dataclass(frozen=True, eq=False)
+class Reference(Slot):
     """A whole link without words of its own: `[](#id)` or `[](other.md#id)`."""
 
-    line: int
     target: str
 
 
@@ -82,23 +141,29 @@ class Cited:
     with_author: bool = True  # false for `-@key`
 
 
-@dataclass(frozen=True)
-class Citation:
+@dataclass(frozen=True, eq=False)
+class Citation(Slot):
     """`[see @one, p. 12; @two]`."""
 
-    line: int
     works: tuple[Cited, ...]
     source: str
     in_sentence: bool = False  # a bare `@key`, which stays text unless the bibliography has it
 
 
-@dataclass(frozen=True)
-class Footnote:
-    """A footnote's mark. All marks of one note share its label and its HTML."""
+@dataclass(eq=False)
+class Note:
+    """What the marks of one footnote share."""
 
-    line: int
-    label: str
-    html: str
+    content: Flow = ()
+    is_inline: bool = True  # it holds no list, table or other block, and so can stand inside a paragraph
 
 
-Slot: TypeAlias = Expression | Math | Fence | When | Link | Reference | Citation | Footnote
+@dataclass(frozen=True, eq=False)
+class Footnote(Slot):
+    """A note's mark."""
+
+    note: Note
+
+    @property
+    def inside(self) -> Flow:
+        return self.note.content

@@ -13,9 +13,10 @@ from sitegen.problems import Mistake, Place, Problems
 from sitegen.reading.articles import read_article
 from sitegen.reading.attachments import NamedFile, read_reports, read_works
 from sitegen.reading.front_matter import read_front_matter
-from sitegen.rendering.body import render_body, render_list_of_reports
+from sitegen.rendering.body import render_body
 from sitegen.rendering.fragments import render_answers
 from sitegen.rendering.markup import printable
+from sitegen.rendering.reports import render_list_of_reports
 from sitegen.storage.cache import Cache
 from sitegen.storage.files import Digests, SiteFiles
 from sitegen.values.cells import Datum
@@ -53,8 +54,7 @@ class PageMaker:
         if not front.each:
             self._render(page, article, {}, problems)
         elif not job.report:
-            page.reports = list(self._reports(page, front.each))
-            render_list_of_reports(page, article, front.each)
+            render_list_of_reports(page, article, front.each, self._reports(page, front.each))
         else:
             value = self._reports(page, front.each)[job.report]
             page.report_of, page.report_name = page.address, printable(reads(value))

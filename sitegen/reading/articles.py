@@ -1,58 +1,62 @@
-"""An article's text becomes static HTML with slots."""
+"""An article's text becomes a tree of HTML and slots."""
 
 import posixpath
 import re
 from html import escape
 
-from sitegen.model.article import Article, Block, FrontMatter, Part
-from sitegen.model.outline import Scalar
-from sitegen.model.slots import HEADING, Fence, Math, Slot
+from sitegen.model.article import Article, Block, FrontMatter
+from sitegen.model.slots import Citation, Flow, Footnote, Heading, Math, walk
 from sitegen.problems import Place, Problems
 from sitegen.reading.fences import read_fence
-from sitegen.reading.markdown import to_html, to_inline_html
+from sitegen.reading.markdown import MarkdownText
 from sitegen.reading.naming import name_the_unnamed
 
-_AS_TAG = re.compile(r"<(?!/?(?:em|strong|code|del)>)[^<>]*>")
 _BRACED = re.compile(r"\{\{( [^{}\\]* |\w+[.|][^{}\\]*|\w{3,})\}\}")
 
 
 def read_article(front: FrontMatter, text: str, start: Place, problems: Problems) -> Article:
-    slots: list[Slot] = []
-
-    def inline(words: Scalar | None) -> str:
-        return to_inline_html(words.text, words.place, slots, problems, bool(front.bibliography)) if words else ""
-
-    def label(words: Scalar | None) -> str:
-        """A title is no place for tags, so `<` in it is a character."""
-        return _AS_TAG.sub(lambda tag: escape(tag[0]), inline(words)) if words and "<" in words.text else inline(words)
-
-    body = to_html(text, start, slots, problems, bool(front.bibliography))
-    title, title_id = label(front.title), ""
-    if heading := HEADING.search(body):
-        opens_page = heading[2] == "1" and not body[: heading.start()].strip()
-        if heading[2] == "1" and (not title or (opens_page and title == heading[4])):
-            body, title_id = body[: heading.start()] + body[heading.end() :], heading[3]
-        title = title or heading[4]
-    description = label(front.description)
-    parts: list[Part] = []
-    for slot in slots:  # captions add to the list while it is being read
-        parts.append(read_fence(slot, start.file, inline, problems) if isinstance(slot, Fence) else slot)
+    markdown = MarkdownText(text, start, problems, cites=bool(front.bibliography))
+    parts = [read_fence(fence, markdown.caption, problems) for fence in markdown.fences]
     name_the_unnamed(parts)
-    _refuse_braced_names_in_math(parts, front, start.file, problems)
-    return Article(start.file, front, title or _title_from(start.file), description, body, title_id, parts)
+    title = markdown.title(front.title) if front.title else ()
+    description = markdown.title(front.description) if front.description else ()
+    body = markdown.body(parts)
+
+    title_id = ""
+    if heading := next((piece for piece in body if isinstance(piece, Heading)), None):
+        repeats_title = heading is body[0] and heading.words == title
+        if heading.level == 1 and (repeats_title or not title):
+            body = [piece for piece in body if piece is not heading]
+            title, title_id = heading.words, heading.id
+        title = title or _without_notes(heading.words)
+    article = Article(start.file, front, title or [_title_from(start.file)], description, body, title_id)
+    _refuse_braced_names_in_math(article, problems)
+    return article
 
 
-def _refuse_braced_names_in_math(parts: list[Part], front: FrontMatter, file: str, problems: Problems) -> None:
+def _without_notes(words: Flow) -> Flow:
+    """For a heading that lends the page its title, and stays where it is."""
+    return [piece for piece in words if not isinstance(piece, Footnote | Citation)]
+
+
+def _refuse_braced_names_in_math(article: Article, problems: Problems) -> None:
     """Doubled braces are TeX's own, so `{{ coin.mean }}` would be typeset as letters."""
-    names = {*front.params, *(part.name for part in parts if isinstance(part, Block) and part.named)}
-    names |= {front.each.parameter} if front.each else set()
-    for math in (part for part in parts if isinstance(part, Math) and "{{" in part.tex):
+    slots = list(walk(article.text))
+    names = {*article.front.params, *(slot.name for slot in slots if isinstance(slot, Block) and slot.named)}
+    if article.front.each:
+        names.add(article.front.each.parameter)
+    for block in slots:
+        if isinstance(block, Block) and block.kind == "let" and block.parameters:
+            names.update(key.partition("(")[0].strip() for key in block.parameters.entries)
+    for math in (slot for slot in slots if isinstance(slot, Math) and "{{" in slot.tex):
         for braced in _BRACED.finditer(math.tex):
             if names.intersection(re.findall(r"\w+", braced[1])):
-                place = Place(file, math.line + math.tex.count("\n", 0, braced.start()))
+                place = Place(math.place.file, math.line + math.tex.count("\n", 0, braced.start()))
                 problems.add(place, f"`{{{{ }}}}` is not evaluated in math; write `\\val{{{braced[1].strip()}}}`")
 
 
 def _title_from(file: str) -> str:
     folder, name = posixpath.split(posixpath.splitext(file)[0])
-    return escape(name if name != "index" else posixpath.basename(folder) if folder != "content" else "")
+    if name == "index":
+        name = "" if folder == "content" else posixpath.basename(folder)
+    return escape(name)

@@ -5,17 +5,18 @@ from collections.abc import Callable
 
 from sitegen.model.article import Block, Controls, Part, Show
 from sitegen.model.outline import Entries, Node, Scalar, as_entries, as_items, as_scalar, is_mapping
-from sitegen.model.slots import Fence
+from sitegen.model.slots import Flow
 from sitegen.problems import Mistake, Place, Problems, hint
+from sitegen.reading.markdown import Fence
 from sitegen.reading.yaml import read_yaml
 
 _OTHER_TOOLS = {"r", "python", "julia", "ojs", "code-cell", "stan", "bash", "sql"}
 _TABLE_OPTIONS = ("formats", "labels", "total")
 
 
-def read_fence(fence: Fence, file: str, caption_html: Callable[[Scalar], str], problems: Problems) -> Part:
-    start = Place(file, fence.line + 1)
-    with problems.at(Place(file, fence.line)):
+def read_fence(fence: Fence, read_caption: Callable[[Scalar], Flow], problems: Problems) -> Part:
+    start = Place(fence.place.file, fence.line + 1)
+    with problems.at(fence.place):
         if (language := re.split(r"[\s,]", fence.kind)[0].lower()) in _OTHER_TOOLS:
             raise Mistake(
                 f"`{{{language}}}` asks for code to be run, which sitegen never does; to show it, drop the braces"
@@ -24,16 +25,16 @@ def read_fence(fence: Fence, file: str, caption_html: Callable[[Scalar], str], p
         if fence.kind == "controls":
             if not entries:
                 raise Mistake("`controls` needs a parameter and the values on offer, like `flips: range(1, 41)`")
-            return Controls(fence.line, entries)
+            return Controls(fence.place, entries)
         if fence.kind == "let":  # it shows nothing, so `show`, `caption` and `format` are names like any other
-            return Block(fence.line, fence.kind, fence.argument, bool(fence.argument), Entries(start, entries))
+            return Block(fence.place, fence.kind, fence.argument, bool(fence.argument), Entries(start, entries))
         caption = entries.pop("caption", None)
         format = as_scalar(entries.pop("format")) if "format" in entries else None
         if fence.kind == "show":
-            return _show(fence, entries, format, caption_html(as_scalar(caption)) if caption else "")
-        captions = as_entries(caption) if caption and is_mapping(caption) else {"": caption} if caption else {}
+            return _show(fence, entries, format, read_caption(as_scalar(caption)) if caption else ())
+        captions = _by_view(caption) if caption else {}
         return Block(
-            fence.line,
+            fence.place,
             fence.kind,
             fence.argument,
             named=bool(fence.argument),
@@ -41,10 +42,14 @@ def read_fence(fence: Fence, file: str, caption_html: Callable[[Scalar], str], p
             parameters=Entries(start, entries),
             format=format,
             captioned=[Scalar(node.place, view) for view, node in captions.items() if view],
-            captions={view: caption_html(as_scalar(node)) for view, node in captions.items()},
+            captions={view: read_caption(as_scalar(node)) for view, node in captions.items()},
         )
     named = fence.argument.isidentifier() and fence.kind != "show"
-    return Block(fence.line, fence.kind, fence.argument if named else "", named, parameters=None)
+    return Block(fence.place, fence.kind, fence.argument if named else "", named, parameters=None)
+
+
+def _by_view(caption: Node) -> dict[str, Node]:
+    return as_entries(caption) if is_mapping(caption) else {"": caption}
 
 
 def _views(node: Node) -> list[Scalar]:
@@ -52,7 +57,7 @@ def _views(node: Node) -> list[Scalar]:
     return [] if [view.word.lower() for view in views] == ["none"] else views
 
 
-def _show(fence: Fence, others: dict[str, Node], format: Scalar | None, caption: str) -> Show:
+def _show(fence: Fence, others: dict[str, Node], format: Scalar | None, caption: Flow) -> Show:
     for key, node in others.items():
         if key not in _TABLE_OPTIONS:
             known = ["caption", "format", *_TABLE_OPTIONS]
@@ -60,4 +65,4 @@ def _show(fence: Fence, others: dict[str, Node], format: Scalar | None, caption:
     if not fence.argument:
         raise Mistake("`show` needs a block and one of its views, like ```{show} coin.summary")
     block, _, view = fence.argument.partition(".")
-    return Show(fence.line, block, view, format, caption, options=others)
+    return Show(fence.place, block, view, format, caption, options=others)

@@ -1,7 +1,6 @@
 """Puts the pages together as a site: templates, lists, feed and the files that pages need."""
 
 import json
-import posixpath
 from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
@@ -9,17 +8,17 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from sitegen.model.article import Settings
-from sitegen.model.page import Page, Swap
+from sitegen.model.page import Page, Shipment
 from sitegen.model.slots import TOKEN
 from sitegen.problems import Place, Problems
 from sitegen.rendering.links import Links, relative
+from sitegen.rendering.litter import is_litter
 from sitegen.rendering.markup import printable
 from sitegen.rendering.navigation import Navigation, PageInfo
 from sitegen.rendering.search import part_count
 from sitegen.rendering.templates import Templates, theme_assets
 from sitegen.storage.files import SiteFiles, digest, folders_of
 
-_LITTER = (".DS_Store", "Thumbs.db")
 _ICONS = ("favicon.svg", "favicon.png", "favicon.ico")
 _VERSIONED = ("theme/site.css", "theme/site.js", "custom.css")  # their links change with them, past any browser's cache
 
@@ -30,10 +29,14 @@ class Assembly:
     def __init__(self, files: SiteFiles, settings: Settings, pages: Sequence[Page], problems: Problems) -> None:
         self.outputs: dict[str, bytes] = {}
         self._owners: dict[str, str] = {}  # of each path and each folder ("x/"), in lower case
-        self._files, self._settings, self._pages, self._problems = files, settings, pages, problems
-        self._templates, self._navigation = Templates(files), Navigation(pages)
-        static = [path for path in files.listing("static") if posixpath.basename(path) not in _LITTER]
-        self._static = {path.removeprefix("static/"): path for path in static}
+        self._files = files
+        self._settings = settings
+        self._pages = pages
+        self._problems = problems
+        self._templates = Templates(files)
+        self._navigation = Navigation(pages)
+        static = {path.removeprefix("static/"): path for path in files.listing("static")}
+        self._static = {output: source for output, source in static.items() if not is_litter(output)}
         self._copy(self._static)
         for path, content in (theme_assets() | {".nojekyll": b""}).items():
             if path not in self._static:
@@ -86,14 +89,19 @@ class Assembly:
             yield "sitemap.xml", "sitemap.xml", {"dates": dates}
 
     def _add_page(self, page: Page, links: list[str]) -> None:
-        def linked(html: str) -> str:
-            return TOKEN.sub(lambda match: links[int(match[1])], html) if links else html
+        addresses = [""] * len(page.shipments) + links
 
-        body, files = linked(page.body), {name: text.encode() for name, text in page.downloads.items()}
-        for panel, swaps in page.swaps.items():
-            name, attribute = f"states-{panel}.json", f'data-panel="{panel}"'
-            files[name] = _states([Swap(on=swap["on"], html=list(map(linked, swap["html"]))) for swap in swaps])
-            body = body.replace(attribute, f'{attribute} data-states="{name}?v={digest(files[name])[:8]}"')
+        def linked(html: str) -> str:
+            return TOKEN.sub(lambda match: addresses[int(match[1])], html) if addresses else html
+
+        files = {name: text.encode() for name, text in page.downloads.items()}
+        for panel, shipment in enumerate(page.shipments):
+            if shipment["swaps"]:
+                name = f"states-{panel}.json"
+                finished = Shipment(swaps=shipment["swaps"], chunks=list(map(linked, shipment["chunks"])))
+                files[name] = json.dumps(finished, ensure_ascii=False, separators=(",", ":")).encode()
+                addresses[panel] = f"{name}?v={digest(files[name])[:8]}"
+        body = linked(page.body)
         template = "list.html" if page.reports else "article.html" if page.address else "home.html"
         files["index.html"] = self._render(template, page.address, body=Markup(body), **self._navigation.around(page))
         for name, content in files.items():
@@ -112,10 +120,3 @@ class Assembly:
         for path, source in sources.items():
             with self._problems.at(Place(source)):
                 self.add(path, self._files.read(source), source)
-
-
-def _states(swaps: list[Swap]) -> bytes:
-    """Each distinct piece of HTML is sent once."""
-    pieces: dict[str, int] = {}
-    slots = [{"on": s["on"], "pieces": [pieces.setdefault(html, len(pieces)) for html in s["html"]]} for s in swaps]
-    return json.dumps({"slots": slots, "pieces": list(pieces)}, ensure_ascii=False, separators=(",", ":")).encode()

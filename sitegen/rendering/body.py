@@ -1,23 +1,20 @@
 """An article and its answers become the content of a page."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
-from html import escape, unescape
+from html import escape
 
-from sitegen.model.article import Article, Block, Each
+from sitegen.model.article import Article, Block
 from sitegen.model.page import Page
-from sitegen.model.slots import HEADING, TOKEN, Expression, When
+from sitegen.model.slots import Anchor, Citation, Container, Flow, Heading, Slot
 from sitegen.model.works import Work
-from sitegen.problems import Place, Problems
+from sitegen.problems import Problems
 from sitegen.rendering import widgets
+from sitegen.rendering.answered import Answered
 from sitegen.rendering.citations import references_html
 from sitegen.rendering.filling import Filler
 from sitegen.rendering.fragments import Fragments
-from sitegen.rendering.markup import without_tags
 from sitegen.rendering.reading_order import ReadingOrder
-
-_ID = re.compile(r"""<(?:\w[^<>]*?\sid|a\s[^<>]*?name)\s*=\s*["']?([^"'\s>]+)""")
-_ENDS_IN_HEADING = re.compile(r"</h[1-6]>\s*\Z")
+from sitegen.rendering.searched import searched_html
 
 
 def render_body(
@@ -28,60 +25,67 @@ def render_body(
     read_works: Callable[[], Mapping[str, Work]],
     problems: Problems,
 ) -> None:
-    order, works = ReadingOrder(article, fragments), None
-    if order.citations:
-        with problems.at(Place(article.file, order.citations[0].line)):
+    answered = Answered(article, fragments)
+    order = ReadingOrder(article, answered)
+    works = None
+    if citations := order.all(Citation):
+        with problems.at(citations[0].place):
             works = read_works()
-    filler = Filler(page, order, macros, works, problems)
-    page.title, page.title_html = filler.text(article.title), filler.words(article.title)
-    if page.report_name not in page.title:
-        page.title += f": {page.report_name}"
-        page.title_html += escape(f": {page.report_name}")
-    page.description, page.description_html = filler.text(article.description), filler.words(article.description)
-    page.title_id = unescape(article.title_id)
-    page.body = filler.html(article.body)
+    filler = Filler(page, answered, order, macros, works, problems)
+
+    _add_title(page, article, filler)
+    shown = list(_at_rest(article.body, answered))
+    references = ""
     if filler.cited:
-        heading = "" if _ENDS_IN_HEADING.search(page.body[-200:]) else '<h2 id="cited-works">References</h2>'
-        page.body += heading + references_html(filler.cited)
-    page.body += widgets.endnotes(filler.endnotes)
+        has_heading = bool(shown) and isinstance(shown[-1], Heading)
+        references = ("" if has_heading else '<h2 id="cited-works">References</h2>') + references_html(filler.cited)
+    page.body = filler.html(article.body) + references + widgets.endnotes(filler.endnotes)
+    page.searched = searched_html(article.body, references, answered, order, filler)
 
-    page.contents = [(int(h[2]), unescape(h[3]), filler.words(h[4])) for h in _headings(article.body, order, filler)]
-    page.anchors = (
-        {unescape(id): "" for html in (article.body, *order.passages) for id in _ID.findall(html)}
-        | {f"ref-{work.key}": "" for work in filler.cited}
-        | {unescape(h[3]): escape(filler.text(h[4])) for html in order.passages for h in HEADING.finditer(html)}
-        | {id: words for _, id, words in page.contents}
-        | ({page.title_id: page.title_html} if page.title_id else {})
-        | {name: escape(label) for name, label in filler.typesetter.labels.items()}
-        | {id: view.label for id, view in order.views.items()}
-    )
-    for id in order.views.keys() & {id for _, id, _ in page.contents}:
-        line = article.parts[min(order.views[id].first_slots.values())].line
-        problems.add(Place(article.file, line), f"a heading has the id `{id}` too; give it another with `{{#id}}`")
-    unanswered = (question.part for question in article.questions if question.slot not in order.variants)
-    page.failed_blocks = [part.name for part in unanswered if isinstance(part, Block)]
+    headings = [piece for piece in shown if isinstance(piece, Heading)]
+    page.contents = [(heading.level, heading.id, filler.words(heading.words)) for heading in headings]
+    _add_anchors(page, order, filler)
+    for id in order.views.keys() & {heading.id for heading in headings}:
+        problems.add(
+            order.views[id].first_slot.place, f"a heading has the id `{id}` too; give it another with `{{#id}}`"
+        )
+    page.shipments = filler.shipper.shipments()
+    blocks = (question.part for question in article.questions if isinstance(question.part, Block))
+    page.failed_blocks = [block.name for block in blocks if block not in answered]
 
 
-def render_list_of_reports(page: Page, article: Article, each: Each) -> None:
-    """This page has no one value to put in the title, which reads "Sales in each country"."""
+def _add_title(page: Page, article: Article, filler: Filler) -> None:
+    title = article.title
+    if page.report_name not in filler.text(title):
+        title = [*title, escape(f": {page.report_name}")]
+    page.title = filler.text(title)
+    page.title_html = filler.words(title)
+    page.heading_html = filler.title(title)
+    page.title_id = article.title_id
+    page.anchors[page.title_id] = page.anchors[""] = filler.words_at_rest(title)
+    page.description = filler.text(article.description)
+    page.description_html = filler.words(article.description)
+    page.lede_html = filler.title(article.description)
 
-    def in_general(match: re.Match[str]) -> str:
-        part = article.parts[int(match[1])]
-        is_the_value = isinstance(part, Expression) and part.source.strip() == each.parameter
-        return escape(f"each {each.by.text.lower()}") if is_the_value else "…"
 
-    title, description = (without_tags(TOKEN.sub(in_general, html)) for html in (article.title, article.description))
-    page.title_html, page.description_html = re.sub("^each ", "Each ", title), description
-    page.title, page.description = unescape(page.title_html), unescape(description)
+def _add_anchors(page: Page, order: ReadingOrder, filler: Filler) -> None:
+    """Where two things have one id, the later of these is what a reference reads."""
+    titles = page.anchors
+    page.anchors = {anchor.id: "" for anchor in order.all(Anchor)}
+    page.anchors |= {f"ref-{work.key}": "" for work in filler.cited}
+    page.anchors |= {heading.id: filler.words_at_rest(heading.words) for heading in order.all(Heading)}
+    page.anchors |= titles
+    live = {id: html for _, id, html in page.contents} | dict.fromkeys(titles, page.title_html)
+    page.live_anchors = {id: html for id, html in live.items() if html != page.anchors[id]}
+    page.anchors |= {name: escape(label) for name, label in filler.typesetter.labels.items()}
+    page.anchors |= {id: view.label for id, view in order.views.items()}
 
 
-def _headings(html: str, order: ReadingOrder, filler: Filler) -> Iterator[re.Match[str]]:
-    """Those that the page shows before any control is moved."""
-
-    def opened(match: re.Match[str]) -> str:
-        part = order.parts[int(match[1])]
-        if not isinstance(part, When):
-            return match[0]
-        return TOKEN.sub(opened, part.html) if filler.answer(int(match[1])) else ""
-
-    return HEADING.finditer(TOKEN.sub(opened, html) if order.passages else html)
+def _at_rest(flow: Flow, answered: Answered) -> Iterator[str | Slot]:
+    """What the page shows before any control is moved, with its containers opened."""
+    for piece in flow:
+        if isinstance(piece, Container):
+            if answered.is_shown(piece, {}):
+                yield from _at_rest(piece.inside, answered)
+        elif isinstance(piece, Slot) or piece.strip():
+            yield piece

@@ -1,7 +1,6 @@
 """Author-year citations, and the list of the works that they cite."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from itertools import groupby
@@ -11,6 +10,7 @@ from urllib.parse import quote
 from sitegen.model.slots import Citation
 from sitegen.model.works import Name, Work
 from sitegen.problems import Mistake, hint
+from sitegen.rendering.markup import folded
 
 
 def citation_html(citation: Citation, works: Mapping[str, Work], listed: Sequence[Work] | None = None) -> str:
@@ -41,20 +41,13 @@ def references_html(works: Sequence[Work]) -> str:
 
 
 def _sorted(works: Iterable[Work]) -> list[Work]:
-    return sorted(
-        set(works), key=lambda work: (_folded(_short_authors(work)), work.year, _folded(work.title), work.key)
-    )
-
-
-def _folded(text: str) -> str:
-    """Text as it sorts, with É beside E, whatever the locale."""
-    return "".join(sign for sign in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(sign))
+    return sorted(set(works), key=lambda work: (folded(_short_authors(work)), work.year, folded(work.title), work.key))
 
 
 def _years(works: Iterable[Work]) -> dict[str, str]:
     """Each work's year by key, with a letter where two would otherwise be cited alike."""
     years = {}
-    for (_, year), group in groupby(_sorted(works), lambda work: (_folded(_short_authors(work)), work.year)):
+    for (_, year), group in groupby(_sorted(works), lambda work: (folded(_short_authors(work)), work.year)):
         alike = list(group)
         for index, work in enumerate(alike):
             rounds, letter = divmod(index, len(ascii_lowercase))

@@ -1,169 +1,275 @@
-"""Fills an article's slots: once for the page, and again for each state of the controls that a slot depends on."""
+"""Turns an article's tree into HTML. A slot that follows a control is shipped in its other states too."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape, unescape
-from itertools import product
-from typing import Any
 from urllib.parse import quote
 
-from sitegen.model.article import Block, Controls, Show, tokens
-from sitegen.model.page import Page, Swap
-from sitegen.model.slots import HEADING, TOKEN, Citation, Expression, Footnote, Link, Math, Reference, When, token
+from sitegen.model.article import Block, Controls, Show
+from sitegen.model.page import Page, PageLink
+from sitegen.model.slots import (
+    Citation,
+    Container,
+    Expression,
+    Flow,
+    Footnote,
+    Heading,
+    Link,
+    Math,
+    Reference,
+    Slot,
+    slots_of,
+    token,
+)
 from sitegen.model.works import Work
-from sitegen.problems import Mistake, Place, Problems
+from sitegen.problems import Mistake, Problems
 from sitegen.rendering import widgets
+from sitegen.rendering.answered import Answered, State
 from sitegen.rendering.citations import citation_html
-from sitegen.rendering.fragments import Display, choices_key
-from sitegen.rendering.markup import LABEL_MATH, with_named_formulas, without_tags
+from sitegen.rendering.fragments import Display
+from sitegen.rendering.markup import LABEL_MATH, confined, element, with_named_formulas, without_tags
 from sitegen.rendering.reading_order import ReadingOrder, view_id
-from sitegen.rendering.tex import Typesetter, plain_text
+from sitegen.rendering.shipping import Shipper
+from sitegen.rendering.tex import Typesetter, label_formula, plain_text
 from sitegen.storage.files import digest
 
-State = Mapping[str, int]
-_SLOT_AND_STOP = re.compile(TOKEN.pattern + r"([.,;:!?)]*)")
+_Choices = tuple[tuple[str, int], ...]  # a state, as a key
+_STOP = re.compile(r"[.,;:!?)]+")
 
 
 class Filler:
-    """Writes the links, downloads and swaps that it meets into `page`."""
+    """Writes the links and downloads that it meets into `page`.
+
+    A `state` holds the choices that the swap being made has fixed. Only a value in an attribute needs it, as any other
+    slot is a swap of its own.
+    """
 
     def __init__(
         self,
         page: Page,
+        answered: Answered,
         order: ReadingOrder,
         macros: Mapping[str, str],
         works: Mapping[str, Work] | None,
         problems: Problems,
     ) -> None:
-        self.typesetter = Typesetter(page.source, list(order.formulas.values()), macros)
+        self.typesetter = Typesetter(order.all(Math), macros)
+        self.shipper = Shipper(answered)
         self.endnotes: dict[int, str] = {}
-        keys = dict.fromkeys(work.key for citation in order.citations for work in citation.works)
+        keys = dict.fromkeys(work.key for citation in order.all(Citation) for work in citation.works)
         self.cited = [works[key] for key in keys if works and key in works]
-        self._page, self._order, self._macros, self._works = page, order, macros, works
+        self._page = page
+        self._answered = answered
+        self._order = order
+        self._macros = macros
+        self._works = works
         self._problems = problems
-        self._controls = {c.name: c for panel in order.panels.values() for c in panel}
-        self._panel_of = {c.name: str(i) for i, panel in enumerate(order.panels.values()) for c in panel}
-        self._default = {name: control.default for name, control in self._controls.items()}
-        self._shipped: dict[int, str] = {}
-        self._links: dict[int, str] = {}
+        self._made: dict[Slot, str] = {}  # what must not be shipped or listed twice
+        self._labels: dict[str, str] = {}  # the MathML of the TeX in views
 
-    def html(self, html: str, state: State | None = None) -> str:
-        """Without a state: the page itself, in which each slot that follows a control can be swapped."""
-        html = HEADING.sub(r'\1\4<a class="anchor" href="#\3" aria-label="Link to this section"></a>\5', html)
+    def html(self, flow: Flow) -> str:
+        return with_named_formulas(self._flow(flow, {}))
 
-        def fill(match: re.Match[str]) -> str:
-            slot, stop = int(match[1]), match[2]
-            filled = self._swappable(slot) if state is None else self._slot(slot, state)
-            # A browser may break the line after a formula, which would strand its full stop.
-            is_formula = isinstance(part := self._order.parts[slot], Math) and not part.display
-            return f'<span class="unbroken">{filled}{stop}</span>' if stop and is_formula else filled + stop
+    def title(self, words: Flow) -> str:
+        """A title has no margin, so its notes go to the end of the page."""
+        return "".join(
+            self._footnote(piece, {}, has_margin=False) if isinstance(piece, Footnote) else self.html([piece])
+            for piece in words
+        )
 
-        return with_named_formulas(_SLOT_AND_STOP.sub(fill, html))
+    def words(self, words: Flow) -> str:
+        """A heading for use in a link on its own page, where it follows the controls."""
+        return self.html([piece for piece in words if isinstance(piece, str | Expression | Math)]).strip()
 
-    def words(self, html: str) -> str:
-        """A heading for use in a link: no notes, and no links of its own."""
-        kept = TOKEN.sub(lambda t: t[0] if isinstance(self._order.parts[int(t[1])], Expression | Math) else "", html)
-        return re.sub(r"</?a\b[^>]*>|<img\b[^>]*>", "", self.html(kept)).strip()
+    def words_at_rest(self, words: Flow) -> str:
+        """The same for other pages."""
+        pieces = []
+        for piece in words:
+            if isinstance(piece, Expression | Math):
+                with self._problems.at(piece.place):
+                    pieces.append(self._value(piece, {}))
+            elif isinstance(piece, str):
+                pieces.append(piece)
+        return with_named_formulas("".join(pieces)).strip()
 
-    def text(self, html: str) -> str:
-        def plain(match: re.Match[str]) -> str:
-            part = self._order.parts[int(match[1])]
-            if isinstance(part, Math):
-                return escape(plain_text(TOKEN.sub(lambda t: unescape(plain(t)), part.tex), self._macros))
-            return escape(self._text(int(match[1]), self._default)) if isinstance(part, Expression) else ""
-
-        return " ".join(unescape(TOKEN.sub(plain, without_tags(html))).split())
-
-    def answer(self, slot: int, state: State | None = None) -> Any:
-        if not (variants := self._order.variants.get(slot)):
-            return None
-        return variants["by_choices"].get(choices_key([(state or self._default)[c] for c in variants["controls"]]))
-
-    def _swappable(self, slot: int) -> str:
-        part = self._order.parts[slot]
-        if isinstance(part, Footnote):
-            return self._footnote(slot, part, None)
-        if isinstance(part, When) and not self._order.variants.get(slot, {"controls": ()})["controls"]:
-            return self.html(part.html) if self.answer(slot) else ""
-        html = self._slot(slot, self._default)
-        if not self._controls or not (names := sorted(self._controls_of(slot))):
-            return html
-        with self._problems.at(Place(self._page.source, part.line)):
-            if slot not in self._shipped:
-                self._shipped[slot] = self._ship(slot, names)
-            tag = "span" if isinstance(part, Expression | Math) else "div"
-            return f'<{tag} data-swap="{self._shipped[slot]}">{html}</{tag}>'
-        return html
-
-    def _controls_of(self, slot: int) -> set[str]:
-        own = self._order.variants[slot]["controls"] if slot in self._order.variants else ()
-        return set(own).union(*map(self._controls_of, tokens(self._order.within(slot))))
-
-    def _ship(self, slot: int, names: list[str]) -> str:
-        panel, part = self._panel_of[names[0]], self._order.parts[slot]
-        if others := [name for name in names if self._panel_of[name] != panel]:
-            raise Mistake(
-                f"this depends on `{names[0]}` and `{others[0]}`, from two `controls` blocks; put both in one"
-            )
-        if isinstance(part, Expression) and part.as_text:
-            raise Mistake(f"text inside an HTML attribute cannot follow the control `{names[0]}`")
-        choices = product(*(range(len(self._controls[name].labels)) for name in names))
-        states = [self._default | dict(zip(names, choice, strict=True)) for choice in choices]
-        swaps = self._page.swaps.setdefault(panel, [])
-        swaps.append(Swap(on=names, html=[with_named_formulas(self._slot(slot, state)) for state in states]))
-        return f"{panel}.{len(swaps) - 1}"
-
-    def _slot(self, slot: int, state: State) -> str:
-        part = self._order.parts[slot]
-        with self._problems.at(Place(self._page.source, part.line)):
-            match part:
-                case Expression(as_text=True):
-                    return escape(self._text(slot, state))
-                case Expression():
-                    return str((self.answer(slot, state) or {"html": ""})["html"])
+    def text(self, words: Flow) -> str:
+        pieces = []
+        for piece in words:
+            match piece:
+                case str():
+                    pieces.append(piece)
                 case Math():
-                    return self.typesetter.html(part, {inner: self._text(inner, state) for inner in tokens(part.tex)})
-                case When() if self.answer(slot, state):
-                    # Its long notes come and go with it, so they stand at its own end.
-                    outer, self.endnotes = self.endnotes, {}
-                    html = self.html(part.html, state)
-                    notes, self.endnotes = self.endnotes, outer
-                    return html + widgets.endnotes(notes)
-                case Block() | Show():
-                    return "".join(self._figure(slot, display, state) for display in self.answer(slot, state) or [])
-                case Controls() if slot in self._order.panels:
-                    controls = self._order.panels[slot]
-                    return widgets.panel(controls, self._panel_of[controls[0].name])
-                case Link() | Reference():
-                    if slot not in self._links:
-                        self._links[slot] = token(len(self._page.links))
-                        self._page.links.append((part.line, part.target, isinstance(part, Reference)))
-                    return self._links[slot]
-                case Footnote():
-                    return self._footnote(slot, part, state)
-                case Citation() if self._works is not None:
-                    return citation_html(part, self._works, self.cited)
+                    pieces.append(escape(plain_text(piece.tex, self._macros, self._texts(piece, {}))))
+                case Expression():
+                    pieces.append(escape(self._answered.text(piece, {})))
+        return " ".join(unescape(without_tags("".join(pieces))).split())
+
+    def citation(self, citation: Citation) -> str:
+        return "" if self._works is None else citation_html(citation, self._works, self.cited)
+
+    def _flow(self, flow: Flow, state: State) -> str:
+        pieces: list[str] = []
+        follows_formula = False
+        for piece in flow:
+            if isinstance(piece, Slot):
+                pieces.append("")
+                with self._problems.at(piece.place):
+                    pieces[-1] = self._slot(piece, state)
+            elif follows_formula and (stop := _STOP.match(piece)):
+                # A browser may break the line after a formula, which would strand its full stop.
+                pieces[-1] = element("span", pieces[-1] + stop[0], class_="unbroken")
+                pieces.append(piece[stop.end() :])
+            else:
+                pieces.append(piece)
+            follows_formula = isinstance(piece, Math) and not piece.display
+        return "".join(pieces)
+
+    def _slot(self, slot: Slot, state: State) -> str:
+        match slot:
+            case Expression(in_attribute=confinement) if confinement:
+                if loose := [name for name in self._answered.controls_of(slot) if name not in state]:
+                    raise Mistake(f"text inside an HTML attribute cannot follow the control `{loose[0]}`")
+                return (
+                    confined(self._answered.text(slot, state), confinement)
+                    if self._answered.answer(slot, state)
+                    else ""
+                )
+            case Container() if not self._answered.controls_of(slot.condition):
+                return self._container(slot, state) if self._answered.is_shown(slot, {}) else ""
+            case Heading():
+                return widgets.heading(slot, self._flow(slot.content, state))
+            case Footnote():
+                return self._footnote(slot, state)
+            case Citation():
+                return self.citation(slot)
+        if slot not in self._made:
+            self._made[slot] = ""  # if it fails
+            self._made[slot] = self._same_everywhere(slot)
+        return self._made[slot]
+
+    def _same_everywhere(self, slot: Slot) -> str:
+        answered = self._answered
+        match slot:
+            case Expression():
+                return self.shipper.swap(
+                    "span", answered.controls_of(slot), lambda state: self._value(slot, state), str
+                )
+            case Math():
+                names = [name for value in slot.values for name in answered.controls_of(value)]
+                return self.shipper.swap(
+                    "span",
+                    names,
+                    lambda state: self._texts(slot, state),
+                    lambda texts: self.typesetter.html(slot, texts),
+                    alike=True,
+                )
+            case Container():
+                return self._passage(slot)
+            case Block() | Show():
+                return self._figures(slot)
+            case Controls() if slot in answered.panels:
+                panel = self.shipper.panel_of[answered.panels[slot][0].name]
+                return widgets.panel(answered.panels[slot], panel, states=token(panel))
+            case Link() | Reference():
+                self._page.links.append(PageLink(*slot.place, slot.target, needs_words=isinstance(slot, Reference)))
+                return token(len(answered.panels) + len(self._page.links) - 1)
         return ""
 
-    def _text(self, slot: int, state: State) -> str:
-        return str((self.answer(slot, state) or {"text": "?"})["text"])
+    def _value(self, slot: Expression | Math, state: State) -> str:
+        if isinstance(slot, Math):
+            return self.typesetter.html(slot, self._texts(slot, state))
+        words = self._answered.answer(slot, state)
+        return str(words["html"]) if words else ""
 
-    def _figure(self, slot: int, display: Display, state: State) -> str:
-        id, line = view_id(display), self._order.parts[slot].line
-        view, file_name = self._order.views[id], f"{id}.csv"
-        path = file_name if state == self._default else f"states/{digest(display['csv'].encode())[:16]}.csv"
-        self._page.downloads[path], download = display["csv"], quote(path)
-        caption = self.html(self._order.caption(slot, display), state) or display["caption"]
-        html = widgets.figure(
-            display, id if view.is_at_home_in(slot) else None, view.label, caption, download, file_name
+    def _texts(self, math: Math, state: State) -> tuple[str, ...]:
+        return tuple(self._answered.text(value, state) for value in math.values)
+
+    def _container(self, container: Container, state: State) -> str:
+        html = self._flow(container.content, state)
+        return widgets.box(container.box, self._flow(container.title, state), html) if container.box else html
+
+    def _passage(self, passage: Container) -> str:
+        """A container whose condition follows a control. It is sent once, unless its attributes follow one too."""
+        in_attributes = self._controls_in_attributes(passage.inside)
+
+        def key(state: State) -> _Choices | None:
+            return _choices(state, in_attributes) if self._answered.is_shown(passage, state) else None
+
+        def html(choices: _Choices | None) -> str:
+            if choices is None:
+                return ""
+            # Its long notes come and go with it, so they stand at its own end.
+            outer, self.endnotes = self.endnotes, {}
+            content = self._container(passage, dict(choices))
+            notes, self.endnotes = self.endnotes, outer
+            return content + widgets.endnotes(notes)
+
+        return self.shipper.swap("div", [*self._answered.controls_of(passage.condition), *in_attributes], key, html)
+
+    def _controls_in_attributes(self, flow: Flow) -> list[str]:
+        def values(flow: Flow) -> Iterator[Expression]:
+            for slot in slots_of(flow):
+                is_a_swap = isinstance(slot, Container) and self._answered.controls_of(slot.condition)
+                if isinstance(slot, Expression) and slot.in_attribute:
+                    yield slot
+                elif not is_a_swap and not isinstance(slot, Block | Show):
+                    yield from values(slot.inside)
+
+        return sorted({name for value in values(flow) for name in self._answered.controls_of(value)})
+
+    def _figures(self, slot: Block | Show) -> str:
+        names = self._answered.controls_of(slot)
+        displays = self._answered.displays(slot)
+        if not displays:
+            return ""
+        captions = [self._order.caption(slot, display) for display in displays]
+        with self.shipper.inside(names):
+            written = [self._caption(caption) for caption in captions]
+        # The other states only point to a caption, so that a long one is not made again for each of them.
+        pointers = [self.shipper.pointer(html, names) for html in written]
+
+        def html(choices: _Choices) -> str:
+            is_at_rest = all(self._answered.controls[name].default == choice for name, choice in choices)
+            shown = zip(
+                self._answered.answer(slot, dict(choices)) or (), written if is_at_rest else pointers, strict=False
+            )
+            return "".join(self._figure(slot, display, caption, is_at_rest) for display, caption in shown)
+
+        return self.shipper.swap("div", names, lambda state: _choices(state, names), html)
+
+    def _caption(self, caption: Flow) -> str:
+        names = self._controls_in_attributes(caption)
+        return self.shipper.swap(
+            "span", names, lambda state: _choices(state, names), lambda key: self._flow(caption, dict(key))
         )
-        return LABEL_MATH.sub(lambda tex: self.typesetter.html(Math(line, tex[1], display=False), {}), html)
 
-    def _footnote(self, slot: int, note: Footnote, state: State | None) -> str:
-        number = self._order.notes[note.label].number
-        if not self._order.notes[note.label].is_at_home_in(slot):
-            return widgets.note_mark(number)
-        if widgets.fits_in_margin(html := self.html(note.html, state)):
-            return widgets.note_mark(number) + widgets.sidenote(number, html)
-        self.endnotes.setdefault(number, html)
-        return widgets.note_mark(number)
+    def _figure(self, slot: Slot, display: Display, caption: str, is_at_rest: bool) -> str:
+        id = view_id(display)
+        view = self._order.views[id]
+        file_name = f"{id}.csv"
+        path = file_name if is_at_rest else f"states/{digest(display['csv'].encode())[:16]}.csv"
+        self._page.downloads[path] = display["csv"]
+        own_id = id if view.is_at_home_in(slot) else None
+        html = widgets.figure(display, own_id, view.label, caption or display["caption"], quote(path), file_name)
+        return LABEL_MATH.sub(lambda tex: self._label(slot, tex[1]), html)
+
+    def _label(self, slot: Slot, tex: str) -> str:
+        if tex not in self._labels:
+            with_tokens, values = label_formula(tex)
+            self._labels[tex] = self.typesetter.html(Math(slot.place, with_tokens, display=False), values)
+        return self._labels[tex]
+
+    def _footnote(self, mark: Footnote, state: State, has_margin: bool = True) -> str:
+        numbered = self._order.notes[mark.note]
+        html = widgets.note_mark(numbered.number)
+        if not numbered.is_at_home_in(mark):
+            return html
+        content = self._flow(mark.note.content, state)
+        if has_margin and mark.note.is_inline:
+            return html + widgets.sidenote(numbered.number, content)
+        self.endnotes.setdefault(numbered.number, content)
+        return html
+
+
+def _choices(state: State, names: Sequence[str]) -> _Choices:
+    return tuple((name, state[name]) for name in names)

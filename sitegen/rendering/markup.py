@@ -1,17 +1,28 @@
 """The one way that text gets into HTML."""
 
 import re
+import unicodedata
 from html import escape, unescape
+from urllib.parse import quote
 
 from sitegen.model.dollars import split_math
 from sitegen.model.results import Prose
-from sitegen.model.slots import inside_of
+from sitegen.model.slots import Confinement
+from sitegen.problems import Mistake
+from sitegen.values.formats import shorten
+
+
+def inside_of(tag: str) -> str:
+    """A pattern for an element's content. It stops at any tag of that name, so unclosed ones take linear time."""
+    return rf"(?:[^<]++|<(?!/?{tag}\b))*+"
+
 
 # Math in a label waits between these until the page, which knows the article's macros, typesets it.
 LABEL_MATH = re.compile("\ufdd2([^\ufdd3]*)\ufdd3")
 _NOT_TEXT = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
 _LONE_FORMULA = re.compile(rf"(<(?:th|a|h[1-6])\b[^<>]*>)<math>({inside_of('math')})(?=</math></?(?:th|a)\b)")
 _TAG = re.compile(r"<[^<>]*>")
+_WORDS = re.compile(r"[\w .,%#+−-]*")
 
 
 def printable(text: str) -> str:
@@ -28,14 +39,32 @@ def text_html(text: str) -> str:
     )
 
 
+def confined(text: str, confinement: Confinement) -> str:
+    """A value for use inside an attribute."""
+    if confinement == "address":
+        return quote(text, safe="/@,")
+    if confinement == "word" and not _WORDS.fullmatch(text):
+        raise Mistake(f"only a number or plain words can stand in this attribute, and the value is `{shorten(text)}`")
+    return escape(text)
+
+
 def plain(text: str) -> str:
     """For places that cannot typeset: figures and downloads."""
     if not isinstance(text, Prose):
         return printable(text)
-    from sitegen.rendering.tex import plain_text
+    from sitegen.rendering.tex import label_formula, plain_text
 
-    pieces = (plain_text(piece) if i % 2 else piece.replace(r"\$", "$") for i, piece in enumerate(split_math(text)))
+    def in_math(tex: str) -> str:
+        with_tokens, values = label_formula(tex)
+        return plain_text(with_tokens, values=values)
+
+    pieces = (in_math(piece) if i % 2 else piece.replace(r"\$", "$") for i, piece in enumerate(split_math(text)))
     return printable("".join(pieces))
+
+
+def folded(text: str) -> str:
+    """Text as it sorts, with É beside E, whatever the locale."""
+    return "".join(sign for sign in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(sign))
 
 
 def without_tags(html: str) -> str:

@@ -16,10 +16,19 @@ class PageInfo:
     """Keys of a page's own front matter, such as `page.subtitle`, are there too."""
 
     def __init__(self, page: Page) -> None:
-        self.address, self.date, self.draft, self.extra = page.address, page.date, page.draft, page.extra
-        self.title, self.description, self.author = page.title, page.description, printable(page.author)
-        self.title_html, self.description_html = Markup(page.title_html), Markup(page.description_html)
-        self.title_id, self.report_name = page.title_id, page.report_name
+        self.address = page.address
+        self.date = page.date
+        self.draft = page.draft
+        self.extra = page.extra
+        self.author = printable(page.author)
+        self.title = page.title
+        self.title_html = Markup(page.title_html)
+        self.heading_html = Markup(page.heading_html or page.title_html)
+        self.title_id = page.title_id
+        self.description = page.description
+        self.description_html = Markup(page.description_html)
+        self.lede_html = Markup(page.lede_html or page.description_html)
+        self.report_name = page.report_name
         self.tags = [Tag(printable(name), f"tags/{slug_of(name)}/") for name in page.tags]
         self.contents = [{"level": level, "id": id, "html": Markup(html)} for level, id, html in page.contents]
 

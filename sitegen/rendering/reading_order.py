@@ -4,86 +4,90 @@ It enters every passage that some state of the controls shows, so the numbers do
 """
 
 from collections import Counter
+from typing import TypeAlias, TypeVar
 
-from sitegen.model.answers import Control
-from sitegen.model.article import Article, Block, Show, inner, tokens
-from sitegen.model.slots import Citation, Footnote, Math, When
-from sitegen.rendering.fragments import Display, Fragments
+from sitegen.model.article import Article, Block, Show
+from sitegen.model.slots import Container, Flow, Footnote, Note, Slot, slots_of
+from sitegen.rendering.answered import Answered
+from sitegen.rendering.fragments import Display
+
+S = TypeVar("S", bound=Slot)
+_Passages: TypeAlias = tuple[Container, ...]  # those around a slot that follow a control, from the outside in
 
 
 class Numbered:
-    """A view or a note. It may stand in several slots, of which only one at a time may carry its id."""
+    """A view or a note. It may stand in several slots, but carries its id only where no other is sure to be shown."""
 
     def __init__(self, number: int, sort: str = "") -> None:
-        self.number, self.label = number, f"{sort} {number}"
-        self.first_slots: dict[int | None, int] = {}  # in each passage that follows a control, and outside any
+        self.number = number
+        self.label = f"{sort} {number}"
+        self._first_slots: dict[_Passages, Slot] = {}
+        self._passages: dict[Slot, _Passages] = {}
 
-    def is_at_home_in(self, slot: int) -> bool:
-        return slot == self.first_slots[None] if None in self.first_slots else slot in self.first_slots.values()
+    @property
+    def first_slot(self) -> Slot:
+        return next(iter(self._passages))
+
+    def add(self, slot: Slot, passages: _Passages) -> None:
+        self._first_slots.setdefault(passages, slot)
+        self._passages.setdefault(slot, passages)
+
+    def is_at_home_in(self, slot: Slot) -> bool:
+        passages = self._passages[slot]
+        is_further_out = any(passages[:depth] in self._first_slots for depth in range(len(passages)))
+        return self._first_slots[passages] is slot and not is_further_out
 
 
 class ReadingOrder:
-    def __init__(self, article: Article, fragments: Fragments) -> None:
-        self.parts = article.parts
-        slots = [question.slot for question in article.questions]
-        self.variants = {slots[int(position)]: found for position, found in fragments["questions"].items()}
-        self.panels = {slots[int(at)]: list(map(Control._make, panel)) for at, panel in fragments["panels"].items()}
-        self.formulas: dict[int, Math] = {}
-        self.citations: list[Citation] = []
-        self.notes: dict[str, Numbered] = {}  # by label
+    def __init__(self, article: Article, answered: Answered) -> None:
+        self.notes: dict[Note, Numbered] = {}
         self.views: dict[str, Numbered] = {}  # by id
-        self.passages: list[str] = []
-        self._blocks = {part.name: (slot, part) for slot, part in enumerate(self.parts) if isinstance(part, Block)}
+        self._answered = answered
+        self._slots: dict[Slot, None] = {}
+        self._blocks = {q.part.name: q.part for q in article.questions if isinstance(q.part, Block)}
         self._first_views: dict[str, str] = {}
         self._counts: Counter[str] = Counter()
-        self._walk(article.title + article.description + article.body, None)
+        self._walk(article.text, ())
 
-    def displays(self, slot: int) -> list[Display]:
-        """In any one state: which views stand in a slot does not depend on it."""
-        return next(iter(self.variants[slot]["by_choices"].values())) if slot in self.variants else []
+    def all(self, sort: type[S]) -> list[S]:
+        """The slots of one sort that some state shows."""
+        return [slot for slot in self._slots if isinstance(slot, sort)]
 
-    def within(self, slot: int) -> str:
-        """The text that is shown as part of a slot."""
-        part = self.parts[slot]
-        if isinstance(part, Block | Show):
-            return "".join(self.caption(slot, display) for display in self.displays(slot))
-        return inner(part)
-
-    def caption(self, slot: int, display: Display) -> str:
+    def caption(self, slot: Block | Show, display: Display) -> Flow:
         """The author's. One that names no view is for the block's own first, or else for the first shown at all."""
-        part, (home, block) = self.parts[slot], self._blocks[display["block"]]
-        if isinstance(part, Show) and part.caption:
-            return part.caption
-        first = self._first_views.setdefault(block.name, [*self.displays(home), display][0]["view"])
-        return block.captions.get(display["view"]) or (block.captions.get("", "") if display["view"] == first else "")
+        if isinstance(slot, Show) and slot.caption:
+            return slot.caption
+        block, view = self._blocks[display["block"]], display["view"]
+        own = self._answered.displays(block)
+        first = self._first_views.setdefault(block.name, own[0]["view"] if own else view)
+        return block.captions.get(view) or (block.captions.get("", ()) if view == first else ())
 
-    def _walk(self, html: str, passage: int | None) -> None:
-        for slot in tokens(html):
-            inside = passage
-            match part := self.parts[slot]:
-                case Math():
-                    self.formulas[slot] = part
-                case Citation():
-                    self.citations.append(part)
-                case Footnote():
-                    is_new = part.label not in self.notes
-                    self.notes.setdefault(part.label, Numbered(len(self.notes) + 1)).first_slots.setdefault(
-                        passage, slot
-                    )
-                    if not is_new:
-                        continue
+    def _walk(self, flow: Flow, passages: _Passages) -> None:
+        for slot in slots_of(flow):
+            self._slots[slot] = None
+            match slot:
+                case Container():
+                    follows_a_control = self._answered.controls_of(slot.condition)
+                    if self._answered.is_ever_shown(slot):
+                        self._walk(slot.inside, (*passages, slot) if follows_a_control else passages)
+                case Footnote(note=note):
+                    is_new = note not in self.notes
+                    self.notes.setdefault(note, Numbered(len(self.notes) + 1)).add(slot, passages)
+                    if is_new:
+                        self._walk(note.content, passages)
                 case Block() | Show():
-                    for display in self.displays(slot):
-                        if view_id(display) not in self.views:
-                            self._counts[display["sort"]] += 1
-                            self.views[view_id(display)] = Numbered(self._counts[display["sort"]], display["sort"])
-                        self.views[view_id(display)].first_slots.setdefault(passage, slot)
-                case When():
-                    if slot not in self.variants or not any(self.variants[slot]["by_choices"].values()):
-                        continue
-                    self.passages.append(part.html)
-                    inside = slot if passage is None and self.variants[slot]["controls"] else passage
-            self._walk(self.within(slot), inside)
+                    for display in self._answered.displays(slot):
+                        self._view(display).add(slot, passages)
+                        self._walk(self.caption(slot, display), passages)
+                case _:
+                    self._walk(slot.inside, passages)
+
+    def _view(self, display: Display) -> Numbered:
+        id, sort = view_id(display), display["sort"]
+        if id not in self.views:
+            self._counts[sort] += 1
+            self.views[id] = Numbered(self._counts[sort], sort)
+        return self.views[id]
 
 
 def view_id(display: Display) -> str:

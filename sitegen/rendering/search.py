@@ -17,7 +17,6 @@ from zlib import crc32
 from pagefind_bin import get_executable
 
 from sitegen.model.page import Page
-from sitegen.model.slots import TOKEN, inside_of
 from sitegen.problems import Mistake
 from sitegen.storage.cache import Cache
 from sitegen.storage.files import digest
@@ -25,14 +24,6 @@ from sitegen.storage.files import digest
 FOLDER = "pagefind"
 MOST_PARTS = 8
 _PAGES_A_PART = 25
-_NOT_WORDS = re.compile(
-    r'<(svg|math|fieldset|script|style|details(?= class="how")|sup(?= class="note-mark"))\b'
-    + inside_of(r"\1")
-    + r"</\1>"
-)
-_COMPUTED_TABLE = re.compile(r'(?<=</figcaption>)<div class="scroll"' + inside_of("div") + "</div>")
-_BREAK = re.compile(r"</(?:p|li|td|th|dd|pre|figcaption|summary|div)>|<br>|<small[^<>]*>")
-_OTHER_TAG = re.compile(rf"<(?!p>|/?h[1-6]\b)[^<>]*>|{TOKEN.pattern}")
 _DATA, _PROGRAM = r"pagefind-entry\.json|.*\.pf_\w+", r"pagefind\.js|wasm\..*"
 _Index = dict[str, str]  # each file in base 64, as the cache needs it
 
@@ -59,7 +50,7 @@ def indexing(pages: Sequence[Page], language: str, cache: Cache) -> Iterator[Cal
 
 
 def _start(number: int, pages: list[Page], language: str, cache: Cache, running: ExitStack) -> Callable[[], _Index]:
-    texts = (text for page in pages for text in (page.address, page.title, page.description, page.body))
+    texts = (text for page in pages for text in (page.address, page.title, page.description, page.searched))
     entry = entry_names()[number], (language, digest("\0".join(texts).encode()))
     if remembered := cache.recall(*entry):
         return lambda: dict(remembered)
@@ -96,7 +87,5 @@ def _start(number: int, pages: list[Page], language: str, cache: Cache, running:
 
 
 def _document(page: Page) -> str:
-    """Headings and paragraphs only, which spares pagefind's parser any nesting."""
-    html = _NOT_WORDS.sub(lambda cut: "…" if cut[1] == "math" else " ", _COMPUTED_TABLE.sub("", page.body))
-    words = _OTHER_TAG.sub("", _BREAK.sub("<p>", html))
-    return f"<html><body><h1>{escape(page.title or 'Home')}</h1><p>{escape(page.description)}<p>{words}</body></html>"
+    head = f"<h1>{escape(page.title or 'Home')}</h1><p>{escape(page.description)}"
+    return f"<html><body>{head}<p>{page.searched}</body></html>"

@@ -16,12 +16,13 @@ from sitegen.values.formats import Format, reads
 
 THEME = Path(__file__).parent.parent / "theme"
 _STYLESHEETS = ("fonts", "base", "article", "widgets", "figures", "math", "code", "print")
+_SCRIPTS = ("site", "controls")
 
 
 class _Unprintable(jinja2.ChainableUndefined):
     """A template may test for a missing value, but printing one is a slip."""
 
-    __str__ = __html__ = jinja2.Undefined._fail_with_undefined_error
+    __str__ = jinja2.StrictUndefined.__str__  # which escaping calls too
 
 
 class _Compiled(jinja2.BytecodeCache):
@@ -85,11 +86,13 @@ class Templates:
 
 
 def theme_assets() -> dict[str, bytes]:
-    """By output path. The stylesheets travel as one file."""
+    """By output path. The stylesheets travel as one file, and so do the scripts."""
     folder = THEME / "assets"
-    files = [file for file in sorted(folder.rglob("*")) if file.is_file() and file.suffix != ".css"]
+    files = [file for file in sorted(folder.rglob("*")) if file.is_file() and file.suffix not in (".css", ".js")]
     assets = {f"theme/{file.relative_to(folder).as_posix()}": file.read_bytes() for file in files}
-    return assets | {"theme/site.css": b"\n".join((folder / f"{name}.css").read_bytes() for name in _STYLESHEETS)}
+    for suffix, names in [("css", _STYLESHEETS), ("js", _SCRIPTS)]:
+        assets[f"theme/site.{suffix}"] = b"\n".join((folder / f"{name}.{suffix}").read_bytes() for name in names)
+    return assets
 
 
 def _long_date(moment: str) -> str:

@@ -1,14 +1,24 @@
-"""The HTML around computed content: figures, controls and notes."""
+"""The HTML around computed content: headings, boxes, figures, controls and notes."""
 
-import re
 from collections.abc import Sequence
 
 from sitegen.model.answers import Control
+from sitegen.model.slots import Heading
 from sitegen.rendering.fragments import Display
 from sitegen.rendering.markup import element, start_tag, text_html
 
 _MOST_BUTTONS = 5
-_BLOCK_TAG = re.compile(r"<(?:div|pre|ul|ol|dl|table|blockquote|figure|details|fieldset|hr|h[1-6]|p )")
+
+
+def heading(slot: Heading, html: str) -> str:
+    link = element("a", "", class_="anchor", href=f"#{slot.id}", aria_label="Link to this section")
+    return element(f"h{slot.level}", html + link, id=slot.id, **slot.attributes)
+
+
+def box(classes: str, title: str, html: str) -> str:
+    """The title's class is made from the box's first: that of an `alert` is `alert-title`."""
+    head = element("p", title, class_=f"{classes.split()[0]}-title") if title else ""
+    return element("div", head + html, class_=classes)
 
 
 def figure(display: Display, id: str | None, label: str, caption: str, download: str, file_name: str) -> str:
@@ -18,10 +28,11 @@ def figure(display: Display, id: str | None, label: str, caption: str, download:
     return element("figure", content, class_="drawn" if display["sort"] == "Figure" else "tabular", id=id)
 
 
-def panel(controls: Sequence[Control], name: str) -> str:
+def panel(controls: Sequence[Control], number: int, states: str) -> str:
     """Disabled until the script runs, so that without it the page shows the values in `params`."""
     inputs = "".join(map(_control, controls))
-    return element("fieldset", inputs, class_="controls", data_panel=name, aria_label="Controls", disabled=True)
+    start = f'<fieldset class="controls" data-panel="{number}" data-states="{states}" aria-label="Controls" disabled>'
+    return f"{start}{inputs}</fieldset>"
 
 
 def _control(control: Control) -> str:
@@ -51,20 +62,14 @@ def _title(name: str) -> str:
     return words if len(words) <= 2 else words[0].upper() + words[1:]
 
 
-def fits_in_margin(html: str) -> bool:
-    """A sidenote stands inside a paragraph, where HTML allows no list, table or code block."""
-    return not _BLOCK_TAG.search(html)
-
-
 def note_mark(number: int) -> str:
     return f'<sup class="note-mark"><a href="#note-{number}" aria-label="Note {number}">{number}</a></sup>'
 
 
 def sidenote(number: int, html: str) -> str:
-    text = re.sub(r"</?p>", "", re.sub(r"</p>\s*<p>", "<br>", html)).strip()
-    return f'<small class="sidenote" id="note-{number}" role="note"><b>{number}</b> {text}</small>'
+    return f'<small class="sidenote" id="note-{number}" role="note"><b>{number}</b> {html}</small>'
 
 
 def endnotes(notes: dict[int, str]) -> str:
-    items = "".join(f'<li value="{number}" id="note-{number}">{html}</li>' for number, html in notes.items())
+    items = "".join(f'<li value="{number}" id="note-{number}">{html}</li>' for number, html in sorted(notes.items()))
     return f'<ol class="footnotes">{items}</ol>' if notes else ""

@@ -1,8 +1,10 @@
-"""Markdown as GitHub shows it, turned into HTML with slots.
+"""Markdown as GitHub shows it, turned into a tree of HTML and slots.
 
-Python-Markdown runs the conversion: `converter` lists the processors that it is given.
+Python-Markdown runs the conversion: `converter` lists the processors that it is given. It works on strings, so within
+this package a slot stands in the HTML as a token, until `Document.flow` cuts the HTML there.
 """
 
-from sitegen.reading.markdown.converter import to_html, to_inline_html
+from sitegen.reading.markdown.converter import MarkdownText
+from sitegen.reading.markdown.document import Fence
 
-__all__ = ["to_html", "to_inline_html"]
+__all__ = ["Fence", "MarkdownText"]

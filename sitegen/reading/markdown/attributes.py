@@ -4,8 +4,8 @@ import re
 from html import escape
 from xml.etree.ElementTree import Element
 
-from sitegen.reading.markdown.blocks import Block
-from sitegen.reading.markdown.document import BARE, PASSAGE
+from sitegen.reading.markdown.blocks import BlockSyntax
+from sitegen.reading.markdown.document import BARE, HEADING_TAGS, PASSAGE
 from sitegen.reading.markdown.lines import Lines
 
 _ONE = r"""([#.])([^\W\d][\w:.-]*+|(?<=#)\w[\w:.-]*+)|([A-Za-z][\w-]*+)=("[^"{}\n]*+"|'[^'{}\n]*+'|[^\s"'{}]++)|-"""
@@ -35,7 +35,7 @@ def start_tag(tag: str, attributes: dict[str, str]) -> str:
     return f"<{tag}" + "".join(f' {name}="{escape(value)}"' for name, value in attributes.items()) + ">"
 
 
-class AttributeLine(Block):
+class AttributeLine(BlockSyntax):
     """Jekyll's `{: .class}` under a block, and its `{:toc}` under the list that stands for the contents."""
 
     start = re.compile(rf" {{0,3}}(?=\{{:)(?:{ATTRIBUTES.pattern}|\{{: *(?P<toc>toc) *\}})[ \t]*$")
@@ -46,5 +46,16 @@ class AttributeLine(Block):
             if start["toc"] and above.tag in ("ul", "ol"):
                 del parent[-1]
             elif above.tag not in (BARE, PASSAGE, "div"):
-                above.attrib.update(read_attributes(start[0]))
+                self._give(parent, above, read_attributes(start[0]), lines.number)
         lines.advance()
+
+    def _give(self, parent: Element, block: Element, attributes: dict[str, str], line: int) -> None:
+        block.attrib.update(attributes)
+        if "id" not in attributes:
+            return
+        if block.tag in HEADING_TAGS:
+            self.document.claim_id(attributes["id"], line)
+        else:
+            anchor = Element(BARE)
+            anchor.text = self.document.anchor(attributes["id"], line)
+            parent.insert(-1, anchor)

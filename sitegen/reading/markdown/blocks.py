@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from typing import ClassVar, cast
-from xml.etree.ElementTree import Element, ElementTree, SubElement
+from xml.etree.ElementTree import Element, SubElement
 
 from markdown.blockparser import BlockParser
 from markdown.blockprocessors import BlockProcessor
@@ -19,16 +19,11 @@ _MAY_START_BLOCK = re.compile(r" {0,3}[-#>+*_`~<\[{0-9]")
 class Parser(BlockParser):
     md: Document
 
-    def parseDocument(self, lines: Iterable[str]) -> ElementTree:
-        self.root = Element(self.md.doc_tag)
-        self.fill(self.root, Lines("\n".join(lines), self.md.start.line))
-        return ElementTree(self.root)
-
     def fill(self, parent: Element, lines: Lines) -> None:
         """Read blocks until the container that `parent` stands for ends."""
         if len(self.state) > MAX_NESTING:
             raise Mistake(
-                f"lists, quotes and `when` passages are nested more than {MAX_NESTING} deep; flatten them",
+                f"lists, quotes and passages are nested more than {MAX_NESTING} deep; flatten them",
                 self.md.place(lines.number),
             )
         self.state.set(parent.tag)
@@ -41,11 +36,11 @@ class Parser(BlockParser):
             return True
         if not _MAY_START_BLOCK.match(lines.text):
             return False
-        blocks = cast("Iterable[Block]", self.blockprocessors)
+        blocks = cast("Iterable[BlockSyntax]", self.blockprocessors)
         return any(block.interrupts(lines.text, paragraph and bool(lines)) for block in blocks)
 
 
-class Block(BlockProcessor):
+class BlockSyntax(BlockProcessor):
     """A kind of block, known by its first line."""
 
     parser: Parser
@@ -72,7 +67,7 @@ class Block(BlockProcessor):
         raise NotImplementedError
 
 
-class Blank(Block):
+class Blank(BlockSyntax):
     start = re.compile(r"[ \t]*$")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
@@ -81,7 +76,7 @@ class Blank(Block):
         lines.after_blank = True
 
 
-class ThematicBreak(Block):
+class ThematicBreak(BlockSyntax):
     start = re.compile(r" {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*$")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:

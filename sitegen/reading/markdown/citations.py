@@ -3,6 +3,8 @@
 import re
 
 from sitegen.model.slots import Citation, Cited
+from sitegen.problems import Place
+from sitegen.reading.markdown.source import COMMENT
 
 BRACKETED = re.compile(r"\[[^\[\]`@]*+@[^\[\]`]*+\]")
 _KEY = r"\w+(?:[:.#$%&+?/-]\w+)*"
@@ -12,8 +14,9 @@ _CITED = re.compile(
 )
 
 
-def read_citation(bracketed: str, line: int) -> Citation | None:
-    source, works = re.sub(r"(?s)<!--(?:(?!<!--).)*?-->", "", bracketed), []
+def read_citation(bracketed: str, place: Place) -> Citation | None:
+    source = COMMENT.sub("", bracketed)
+    works = []
     if "<!--" in source:
         return None
     for part in " ".join(source[1:-1].split()).split(";"):
@@ -21,4 +24,4 @@ def read_citation(bracketed: str, line: int) -> Citation | None:
             return None
         key, after = match["key"] or match["braced"], match["after"].lstrip(", ").rstrip()
         works.append(Cited(key, match["before"].strip(), after, with_author=not match["hide"]))
-    return Citation(line, tuple(works), source)
+    return Citation(place, tuple(works), source)

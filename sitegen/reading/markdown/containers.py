@@ -3,7 +3,8 @@
 import re
 from xml.etree.ElementTree import Element, SubElement
 
-from sitegen.reading.markdown.blocks import Block, ThematicBreak
+from sitegen.model.slots import Container
+from sitegen.reading.markdown.blocks import BlockSyntax, ThematicBreak
 from sitegen.reading.markdown.document import BARE, PASSAGE, label_of
 from sitegen.reading.markdown.lines import QUOTE, QUOTE_MARK, Lines
 
@@ -11,14 +12,16 @@ _ALERT = re.compile(r" {0,3}\[!(note|tip|important|warning|caution)\][ \t]*$", r
 _TASK = re.compile(r"\[([ xX])\][ \t]+(?=\S)")
 
 
-class Quote(Block):
+class Quote(BlockSyntax):
     start = QUOTE_MARK
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         with lines.inside(QUOTE, start.end()):
             if alert := _ALERT.match(lines.text):
-                quote = SubElement(parent, "div", {"class": f"alert {alert[1].lower()}"})
-                SubElement(quote, "p", {"class": "alert-title"}).text = alert[1].title()
+                box = Container(
+                    self.document.place(lines.number), box=f"alert {alert[1].lower()}", title=[alert[1].title()]
+                )
+                quote = self.document.add_container(parent, box)
                 lines.advance()
             else:
                 quote = SubElement(parent, "blockquote")
@@ -26,7 +29,7 @@ class Quote(Block):
         lines.after_blank = False  # a blank line of the quote does not loosen a list around it
 
 
-class List(Block):
+class List(BlockSyntax):
     # After five spaces, the item starts with indented code.
     start = re.compile(r"(?P<marker> {0,3}(?:[-+*]|(?P<number>[0-9]{1,9})[.)]))(?:(?P<empty> *$)| {1,4}(?! )| )")
 
@@ -75,11 +78,11 @@ def _tighten(item: Element) -> None:
         paragraph.tail = "" if paragraph is item[-1] else "\n"
 
 
-class NoteDefinition(Block):
+class NoteDefinition(BlockSyntax):
     start = re.compile(r" {0,3}\[\^([^\s\[\]]+)\]:[ \t]*")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
-        note = Element(PASSAGE, label=label_of(start[1]))
-        self.document.notes.setdefault(label_of(start[1]), note)
+        note = Element(PASSAGE)
+        self.document.note_definitions.setdefault(label_of(start[1]), note)
         with lines.inside(self.tab_length, start.end()):
             self.parser.fill(note, lines)

@@ -1,32 +1,37 @@
 """Python-Markdown, set up to read as GitHub does."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
+from html import escape
 from typing import Self
 from xml.etree.ElementTree import Element
 
 from markdown.postprocessors import RawHtmlPostprocessor
-from markdown.treeprocessors import PrettifyTreeprocessor, Treeprocessor
+from markdown.treeprocessors import PrettifyTreeprocessor
 from markdown.util import ETX, STX, Registry
 
-from sitegen.model.slots import CLOSE, OPEN, Slot
+from sitegen.model.outline import Scalar
+from sitegen.model.slots import CLOSE, OPEN, Flow, Slot
 from sitegen.problems import Place, Problems
 from sitegen.reading.markdown.attributes import AttributeLine
 from sitegen.reading.markdown.blocks import Blank, Parser, ThematicBreak
 from sitegen.reading.markdown.containers import List, NoteDefinition, Quote
-from sitegen.reading.markdown.document import PASSAGE, Document
+from sitegen.reading.markdown.document import BARE, PASSAGE, Document, Fence, unwrap
 from sitegen.reading.markdown.emphasis import emphasis_processor
 from sitegen.reading.markdown.fences import Fenced, Indented
-from sitegen.reading.markdown.headings import Heading, HeadingIds
+from sitegen.reading.markdown.headings import HashHeading, Headings
 from sitegen.reading.markdown.inline import read_inline
+from sitegen.reading.markdown.lines import Lines
+from sitegen.reading.markdown.notes import fill_note
 from sitegen.reading.markdown.paragraphs import Paragraph
-from sitegen.reading.markdown.passages import Passages
 from sitegen.reading.markdown.raw import RawHtml
 
 _BLOCKS = (
     Blank,
     Indented,
     Fenced,
-    Heading,
+    HashHeading,
     Quote,
     ThematicBreak,
     List,
@@ -36,53 +41,80 @@ _BLOCKS = (
     Paragraph,
 )
 _RESERVED = re.compile(f"[\0{STX}{ETX}{OPEN}{CLOSE}]")
+_TAG_BUT_OF_STYLE = re.compile(r"<(?!/?(?:em|strong|code|del)>)[^<>]*>")
 
 
-def to_html(text: str, start: Place, slots: list[Slot], problems: Problems, cites: bool = False) -> str:
-    """The HTML of a body whose first line is `start`. It holds the tokens of what is appended to `slots`."""
-    with problems.at(start):
-        return _Converter(start, slots, problems, cites).convert(_RESERVED.sub("", text))
-    return ""
+class MarkdownText:
+    """A text whose first line is `start`, read in three steps.
 
+    Making it finds the `fences`, and the definitions of links and notes. Captions and titles can then use those, and
+    `body` finishes the work.
+    """
 
-def to_inline_html(text: str, start: Place, slots: list[Slot], problems: Problems, cites: bool = False) -> str:
-    """The same for a caption, which has no blocks and no wrapping `<p>`."""
-    document, caption = _Converter(start, slots, problems, cites), Element("span")
-    caption.text = _RESERVED.sub("", text).rstrip()
-    with problems.at(start):
-        read_inline(document, caption, start.line)
-        return document.inner_html(caption).strip()
-    return ""
+    def __init__(self, text: str, start: Place, problems: Problems, cites: bool = False) -> None:
+        self._document = _Converter(start, problems, cites)
+        self._headings = Headings(self._document)
+        self._root = Element("div")
+        with problems.at(start):
+            self._document.parser.fill(self._root, Lines(_RESERVED.sub("", text), start.line))
+        self.fences = [slot for slot in self._document.slots if isinstance(slot, Fence)]
 
+    def caption(self, words: Scalar) -> Flow:
+        """Markdown without blocks, and without a `<p>` around it."""
+        return self._document.flow(self._inline_html(words))
 
-class _Prose(Treeprocessor):
-    """Reads the text of paragraphs, headings and cells, and then of the footnotes that they use."""
+    def title(self, words: Scalar) -> Flow:
+        """The same without links. A title is no place for tags either, so `<` in it is a character."""
+        html = self._inline_html(words)
+        if "<" in words.text:
+            html = _TAG_BUT_OF_STYLE.sub(lambda tag: escape(tag[0]), html)
+        return self._document.words(html)
 
-    md: Document
+    def body(self, parts: Sequence[Slot]) -> Flow:
+        """The text, with `parts` in the places of the `fences`."""
+        document = self._document
+        read_as: dict[Slot, Slot] = dict(zip(self.fences, parts, strict=True))
+        document.slots = [read_as.get(slot, slot) for slot in document.slots]
+        with document.problems.at(document.start):
+            body = document.flow(self._html(self._root))
+            for label, note in list(document.notes.items()):
+                fill_note(document, note, self._html(document.note_definitions[label]))
+            return body
+        return ()
 
-    def run(self, root: Element) -> None:
-        self._read(root)
-        for label in list(self.md.marks):
-            root.append(self.md.notes[label])
-            self._read(root[-1])
+    def _inline_html(self, words: Scalar) -> str:
+        span = Element("span")
+        span.text = _RESERVED.sub("", words.text).rstrip()
+        with self._document.problems.at(words.place):
+            read_inline(self._document, span, words.place.line)
+            return self._document.inner_html(span).strip()
+        return ""
 
-    def _read(self, root: Element) -> None:
-        for element in [element for element in root.iter() if "line" in element.attrib]:
-            read_inline(self.md, element, int(element.attrib.pop("line")))
+    def _html(self, root: Element) -> str:
+        document = self._document
+        for prose in [element for element in root.iter() if "line" in element.attrib]:
+            read_inline(document, prose, int(prose.attrib.pop("line")))
+        self._headings.make_slots(root)
+        PrettifyTreeprocessor(document).run(root)
+        for element in list(root.iter(BARE)):
+            unwrap(element)
+        for element in reversed(root.findall(f".//{PASSAGE}")):  # inner ones first
+            content = document.flow(document.inner_html(element).strip())
+            document.set_html(element, document.slot(replace(document.containers[element], content=content)))
+            unwrap(element)
+        return document.inner_html(root).strip()
 
 
 class _Converter(Document):
+    parser: Parser
+
     def build_parser(self) -> Self:
         self.block_level_elements.append(PASSAGE)
-        self.preprocessors = Registry()
         self.parser = Parser(self)
         for rank, block in enumerate(_BLOCKS):
             self.parser.blockprocessors.register(block(self.parser), block.__name__, -rank)
         self.inlinePatterns = Registry()
         self.inlinePatterns.register(emphasis_processor(self), "emphasis", 0)
-        self.treeprocessors = Registry()
-        for rank, step in enumerate((_Prose, HeadingIds, PrettifyTreeprocessor, Passages)):
-            self.treeprocessors.register(step(self), step.__name__, -rank)
         self.postprocessors = Registry()
         self.postprocessors.register(RawHtmlPostprocessor(self), "raw_html", 0)
         return self

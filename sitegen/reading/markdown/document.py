@@ -1,19 +1,31 @@
 """What the processors of one conversion share."""
 
 import re
-from bisect import bisect_right
-from functools import cached_property
+from dataclasses import dataclass
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Markdown
 
-from sitegen.model.slots import TOKEN, Slot, token
+from sitegen.model.slots import TOKEN, Anchor, Citation, Container, Expression, Flow, Footnote, Math, Note, Slot, token
 from sitegen.problems import Place, Problems
 
 # Tags of the tree that never reach the HTML.
 BARE = "bare"  # only its content is written
-PASSAGE = "passage"  # its content moves into the slot of a `When` or a `Footnote`
+PASSAGE = "passage"  # its content moves into a `Container` or a `Note`
+
+HEADING_TAGS = frozenset(f"h{level}" for level in range(1, 7))
+
+_LINK_OR_IMAGE = re.compile(r"</?a\b[^<>]*>|<img\b[^<>]*>", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Fence(Slot):
+    """A block as written: ```` ```{kind} argument ```` at its place, and its body from the next line on."""
+
+    kind: str
+    argument: str
+    body: str
 
 
 class Target(NamedTuple):
@@ -25,14 +37,16 @@ class Target(NamedTuple):
 
 
 class Document(Markdown):
-    def __init__(self, start: Place, slots: list[Slot], problems: Problems, cites: bool) -> None:
+    def __init__(self, start: Place, problems: Problems, cites: bool) -> None:
         self.cites = cites  # whether there is a bibliography
         self.start = start
-        self.slots = slots
         self.problems = problems
+        self.slots: list[Slot] = []  # by the numbers in their tokens
+        self.containers: dict[Element, Container] = {}  # still empty, by the element that gathers their content
+        self.ids: dict[str, int] = {}  # the line of each heading's id
         self.targets: dict[str, Target] = {}  # link definitions by label
-        self.notes: dict[str, Element] = {}  # footnote definitions by label
-        self.marks: dict[str, list[tuple[int, int]]] = {}  # the slot and line of each mark, by label
+        self.note_definitions: dict[str, Element] = {}  # by label
+        self.notes: dict[str, Note] = {}  # those that have a mark, by label
         self.linked = 0  # characters of all links' addresses and titles so far
         super().__init__(output_format="html")
 
@@ -40,8 +54,23 @@ class Document(Markdown):
         self.slots.append(slot)
         return token(len(self.slots) - 1)
 
-    def slots_in(self, html: str) -> list[Slot]:
-        return [self.slots[int(index)] for index in TOKEN.findall(html)]
+    def anchor(self, id: str | None, line: int) -> str:
+        """What to put beside an element, so that links can lead to its id."""
+        return self.slot(Anchor(self.place(line), id)) if id and not TOKEN.search(id) else ""
+
+    def claim_id(self, id: str, line: int) -> None:
+        """Record the id that the author gave a heading."""
+        if self.ids.setdefault(id, line) != line:
+            self.complain(line, f"the id `{id}` is already used on line {self.ids[id]}; choose another")
+
+    def flow(self, html: str) -> Flow:
+        pieces = TOKEN.split(html)  # HTML and the numbers of slots by turns
+        return tuple(self.slots[int(piece)] if i % 2 else piece for i, piece in enumerate(pieces) if piece)
+
+    def words(self, html: str) -> Flow:
+        """The flow of a title, which has no links or images because it may come to stand inside a link."""
+        flow = self.flow(_LINK_OR_IMAGE.sub("", html).strip())
+        return tuple(piece for piece in flow if isinstance(piece, str | Expression | Math | Footnote | Citation))
 
     def place(self, line: int) -> Place:
         return Place(self.start.file, line)
@@ -58,7 +87,15 @@ class Document(Markdown):
 
     def set_html(self, block: Element, html: str) -> None:
         block.clear()
-        block.tag, block.text, block.tail = BARE, self.keep(html), "\n"
+        block.tag = BARE
+        block.text = self.keep(html)
+        block.tail = "\n"
+
+    def add_container(self, parent: Element, container: Container) -> Element:
+        """The element to fill with the container's content."""
+        element = SubElement(parent, PASSAGE)
+        self.containers[element] = container
+        return element
 
     def inner_html(self, element: Element) -> str:
         content = Element(BARE)
@@ -81,37 +118,3 @@ def unwrap(element: Element) -> None:
 
 def label_of(text: str) -> str:
     return " ".join(text.split()).casefold()
-
-
-class Source:
-    """A text that starts on a known line, and is read from left to right."""
-
-    def __init__(self, text: str, line: int) -> None:
-        self.text = text
-        self._counted, self._line = 0, line
-        self._found: dict[str, re.Match[str] | None] = {}
-
-    def line_at(self, position: int) -> int:
-        self._line += self.text.count("\n", self._counted, position) - self.text.count("\n", position, self._counted)
-        self._counted = position
-        return self._line
-
-    def find(self, pattern: str, position: int) -> re.Match[str] | None:
-        """The next match. It is remembered, so that many openers without a closer cost one search."""
-        found = self._found.get(pattern)
-        if pattern not in self._found or (found and found.start() < position):
-            found = self._found[pattern] = re.compile(pattern).search(self.text, position)
-        return found
-
-    def code_end(self, start: int, stop: int) -> int | None:
-        """Where the code span ends that the backticks from `start` to `stop` open."""
-        ends = self._backticks.get(stop - start, [])
-        index = bisect_right(ends, stop)
-        return ends[index] if index < len(ends) else None
-
-    @cached_property
-    def _backticks(self) -> dict[int, list[int]]:
-        ends: dict[int, list[int]] = {}
-        for run in re.finditer("`+", self.text):
-            ends.setdefault(len(run[0]), []).append(run.end())
-        return ends

@@ -2,8 +2,10 @@ r"""Where `{{ … }}` and `\val{…}` end, and the tags of other generators that
 
 import re
 
-from sitegen.model.slots import Expression
-from sitegen.reading.markdown.document import Document, Source
+from sitegen.model.slots import Confinement, Expression
+from sitegen.reading.markdown.confinement import confinement_in
+from sitegen.reading.markdown.document import Document
+from sitegen.reading.markdown.source import SourceText
 from sitegen.values.formats import shorten
 
 _PIECE = r"""[^{}"'\\]++|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\\[^{}]|[^{}]"""
@@ -15,7 +17,9 @@ _FOREIGN = re.compile(r"\{\{[<%]|\{%")
 _IN_TEXT = re.compile(r"\\\{\{|\{[{%]")
 
 
-def read_expression(document: Document, source: Source, start: int, *, as_text: bool = False) -> tuple[str, int]:
+def read_expression(
+    document: Document, source: SourceText, start: int, in_attribute: Confinement | None = None
+) -> tuple[str, int]:
     """What stands for the `{{` or `{%` at `start`, and where the text goes on."""
     line = source.line_at(start)
     if foreign := _FOREIGN.match(source.text, start):
@@ -30,19 +34,27 @@ def read_expression(document: Document, source: Source, start: int, *, as_text: 
         )
         return "", closer.end()
     if match := _EXPRESSION.match(source.text, start):
-        return document.slot(Expression(line, match[0][2:-2].strip(), as_text)), match.end()
+        return document.slot(Expression(document.place(line), match[0][2:-2].strip(), in_attribute)), match.end()
     document.complain(line, r"`{{` is not closed; end the expression with `}}`, or write `\{{` to show the braces")
     return "", len(source.text)
 
 
-def with_expressions(document: Document, text: str, line: int) -> str:
+def with_expressions(document: Document, tag: str, attribute: str, text: str, line: int) -> str:
     """An attribute's value, with tokens for its expressions."""
-    source, pieces, position = Source(text, line), [], 0
+    source = SourceText(text, line)
+    pieces = []
+    position = 0
+    confinement: Confinement | None = None
     while opener := _IN_TEXT.search(text, position):
         pieces.append(text[position : opener.start()])
         if opener[0].startswith("\\"):
             piece, position = "{{", opener.end()
         else:
-            piece, position = read_expression(document, source, opener.start(), as_text=True)
+            if not confinement and not _FOREIGN.match(text, opener.start()):
+                with document.problems.at(document.place(line)):
+                    confinement = confinement_in(tag, attribute, text)
+                if not confinement:
+                    return ""
+            piece, position = read_expression(document, source, opener.start(), confinement)
         pieces.append(piece)
     return "".join(pieces) + text[position:]

@@ -3,9 +3,9 @@
 import re
 from xml.etree.ElementTree import Element, SubElement
 
-from sitegen.model.slots import Fence
-from sitegen.reading.markdown.blocks import Block
-from sitegen.reading.markdown.document import PASSAGE
+from sitegen.model.slots import Container, When
+from sitegen.reading.markdown.blocks import BlockSyntax
+from sitegen.reading.markdown.document import Fence
 from sitegen.reading.markdown.highlighting import code_html
 from sitegen.reading.markdown.lines import Lines
 from sitegen.reading.markdown.raw import add_raw_html
@@ -16,7 +16,7 @@ _KIND = re.compile(r"\{\s*+(?![.#])(?P<kind>[^\s,{}]*)(?P<options>[^}]*)\}?(?P<a
 _LANGUAGE = re.compile(r"(?:\{[^.]*\.)?([\w+#.-]*)")
 
 
-class Fenced(Block):
+class Fenced(BlockSyntax):
     start = re.compile(r"(?P<indent> {0,3})(?P<fence>`{3,}+(?!.*`)|~{3,}+)(?P<info>.*)")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
@@ -55,13 +55,15 @@ class Fenced(Block):
 
     def _add_block(self, parent: Element, line: int, block: re.Match[str], body: str) -> None:
         argument = (block["options"] + block["argument"]).strip()
+        place = self.document.place(line)
         if block["kind"] == "when":
-            self.parser.fill(SubElement(parent, PASSAGE, test=argument, at=str(line)), Lines(body, line + 1))
+            passage = self.document.add_container(parent, Container(place, condition=When(place, argument)))
+            self.parser.fill(passage, Lines(body, line + 1))
         else:
-            self.document.add_html(parent, self.document.slot(Fence(line, block["kind"], argument, body)))
+            self.document.add_html(parent, self.document.slot(Fence(place, block["kind"], argument, body)))
 
 
-class Indented(Block):
+class Indented(BlockSyntax):
     start = re.compile(" {4}")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:

@@ -3,25 +3,23 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from html import unescape
 from xml.etree.ElementTree import Element
 
-from markdown.treeprocessors import Treeprocessor
-
-from sitegen.model.slots import TOKEN, Citation, Expression, Math
-from sitegen.reading.markdown.attributes import ATTRIBUTES, read_attributes, start_tag
-from sitegen.reading.markdown.blocks import Block
-from sitegen.reading.markdown.document import Document, add_prose
+from sitegen.model.slots import TOKEN, Citation, Expression, Heading, Math, Slot
+from sitegen.reading.markdown.attributes import ATTRIBUTES, read_attributes
+from sitegen.reading.markdown.blocks import BlockSyntax
+from sitegen.reading.markdown.document import HEADING_TAGS, Document, add_prose
 from sitegen.reading.markdown.lines import Lines
 
-_TAGS = frozenset(f"h{level}" for level in range(1, 7))
 
-
-class Heading(Block):
+class HashHeading(BlockSyntax):
     start = re.compile(r" {0,3}(#{1,6})(?:[ \t]|$)")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
-        add_heading(parent, len(start[1]), _without_closing_marks(lines.text[start.end() :]), lines.number)
+        text = _without_closing_marks(lines.text[start.end() :])
+        add_heading(self.document, parent, len(start[1]), text, lines.number)
         lines.advance()
 
 
@@ -30,7 +28,7 @@ def _without_closing_marks(text: str) -> str:
     return (words if words[-1:] in ("", " ", "\t") else text).strip(" \t")
 
 
-def add_heading(parent: Element, level: int, text: str, line: int) -> None:
+def add_heading(document: Document, parent: Element, level: int, text: str, line: int) -> None:
     words, brace, rest = text.rpartition("{")
     attributes = {}
     # Straight after a link or code, the attributes are its own; `{n=10}` is only text.
@@ -40,46 +38,56 @@ def add_heading(parent: Element, level: int, text: str, line: int) -> None:
         and ATTRIBUTES.fullmatch(brace + rest)
     ):
         text, attributes = _without_closing_marks(words), read_attributes(rest)
+    if "id" in attributes:
+        document.claim_id(attributes["id"], line)
     add_prose(parent, f"h{level}", text, line).attrib.update(attributes, at=str(line))
 
 
-class HeadingIds(Treeprocessor):
+def heading_token(document: Document, tag: str, attributes: dict[str, str], html: str, line: int) -> str:
+    others = {name: value for name, value in attributes.items() if name != "id"}
+    level = int(tag[1])
+    heading = Heading(document.place(line), level, attributes["id"], others, document.flow(html), document.words(html))
+    return document.slot(heading)
+
+
+class Headings:
     """Gives each heading the id that GitHub would, unless the author has given it one."""
 
-    md: Document
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._repeats: Counter[str] = Counter()
 
-    def run(self, root: Element) -> None:
-        headings = [(element, int(element.attrib.pop("at"))) for element in root.iter() if element.tag in _TAGS]
-        taken: dict[str, int] = {}
-        for heading, line in headings:
-            if (name := heading.get("id")) and taken.setdefault(name, line) != line:
-                self.md.complain(line, f"the id `{name}` is already used on line {taken[name]}; choose another")
-        repeats: Counter[str] = Counter()
-        for heading, line in headings:
-            inner = self.md.inner_html(heading)
-            if not (name := heading.attrib.pop("id", "")):
-                name = slug = self._slug(inner)
-                while name in taken:
-                    repeats[slug] += 1
-                    name = f"{slug}-{repeats[slug]}"
-                taken[name] = line
-            # Later stages look for the id as the first attribute, and the serializer would sort them.
-            self.md.set_html(heading, f"{start_tag(heading.tag, {'id': name} | heading.attrib)}{inner}</{heading.tag}>")
+    def make_slots(self, root: Element) -> None:
+        for heading in [element for element in root.iter() if element.tag in HEADING_TAGS]:
+            line = int(heading.attrib.pop("at"))
+            html = self._document.inner_html(heading)
+            if not heading.get("id"):
+                heading.set("id", self._new_id(html, line))
+            self._document.set_html(heading, heading_token(self._document, heading.tag, heading.attrib, html, line))
+
+    def _new_id(self, html: str, line: int) -> str:
+        id = slug = self._slug(html)
+        while id in self._document.ids:
+            self._repeats[slug] += 1
+            id = f"{slug}-{self._repeats[slug]}"
+        self._document.claim_id(id, line)
+        return id
 
     def _slug(self, html: str) -> str:
-        text = unescape(self._as_written(re.sub("<[^<>]*>", "", html))).strip().lower()
+        text = unescape(_as_written(re.sub("<[^<>]*>", "", html), self._document.slots)).strip().lower()
         kept = (letter for letter in text if letter in " -_" or unicodedata.category(letter)[0] in "LMN")
         return "".join(kept).replace(" ", "-") or "section"
 
-    def _as_written(self, text: str) -> str:
-        """An id does not depend on values, so that links to it outlast new data."""
 
-        def written(token: re.Match[str]) -> str:
-            match self.md.slots[int(token[1])]:
-                case Expression(source=source) | Citation(source=source):
-                    return source.partition("|")[0].strip()
-                case Math(tex=tex):
-                    return self._as_written(tex)
-            return ""
+def _as_written(text: str, slots: Sequence[Slot]) -> str:
+    """An id does not depend on values, so that links to it outlast new data."""
 
-        return TOKEN.sub(written, text)
+    def written(token: re.Match[str]) -> str:
+        match slots[int(token[1])]:
+            case Expression(source=source) | Citation(source=source):
+                return source.partition("|")[0].strip()
+            case Math(tex=tex, values=values):
+                return _as_written(tex, values)
+        return ""
+
+    return TOKEN.sub(written, text)

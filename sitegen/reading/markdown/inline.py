@@ -5,15 +5,16 @@ Whatever opens first wins, as on GitHub, and each slot learns its line.
 
 import re
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
-from sitegen.model.slots import TOKEN, Citation, Cited, Expression, Math, Reference
+from sitegen.model.slots import TOKEN, Citation, Cited, Expression, Footnote, Math, Reference, Slot
 from sitegen.reading.markdown.attributes import ATTRIBUTES, read_attributes, start_tag
 from sitegen.reading.markdown.blocks import MAX_NESTING
 from sitegen.reading.markdown.citations import BARE_KEY, BRACKETED, read_citation
-from sitegen.reading.markdown.document import Document, Source, Target, label_of
+from sitegen.reading.markdown.document import Document, Target, label_of
 from sitegen.reading.markdown.emphasis import emphasise
 from sitegen.reading.markdown.expressions import read_expression
 from sitegen.reading.markdown.links import (
@@ -28,8 +29,9 @@ from sitegen.reading.markdown.links import (
     is_internal,
     target_of,
 )
-from sitegen.reading.markdown.passages import inline_note, note_mark
+from sitegen.reading.markdown.notes import inline_note, note_mark
 from sitegen.reading.markdown.raw import code_depth, read_markup
+from sitegen.reading.markdown.source import SourceText
 from sitegen.reading.markdown.tex import read_math
 
 _SPECIAL = re.compile(rf"\\|`+|\$|<|{ENTITY}|\[|!\[(?!\^)|\^\[|\]|\{{[{{%]|@|\n(?<=[ \t]\n)|://|www\.")
@@ -57,12 +59,12 @@ class _Bracket:
 
 def read_inline(document: Document, element: Element, line: int) -> None:
     if element.text and _SPECIAL.search(element.text):
-        element.text = _Scanner(document, Source(element.text, line)).scan()
+        element.text = _Scanner(document, SourceText(element.text, line)).scan()
     emphasise(document, element, line)
 
 
 class _Scanner:
-    def __init__(self, document: Document, source: Source) -> None:
+    def __init__(self, document: Document, source: SourceText) -> None:
         self.document = document
         self.source = source
         self.text = source.text
@@ -108,7 +110,10 @@ class _Scanner:
         if code[0] == code[-1] == " " and code.strip(" "):
             code = code[1:-1]
         attributes, end = self._attributes(end)
-        return self._kept(f"{start_tag('code', attributes)}{escape(code, quote=False)}</code>", end)
+        return self._kept(f"{self._start_tag('code', attributes, end)}{escape(code, quote=False)}</code>", end)
+
+    def _start_tag(self, tag: str, attributes: dict[str, str], position: int) -> str:
+        return self.document.anchor(attributes.get("id"), self.source.line_at(position)) + start_tag(tag, attributes)
 
     def _attributes(self, position: int) -> tuple[dict[str, str], int]:
         match = ATTRIBUTES.match(self.text, position)
@@ -161,20 +166,20 @@ class _Scanner:
         bare = BARE_KEY.match(self.text, special.start())
         if not bare or self.brackets or self.in_link or self.in_code:
             return self._bare_link(special)
-        line = self.source.line_at(special.start())
+        place = self.document.place(self.source.line_at(special.start()))
         if bare[1].startswith("eq-"):  # Quarto's reference to an equation
-            return self.document.slot(Reference(line, f"#{bare[1]}")), bare.end(1)
-        citation = Citation(line, (Cited(bare[1], after=bare[2] or ""),), bare[0], in_sentence=True)
+            return self.document.slot(Reference(place, f"#{bare[1]}")), bare.end(1)
+        citation = Citation(place, (Cited(bare[1], after=bare[2] or ""),), bare[0], in_sentence=True)
         return (self.document.slot(citation), bare.end()) if self.document.cites else None
 
     def _open(self, special: re.Match[str]) -> Read:
         start, line = special.start(), self.source.line_at(special.start())
-        if (mark := _NOTE_MARK.match(self.text, start)) and label_of(mark[1]) in self.document.notes:
+        if (mark := _NOTE_MARK.match(self.text, start)) and label_of(mark[1]) in self.document.note_definitions:
             return note_mark(self.document, label_of(mark[1]), line), mark.end()
         if special[0] == "^[" and _NOTE_MARK.match(self.text, start + 1):
             return "^", start + 1
         bracketed = BRACKETED.match(self.text, start)
-        citation = bracketed and read_citation(bracketed[0], line)
+        citation = bracketed and read_citation(bracketed[0], self.document.place(line))
         if bracketed and citation and not self._target(start + 1, bracketed.end(), line):
             return self.document.slot(citation), bracketed.end()
         self.brackets.append(_Bracket(special[0], special.end(), len(self.pieces), line))
@@ -203,7 +208,7 @@ class _Scanner:
             return inline_note(self.document, self._take_words(bracket), bracket.line), end
         if bracket.written == "[" and ATTRIBUTES.match(self.text, end):
             attributes, end = self._attributes(end)
-            return self._kept(f"{start_tag('span', attributes)}{self._take_words(bracket)}</span>", end)
+            return self._kept(f"{self._start_tag('span', attributes, end)}{self._take_words(bracket)}</span>", end)
         return None
 
     def _take_words(self, bracket: _Bracket) -> str:
@@ -217,29 +222,33 @@ class _Scanner:
         words, caret = self._take_words(bracket), bracket.written[:-1]
         for outer in self.brackets:
             outer.may_link = outer.written == "!["
-        address = attribute_text(self.document, target.address, target.line)
-        if address and not words and is_internal(address) and not TOKEN.search(address):
-            return caret + self.document.slot(Reference(target.line, address))
+        address = attribute_text(self.document, "href", target.address, target.line)
+        if address and not words and is_internal(address):
+            return caret + self.document.slot(Reference(self.document.place(target.line), address))
         attributes = {"href": address_of(self.document, address, target.line)} | self._title(target) | attributes
-        return f"{caret}{start_tag('a', attributes)}{words}</a>"
+        return f"{caret}{self._start_tag('a', attributes, bracket.position)}{words}</a>"
 
     def _image(self, bracket: _Bracket, target: Target, attributes: dict[str, str]) -> str:
         words = re.sub("<[^<>]*>", "", re.sub(r'<img [^<>]*?alt="([^"]*)"[^<>]*>', r"\1", self._take_words(bracket)))
-        address = address_of(self.document, attribute_text(self.document, target.address, target.line), target.line)
-        return start_tag(
-            "img", {"src": address, "alt": self._as_text(unescape(words))} | self._title(target) | attributes
-        )
+        address = attribute_text(self.document, "src", target.address, target.line)
+        own = {
+            "src": address_of(self.document, address, target.line),
+            "alt": self._as_text(unescape(words), self.document.slots),
+        }
+        # An attribute cannot hold the mark of a note, which therefore follows the image.
+        marks = [mark[0] for mark in TOKEN.finditer(words) if isinstance(self.document.slots[int(mark[1])], Footnote)]
+        return self._start_tag("img", own | self._title(target) | attributes, bracket.position) + "".join(marks)
 
     def _title(self, target: Target) -> dict[str, str]:
-        return {"title": attribute_text(self.document, target.title, target.line)} if target.title else {}
+        return {"title": attribute_text(self.document, "title", target.title, target.line)} if target.title else {}
 
-    def _as_text(self, words: str) -> str:
+    def _as_text(self, words: str, slots: Sequence[Slot]) -> str:
         def plain(token: re.Match[str]) -> str:
-            match self.document.slots[int(token[1])]:
+            match slots[int(token[1])]:
                 case Expression() as expression:
-                    return self.document.slot(replace(expression, as_text=True))
-                case Math(tex=tex):
-                    return self._as_text(tex)
+                    return self.document.slot(replace(expression, in_attribute="text"))
+                case Math(tex=tex, values=values):
+                    return self._as_text(tex, values)
                 case Citation(source=source):
                     return source
             return ""

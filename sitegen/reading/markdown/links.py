@@ -6,8 +6,9 @@ from urllib.parse import quote
 
 from sitegen.model.slots import OPEN, TOKEN, Link
 from sitegen.problems import Mistake
-from sitegen.reading.markdown.document import Document, Source, Target, label_of
+from sitegen.reading.markdown.document import Document, Target, label_of
 from sitegen.reading.markdown.expressions import with_expressions
+from sitegen.reading.markdown.source import SourceText
 
 MAX_LINKED = 20_000_000  # characters of addresses and titles, as one long definition can be used many times
 
@@ -28,7 +29,7 @@ _BARE = re.compile(r"(?:(?:https?|ftp)://|www\.)[^\W_](?:(?!\{\{)[^\s<])*+")
 
 def read_definitions(document: Document, text: str, line: int) -> tuple[str, int]:
     """Record the link definitions that start a paragraph, and return the rest with its line."""
-    source, position = Source(text, line), 0
+    source, position = SourceText(text, line), 0
     while (match := _DEFINITION.match(text, position)) and (label := label_of(match["label"])):
         document.targets.setdefault(label, target_of(match, source.line_at(position)))
         position = match.end()
@@ -46,9 +47,10 @@ def count_target(document: Document, target: Target, line: int) -> None:
         raise Mistake(message, document.place(line))
 
 
-def attribute_text(document: Document, written: str, line: int) -> str:
+def attribute_text(document: Document, attribute: str, written: str, line: int) -> str:
     """An address or title as it is meant: escapes undone, and expressions as slots."""
-    return _ESCAPED.sub(lambda match: match[1] or unescape(match[0]), with_expressions(document, written, line))
+    text = with_expressions(document, "a", attribute, written, line)
+    return _ESCAPED.sub(lambda match: match[1] or unescape(match[0]), text)
 
 
 def is_internal(address: str) -> bool:
@@ -60,10 +62,7 @@ def address_of(document: Document, address: str, line: int) -> str:
     if not is_internal(address):
         parts = re.split(f"({OPEN}[0-9]+.)", address)
         return "".join(part if TOKEN.match(part) else quote(part, safe="%/:?#@!$&'()*+,;=") for part in parts)
-    if OPEN in address:
-        document.complain(line, "an address inside the site cannot hold `{{ … }}`; write the path from this article")
-        return ""
-    return address and document.slot(Link(line, address))
+    return address and document.slot(Link(document.place(line), address))
 
 
 def bare_address(text: str, start: int) -> str | None:

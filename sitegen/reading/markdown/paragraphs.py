@@ -3,12 +3,13 @@
 import re
 from xml.etree.ElementTree import Element
 
-from sitegen.reading.markdown.blocks import Block
-from sitegen.reading.markdown.document import Source, add_prose
+from sitegen.reading.markdown.blocks import BlockSyntax
+from sitegen.reading.markdown.document import add_prose
 from sitegen.reading.markdown.expressions import EXPRESSION
 from sitegen.reading.markdown.headings import add_heading
 from sitegen.reading.markdown.lines import Lines
 from sitegen.reading.markdown.links import read_definitions
+from sitegen.reading.markdown.source import SourceText
 from sitegen.reading.markdown.tables import read_table, starts_table
 from sitegen.reading.markdown.tex import OPENER, closer_of, find_math
 
@@ -20,7 +21,7 @@ _BLANK_LINE = r"\n[ \t>]*+(?:\n|\Z)"
 _FENCE = r"\n[ \t>]*+(?:```|~~~)"
 
 
-class Paragraph(Block):
+class Paragraph(BlockSyntax):
     start = re.compile("")
 
     def interrupts(self, line: str, paragraph: bool) -> bool:
@@ -36,7 +37,7 @@ class Paragraph(Block):
         if underline := _UNDERLINE.match(lines.text):
             text, line = read_definitions(self.document, _joined(taken), first)
             if text:
-                add_heading(parent, 1 if underline[1] else 2, text, line)
+                add_heading(self.document, parent, 1 if underline[1] else 2, text, line)
                 lines.advance()
         else:
             self._add(parent, taken[:-1], first)
@@ -79,7 +80,7 @@ def _take_with_open_spans(lines: Lines) -> list[str]:
 
 
 def _left_open(line: str, position: int) -> str | None:
-    source = Source(line, 0)
+    source = SourceText(line, 0)
     while match := _SPAN.search(line, position):
         position = match.end()
         if match[0][0] == "`":

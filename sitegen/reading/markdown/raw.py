@@ -1,14 +1,17 @@
-"""Raw HTML passes through, but for its comments, expressions, math and internal links."""
+"""Raw HTML passes through, but for its comments, expressions, math, ids and internal links."""
 
 import re
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
-from sitegen.reading.markdown.blocks import Block
-from sitegen.reading.markdown.document import Document, Source
+from sitegen.model.slots import TOKEN
+from sitegen.reading.markdown.blocks import BlockSyntax
+from sitegen.reading.markdown.document import HEADING_TAGS, Document
 from sitegen.reading.markdown.expressions import read_expression, with_expressions
+from sitegen.reading.markdown.headings import heading_token
 from sitegen.reading.markdown.lines import Lines
 from sitegen.reading.markdown.links import ENTITY, address_of, is_internal
+from sitegen.reading.markdown.source import SourceText
 from sitegen.reading.markdown.tex import OPENER, find_math, math_token
 
 _EXPRESSION = r"\{\{[^{}]*+\}\}"
@@ -32,10 +35,12 @@ _INTERRUPTING = (
     rf"|(?P<declaration>![A-Z]|!\[CDATA\[)|/?(?ai:{_BLOCK_TAGS})(?:[\s>]|/>|$))"
 )
 _SPECIAL = re.compile(rf"<|\\\{{\{{|\\\$|\{{[{{%]|{OPENER}|\$")
+# A browser takes far more for a tag than Markdown does.
+_LOOSE_TAG = re.compile(r"""<[A-Za-z](?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?+)*+""")
 _CANDIDATE = re.compile(r"([^\s,]++(?:,++[^\s,]++)*+)([^,]*)")  # of a `srcset`: an address and its size
 
 
-class RawHtml(Block):
+class RawHtml(BlockSyntax):
     start = re.compile(rf" {{0,3}}(?:{_INTERRUPTING}|(?P<lone>{TAG.pattern})\s*$)")
 
     def interrupts(self, line: str, paragraph: bool) -> bool:
@@ -52,7 +57,7 @@ class RawHtml(Block):
 
 
 def add_raw_html(document: Document, parent: Element, text: str, line: int) -> None:
-    if html := _with_slots(document, Source(text, line)).strip():
+    if html := _RawScanner(document, SourceText(text, line)).scan().strip():
         document.add_html(parent, html)
 
 
@@ -67,27 +72,70 @@ def _take_with_comment(lines: Lines) -> list[str]:
     return [*taken, lines.take_code(0)]
 
 
-def _with_slots(document: Document, source: Source) -> str:
-    text, pieces, position, in_code = source.text, [], 0, 0
-    while special := _SPECIAL.search(text, position):
-        start = special.start()
-        pieces.append(text[position:start])
-        piece, position = special[0], special.end()
-        if piece == "<":
-            if markup := read_markup(document, source, start):
-                piece, position = markup
-                in_code = code_depth(piece, in_code)
-        elif in_code:
-            pass
-        elif piece in (r"\{{", r"\$"):
-            piece = piece[1:]
-        elif piece.startswith("{"):
-            piece, position = read_expression(document, source, start)
-        elif span := find_math(source, start):
-            tex = unescape(text[span.start : span.stop])
-            piece, position = math_token(document, tex, source.line_at(start), span.display), span.end
-        pieces.append(piece)
-    return "".join(pieces) + text[position:]
+class _RawScanner:
+    def __init__(self, document: Document, source: SourceText) -> None:
+        self._document = document
+        self._source = source
+        self._pieces: list[str] = []
+        self._in_code = 0
+        self._odd_tag_end = 0  # of the last tag whose attributes could not be told apart
+        self._heading: tuple[re.Match[str], int] | None = None  # the start tag of an open one, and its piece
+
+    def scan(self) -> str:
+        text, position = self._source.text, 0
+        while special := _SPECIAL.search(text, position):
+            self._pieces.append(text[position : special.start()])
+            read = self._markup if special[0] == "<" else self._slot
+            piece, position = read(special) or (special[0], special.end())
+            self._pieces.append(piece)
+        return "".join(self._pieces) + text[position:]
+
+    def _markup(self, special: re.Match[str]) -> tuple[str, int] | None:
+        text, start = self._source.text, special.start()
+        if start < self._odd_tag_end:
+            return None
+        if not (markup := read_markup(self._document, self._source, start)):
+            if odd := _LOOSE_TAG.match(text, start):
+                self._odd_tag_end = odd.end()
+            return None
+        html, end = markup
+        self._in_code = code_depth(html, self._in_code)
+        tag = TAG.match(html)
+        if tag and (tag["opens"] or "").lower() in HEADING_TAGS:
+            self._heading = tag, len(self._pieces)
+        elif tag and (tag["closes"] or "").lower() in HEADING_TAGS:
+            return self._closed_heading(self._source.line_at(start)) or html, end
+        return markup
+
+    def _closed_heading(self, line: int) -> str | None:
+        """One that has an id counts as a heading of the article."""
+        if not self._heading:
+            return None
+        (tag, first), self._heading = self._heading, None
+        attributes = _attributes_of(tag[0])
+        if not attributes.get("id") or TOKEN.search(tag[0]):
+            return None
+        html = "".join(self._pieces[first + 1 :])
+        del self._pieces[first:]
+        return heading_token(self._document, tag["opens"], attributes, html, line)
+
+    def _slot(self, special: re.Match[str]) -> tuple[str, int] | None:
+        document, source, start = self._document, self._source, special.start()
+        if self._in_code:
+            return None
+        if special[0] in (r"\{{", r"\$"):
+            return special[0][1:], special.end()
+        if start < self._odd_tag_end:
+            if special[0].startswith("{"):
+                advice = 'write each attribute as ` name="value"`, or `&lt;` for a plain `<`'
+                document.complain(source.line_at(start), f"`{{{{ … }}}}` stands in a tag that is not clear; {advice}")
+            return None
+        if special[0].startswith("{"):
+            return read_expression(document, source, start)
+        if span := find_math(source, start):
+            tex = unescape(source.text[span.start : span.stop])
+            return math_token(document, tex, source.line_at(start), span.display), span.end
+        return None
 
 
 def code_depth(html: str, depth: int) -> int:
@@ -97,7 +145,7 @@ def code_depth(html: str, depth: int) -> int:
     return max(depth, 0)
 
 
-def read_markup(document: Document, source: Source, start: int) -> tuple[str, int] | None:
+def read_markup(document: Document, source: SourceText, start: int) -> tuple[str, int] | None:
     """The HTML for the comment, tag or whole script at `start`, and where the text goes on."""
     text = source.text
     if text.startswith("<!--", start):
@@ -108,21 +156,32 @@ def read_markup(document: Document, source: Source, start: int) -> tuple[str, in
     if not (tag := TAG.match(text, start)):
         return None
 
+    name = (tag["opens"] or "").lower()
+
     def rewritten(attribute: re.Match[str]) -> str:
-        return _attribute(document, attribute, source.line_at(start + attribute.start(1)))
+        return _attribute(document, name, attribute, source.line_at(start + attribute.start(1)))
 
-    html, name = _ATTRIBUTE.sub(rewritten, tag[0]), (tag["opens"] or "").lower()
-    if name in SCRIPT_TAGS and (closer := source.find(f"(?i)</{name}>", tag.end())):
-        return html + text[tag.end() : closer.end()], closer.end()
-    return html, tag.end()
+    html, end = _ATTRIBUTE.sub(rewritten, tag[0]), tag.end()
+    attributes = _attributes_of(html)
+    ids = [attributes.get("id"), attributes.get("name") if name == "a" else None]
+    if name in SCRIPT_TAGS and (closer := source.find(f"(?i)</{name}>", end)):
+        html, end = html + text[end : closer.end()], closer.end()
+    return html + "".join(document.anchor(id, source.line_at(start)) for id in ids), end
 
 
-def _attribute(document: Document, attribute: re.Match[str], line: int) -> str:
-    name, written = attribute[1].lower(), attribute[2]
-    if not written:
+def _attributes_of(tag: str) -> dict[str, str]:
+    return {name.lower(): _text_of(_unquoted(value)) for name, value in _ATTRIBUTE.findall(tag)}
+
+
+def _unquoted(value: str) -> str:
+    return value[1:-1] if value.startswith(('"', "'")) else value
+
+
+def _attribute(document: Document, tag: str, attribute: re.Match[str], line: int) -> str:
+    if not attribute[2]:
         return attribute[0]
-    written = written[1:-1] if written[0] in "\"'" else written
-    value = with_expressions(document, written, line)
+    name, written = attribute[1].lower(), _unquoted(attribute[2])
+    value = with_expressions(document, tag, name, written, line)
     if name in ("href", "src", "poster") and is_internal(value.strip()):
         value = address_of(document, _text_of(value).strip(), line)
     elif name == "srcset":

@@ -4,16 +4,17 @@ import re
 from xml.etree.ElementTree import Element, SubElement
 
 from sitegen.reading.markdown.blocks import Parser
-from sitegen.reading.markdown.document import Source, add_prose
+from sitegen.reading.markdown.document import Document, add_prose
 from sitegen.reading.markdown.expressions import EXPRESSION
 from sitegen.reading.markdown.lines import Lines
+from sitegen.reading.markdown.source import COMMENT, SourceText
 from sitegen.reading.markdown.tex import OPENER, find_math
 
 _MAX_PADDING = 50  # empty cells added to a short row, so that output stays in proportion to input
 _RULER = re.compile(r" {0,3}(?! )\|?[ \t]*+:?-++:?[ \t]*+(?:\|[ \t]*+:?-++:?[ \t]*+)*+\|?[ \t]*$")
 _ALIGNMENTS = {(True, False): "left", (True, True): "center", (False, True): "right"}
 _CODE = re.compile(r"(?: {4}| *\t)")
-_IN_ROW = re.compile(rf"(?P<math>{OPENER}|\$)|\\.|{EXPRESSION}|(?<!`)(`++)[^`|]++\2|<!--(?:(?!<!--).)*?-->|\|")
+_IN_ROW = re.compile(rf"(?P<math>{OPENER}|\$)|\\.|{EXPRESSION}|(?<!`)(`++)[^`|]++\2|{COMMENT.pattern}|\|")
 _NORM = re.compile(r"(?:^|[-+=({]|\\left)\s*+\\\|")
 
 
@@ -29,18 +30,25 @@ def read_table(parser: Parser, parent: Element, header: str, lines: Lines) -> No
     line = lines.number - 1
     columns = [_ALIGNMENTS.get((cell[0] == ":", cell[-1] == ":")) for cell in _split(lines.take(), math=False)]
     table = SubElement(SubElement(parent, "div", {"class": "scroll", "tabindex": "0"}), "table")
-    _add_row(SubElement(table, "thead"), "th", header, line, columns)
+    _add_row(parser.md, SubElement(table, "thead"), "th", header, line, columns)
     body = Element("tbody")
     while lines and not parser.ends_text(lines, paragraph=False) and not _CODE.match(lines.text):
-        _add_row(body, "td", lines.text, lines.number, columns)
+        _add_row(parser.md, body, "td", lines.text, lines.number, columns)
         lines.advance()
     if len(body):
         table.append(body)
 
 
-def _add_row(section: Element, tag: str, text: str, line: int, columns: list[str | None]) -> None:
-    row, cells = SubElement(section, "tr"), _cells(text, len(columns)) + [""] * _MAX_PADDING
-    for alignment, words in zip(columns, cells, strict=False):
+def _add_row(document: Document, section: Element, tag: str, text: str, line: int, columns: list[str | None]) -> None:
+    cells = _cells(text, len(columns))
+    if any(COMMENT.sub("", surplus).strip() for surplus in cells[len(columns) :]):
+        document.complain(
+            line,
+            f"this row has {len(cells)} cells, and the table's heading has {len(columns)}; "
+            r"write `\|` for a bar inside a cell, or add a column",
+        )
+    row = SubElement(section, "tr")
+    for alignment, words in zip(columns, cells + [""] * _MAX_PADDING, strict=False):
         cell = add_prose(row, tag, words, line)
         if alignment:
             cell.set("class", alignment)
@@ -56,7 +64,7 @@ def _cells(row: str, width: int) -> list[str]:
 
 def _split(row: str, math: bool) -> list[str]:
     row = row.strip(" \t").removeprefix("|")
-    source, position = Source(row, 0), 0
+    source, position = SourceText(row, 0), 0
     cells: list[list[str]] = [[]]
     while match := _IN_ROW.search(row, position):
         cells[-1].append(row[position : match.start()])

@@ -4,9 +4,10 @@ import re
 from typing import NamedTuple
 
 from sitegen.model.dollars import math_at
-from sitegen.model.slots import Expression, Math
-from sitegen.reading.markdown.document import Document, Source
+from sitegen.model.slots import Expression, Math, token
+from sitegen.reading.markdown.document import Document
 from sitegen.reading.markdown.expressions import INSIDE
+from sitegen.reading.markdown.source import SourceText
 
 _ENVIRONMENTS = (
     "equation|align|alignat|aligned|alignedat|flalign|gather|gathered|multline|eqnarray|split|displaymath"
@@ -43,7 +44,7 @@ def closer_of(opener: str) -> str:
     return {"$$": r"(?<![^\\]\\)\$\$", r"\(": r"(?<![^\\]\\)\\\)", r"\[": r"(?<![^\\]\\)\\\]"}[opener]
 
 
-def find_math(source: Source, start: int) -> Span | None:
+def find_math(source: SourceText, start: int) -> Span | None:
     """The math that opens at `start`, if any does."""
     text = source.text
     if opener := _OPENER.match(text, start):
@@ -70,7 +71,7 @@ def _is_in_a_sentence(text: str, start: int, end: int) -> bool:
     return not before.endswith(">") and any(map(str.isalpha, before + after))
 
 
-def read_math(document: Document, source: Source, start: int) -> tuple[str, int] | None:
+def read_math(document: Document, source: SourceText, start: int) -> tuple[str, int] | None:
     """The token for the math that opens at `start`, and where the text goes on."""
     if span := find_math(source, start):
         tex = source.text[span.start : span.stop]
@@ -91,13 +92,17 @@ def read_math(document: Document, source: Source, start: int) -> tuple[str, int]
 
 def math_token(document: Document, tex: str, line: int, display: bool) -> str:
     """Make a slot of TeX that starts on `line`, with its comments gone and its values as slots of their own."""
-    source, pieces, position = Source(tex, line), [], len(tex) - len(tex.lstrip())
-    first = source.line_at(position)
+    source = SourceText(tex, line)
+    position = len(tex) - len(tex.lstrip())
+    place = document.place(source.line_at(position))
+    pieces = []
+    values: list[Expression] = []
     while match := _VALUE.search(tex, position):
         pieces.append(tex[position : match.start()])
         piece, position = match[0], match.end()
         if match["source"] is not None:
-            piece = document.slot(Expression(source.line_at(match.start()), match["source"].strip()))
+            piece = token(len(values))
+            values.append(Expression(document.place(source.line_at(match.start())), match["source"].strip()))
         elif piece == r"\val":
             document.complain(source.line_at(position), r"`\val` needs an expression in braces: `\val{coin.mean}`")
             break
@@ -106,4 +111,4 @@ def math_token(document: Document, tex: str, line: int, display: bool) -> str:
         # Line breaks stay, so that a mistake further down is reported at its own line.
         pieces.append(piece + " \n" * tex.count("\n", match.start(), position))
     tex = ("".join(pieces) + tex[position:]).rstrip().replace("\\" * 4, "\\" * 2)  # Hugo's way to end a row
-    return document.slot(Math(first, tex + " " * tex.endswith("\\"), display))  # `\ ` is a command
+    return document.slot(Math(place, tex + " " * tex.endswith("\\"), display, values))  # `\ ` is a command

@@ -4,5 +4,6 @@ A formula goes from `nodes` through `macros` and, if displayed, `numbering`, to 
 """
 
 from sitegen.rendering.tex.typesetter import Typesetter, plain_text
+from sitegen.rendering.tex.values import label_formula
 
-__all__ = ["Typesetter", "plain_text"]
+__all__ = ["Typesetter", "label_formula", "plain_text"]

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from sitegen.rendering.tex.nodes import Node
 from sitegen.rendering.tex.plain import plain
-from sitegen.rendering.tex.tables import Row, Table
+from sitegen.rendering.tex.tables import TexRow, TexTable
 
 _ALIGNMENT = {"l": ' columnalign="left"', "c": "", "r": ' columnalign="right"'}
 _COLUMN = re.compile(r"(\|*)([lcr])(\|*)")
@@ -41,7 +41,7 @@ def display(mathml: str, label: str = "") -> str:
     return f'<span class="equation"{_id(label)} tabindex="0"><math display="block">{mathml}</math></span>'
 
 
-def mtable(table: Table, convert: Callable[[Sequence[Node]], str]) -> str:
+def mtable(table: TexTable, convert: Callable[[Sequence[Node]], str]) -> str:
     layout = table.layout
     numbered = any(row.number for row in table.rows)
     width = max(len(row.cells) for row in table.rows)
@@ -58,7 +58,7 @@ def mtable(table: Table, convert: Callable[[Sequence[Node]], str]) -> str:
     return f'<mtable{classes} displaystyle="{str(layout.displayed).lower()}">{"".join(rows)}</mtable>'
 
 
-def _cells(row: Row, table: Table, width: int, filled: bool, convert: Callable[[Sequence[Node]], str]) -> str:
+def _cells(row: TexRow, table: TexTable, width: int, filled: bool, convert: Callable[[Sequence[Node]], str]) -> str:
     columns = _COLUMN.findall(table.layout.columns)
     cells, at = [], 0
     for cell in row.cells:

@@ -1,15 +1,18 @@
 """Which rows of display math have a number, and what each label refers to."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count, groupby, product
 from string import ascii_lowercase
 
 from sitegen.problems import Mistake
-from sitegen.rendering.tex.nodes import Node, is_blank, spelling
-from sitegen.rendering.tex.tables import BEGIN, LAYOUTS, Row, Table, name_of, read_table
+from sitegen.rendering.tex.nodes import SPACE, Node, is_blank, spelling
+from sitegen.rendering.tex.tables import BEGIN, LAYOUTS, TexRow, TexTable, name_of, read_table
 
 MARKS = {r"\label", r"\tag", r"\tag*", r"\notag"}
 _SUBEQUATIONS = r"\begin{subequations}"
+_PUNCTUATION = {".", ",", ";"}
+_BESIDE_ENVIRONMENT = {SPACE, *MARKS, *_PUNCTUATION}
 
 
 def label_name(mark: Node) -> str:
@@ -36,19 +39,38 @@ class Numbering:
         self._tag_text = tag_text
         self._numbers = map(str, count(1))
 
-    def tables(self, nodes: Sequence[Node], numbers: Iterator[str] | None = None) -> list[Table]:
+    def tables(self, nodes: Sequence[Node], numbers: Iterator[str] | None = None) -> list[TexTable]:
         """A display formula as tables, one under another, with their rows numbered."""
+        numbers = numbers or self._numbers
+        runs = [(stand_alone, list(run)) for stand_alone, run in groupby(nodes, _stands_alone)]
+        outside = [node for stand_alone, run in runs if not stand_alone for node in run]
+        # Quarto's `{#eq-name}` comes after the environment, and names all of it.
+        is_only_marked = len(outside) < len(nodes) and all(node.text in _BESIDE_ENVIRONMENT for node in outside)
         tables = []
-        for stand_alone, run in groupby(nodes, _stands_alone):
+        for stand_alone, run in runs:
             if stand_alone:
                 for environment in run:
-                    tables += self._numbered(environment, numbers or self._numbers)
-            elif not is_blank(loose := list(run)):
-                environment = Node(f"{BEGIN}equation*}}", loose[0].place, loose)
-                tables += self._numbered(environment, numbers or self._numbers)
+                    tables += self._numbered(environment, numbers)
+            elif not is_only_marked and not is_blank(run):
+                tables += self._numbered(Node(f"{BEGIN}equation*}}", run[0].place, run), numbers)
+        if is_only_marked and tables:
+            self._mark_whole(tables, outside, numbers)
         return tables
 
-    def _numbered(self, environment: Node, numbers: Iterator[str]) -> list[Table]:
+    def _mark_whole(self, tables: list[TexTable], outside: list[Node], numbers: Iterator[str]) -> None:
+        rows = [row for table in tables for row in table.rows]
+        rows[-1].cells[-1].nodes += [node for node in outside if node.text in _PUNCTUATION]
+        found = list(marks(outside))
+        numbered = [row.number for row in rows if row.number]
+        if not numbered:
+            self._number(rows[-1], found, False, numbers)
+            return
+        for mark in found:
+            if mark.text != r"\label" or tables[0].label:
+                raise Mistake(f"these rows have their numbers; put `{mark.text}` inside the row it is for", mark.place)
+            tables[0].label = self._new_label(mark, _cited_together(numbered))
+
+    def _numbered(self, environment: Node, numbers: Iterator[str]) -> list[TexTable]:
         if environment.text == _SUBEQUATIONS:
             return self._lettered(environment, next(numbers))
         table = read_table(environment)
@@ -64,7 +86,7 @@ class Numbering:
             self._number(row, found, numbered, numbers)
         return [table]
 
-    def _lettered(self, environment: Node, number: str) -> list[Table]:
+    def _lettered(self, environment: Node, number: str) -> list[TexTable]:
         letters = (letters for length in count(1) for letters in product(ascii_lowercase, repeat=length))
         inside = [node for node in environment.children if node.text != r"\label"]
         tables = self.tables(inside, (number + "".join(letter) for letter in letters))
@@ -72,7 +94,7 @@ class Numbering:
             tables[0].label = self._new_label(label, f"({number})")
         return tables
 
-    def _number(self, row: Row, found: list[Node], numbered: bool, numbers: Iterator[str]) -> None:
+    def _number(self, row: TexRow, found: list[Node], numbered: bool, numbers: Iterator[str]) -> None:
         if not _are_for_one_row(found):
             raise Mistake(r"a row takes one `\label` and one `\tag`; use `align` to number each row", found[-1].place)
         mark = {node.text: node for node in found}
@@ -93,12 +115,22 @@ class Numbering:
         return name
 
 
+def _cited_together(numbers: Sequence[str]) -> str:
+    """(1), (2) and (3) are (1–3). With tags among them, each is named."""
+    if len(numbers) == 1:
+        return numbers[0]
+    bare = [number.removeprefix("(").removesuffix(")") for number in numbers]
+    if all(re.fullmatch("[0-9]+[a-z]*", number) for number in bare):
+        return f"({bare[0]}–{bare[-1]})"
+    return f"({', '.join(bare)})"
+
+
 def _stands_alone(node: Node) -> bool:
     layout = LAYOUTS.get(name_of(node).removesuffix("*")) if node.text.startswith(BEGIN) else None
     return layout.numbered if layout else node.text == _SUBEQUATIONS
 
 
-def _marks_of(rows: Iterable[Row]) -> list[Node]:
+def _marks_of(rows: Iterable[TexRow]) -> list[Node]:
     return [mark for row in rows for cell in row.cells for mark in marks(cell.nodes)]
 
 
@@ -107,7 +139,7 @@ def _are_for_one_row(found: Sequence[Node]) -> bool:
     return len(kinds) == len(set(kinds))
 
 
-def _rows_inside(table: Table) -> Table:
+def _rows_inside(table: TexTable) -> TexTable:
     r"""Bloggers put a `\tag` on each row of an `aligned` that is all there is to a formula."""
     inside = [node for row in table.rows for cell in row.cells for node in cell.nodes if not is_blank([node])]
     if len(inside) == 1 and inside[0].text.startswith(BEGIN):

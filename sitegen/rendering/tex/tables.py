@@ -51,15 +51,15 @@ LAYOUTS = {
 
 
 @dataclass
-class Cell:
+class TexCell:
     nodes: list[Node] = field(default_factory=list)
     span: int = 1
     columns: str = ""  # where they differ from the table's
 
 
 @dataclass
-class Row:
-    cells: list[Cell] = field(default_factory=lambda: [Cell()])
+class TexRow:
+    cells: list[TexCell] = field(default_factory=lambda: [TexCell()])
     ruled: bool = False  # above
     gap: float = 0  # below, in em
     number: str = ""
@@ -67,11 +67,11 @@ class Row:
 
 
 @dataclass
-class Table:
+class TexTable:
     name: str
     place: Place
     layout: Layout
-    rows: list[Row]
+    rows: list[TexRow]
     underlined: bool
     label: str = ""  # of a set of subequations that starts here
 
@@ -90,7 +90,7 @@ def as_environment(nodes: Sequence[Node]) -> Node:
     return Node(f"{BEGIN}{name}}}", nodes[0].place, nodes)
 
 
-def read_table(environment: Node) -> Table:
+def read_table(environment: Node) -> TexTable:
     name, place = name_of(environment), environment.place
     kind = name.removesuffix("*")
     if kind not in LAYOUTS:
@@ -118,21 +118,21 @@ def read_table(environment: Node) -> Table:
     elif name.endswith("cases*"):
         for cell in (cell for row in rows for cell in row.cells[1:]):
             cell.nodes = [Node(r"\text", place), Node("{", place, cell.nodes)]
-    return Table(name, place, layout, rows, underlined)
+    return TexTable(name, place, layout, rows, underlined)
 
 
-def _rows(stream: Stream) -> list[Row]:
-    rows = [Row()]
+def _rows(stream: Stream) -> list[TexRow]:
+    rows = [TexRow()]
     while stream:
         node, row = stream.pop(), rows[-1]
         if node.text == "&":
-            row.cells.append(Cell())
+            row.cells.append(TexCell())
         elif node.text == NEW_ROW:
             if stream and stream[-1].text == "*":
                 stream.pop()
             if gap := _option_like(_LENGTH.pattern, stream):
                 row.gap = float(gap[1]) * _EMS[gap[2]]
-            rows.append(Row())
+            rows.append(TexRow())
         elif node.text == r"\hline":
             row.ruled = True
         elif node.text == r"\multicolumn":

@@ -8,10 +8,11 @@ from sitegen.model.slots import OPEN
 from sitegen.problems import Mistake, hint
 from sitegen.rendering.tex import core, markup, words
 from sitegen.rendering.tex.macros import Macros
+from sitegen.rendering.tex.neighbours import END, start_mark
 from sitegen.rendering.tex.nodes import GROUP, SPACE, Node, Stream, require_shallow, spelling
 from sitegen.rendering.tex.numbering import MARKS, label_name
-from sitegen.rendering.tex.tables import BEGIN, Table, as_environment, has_rows, read_table
-from sitegen.rendering.tex.values import is_one_symbol, number_as_tex
+from sitegen.rendering.tex.tables import BEGIN, TexTable, as_environment, has_rows, read_table
+from sitegen.rendering.tex.values import number_as_tex
 
 # The library recurses on chains such as `\hat\hat\hat`, and overflows its stack on very long ones.
 MOST_COMMANDS = 1000
@@ -32,7 +33,7 @@ _ISLAND = re.compile(rf"<m(?:i|text)[^>]*>{_SHORE}([0-9]+){_SHORE}</m(?:i|text)>
 
 
 class Translator:
-    def __init__(self, display: bool, labels: Mapping[str, str], values: Mapping[int, str], macros: Macros) -> None:
+    def __init__(self, display: bool, labels: Mapping[str, str], values: Sequence[str], macros: Macros) -> None:
         self._display = display
         self._labels = labels
         self._values = values
@@ -58,13 +59,13 @@ class Translator:
             raise Mistake("text, a value or a table stands where TeX takes only letters", start)
         return mathml
 
-    def displayed(self, table: Table) -> str:
+    def displayed(self, table: TexTable) -> str:
         """A whole display formula, which needs no table if it is one line without a number."""
         first = table.rows[0]
         is_one_line = len(table.rows) == len(first.cells) == 1 and not first.number
         return self.mathml(first.cells[0].nodes) if is_one_line else self._table(table)
 
-    def _table(self, table: Table) -> str:
+    def _table(self, table: TexTable) -> str:
         outer, self._display = self._display, table.layout.displayed
         mathml = markup.mtable(table, self.mathml)
         self._display = outer
@@ -111,7 +112,7 @@ class Translator:
         if text == GROUP:
             return f"{{{self._tex(node.children)}}}"
         if text[0] == OPEN:
-            return self._value(node, is_base=stream.is_next("^", "!"))
+            return self._value(node)
         if text[0] != "\\":
             return text
         if text.startswith(BEGIN):
@@ -153,12 +154,10 @@ class Translator:
             return rf"\mathbf{{{tex}}}" if tex.isdigit() else rf"\boldsymbol{{{tex}}}"
         return ("" if command == r"\ensuremath" else command) + f"{{{self._tex(argument)}}}"
 
-    def _value(self, node: Node, is_base: bool) -> str:
+    def _value(self, node: Node) -> str:
         text = self._values[node.slot]
-        tex = number_as_tex(text)
-        if tex is None:
-            return self._island(words.mtext(text))
-        return rf"{{\left({tex}\right)}}" if is_base and not is_one_symbol(text) else f"{{{tex}}}"
+        tex = number_as_tex(text) or self._island(words.mtext(text))
+        return f"{{{self._island(start_mark(node.slot))}{tex}{self._island(END)}}}"
 
     def _reference(self, node: Node) -> str:
         name = label_name(node)

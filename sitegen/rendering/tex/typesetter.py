@@ -9,10 +9,11 @@ from sitegen.problems import Mistake, Place
 from sitegen.rendering.tex import core, macros, markup, translator
 from sitegen.rendering.tex.aliases import ALIASES
 from sitegen.rendering.tex.macros import Expander, Macros
+from sitegen.rendering.tex.neighbours import set_apart
 from sitegen.rendering.tex.nodes import DEEPEST, GROUP, NEW_ROW, Node, is_blank, parse
 from sitegen.rendering.tex.numbering import Numbering, marks
 from sitegen.rendering.tex.plain import plain
-from sitegen.rendering.tex.tables import Table
+from sitegen.rendering.tex.tables import TexTable
 from sitegen.rendering.tex.translator import Translator
 
 _SIGNIFICANT = re.compile(r"\\[a-zA-Z]+|\\\\")
@@ -25,20 +26,19 @@ _NUMBERING = {r"\begin", r"\label", r"\tag"}
 class Typesetter:
     r"""Takes a page's formulas in order. `labels` maps each `\label`, also an HTML id, to what a reference reads."""
 
-    def __init__(self, file: str, formulas: Sequence[Math], macros: Mapping[str, str]) -> None:
-        self._file = file
+    def __init__(self, formulas: Sequence[Math], macros: Mapping[str, str]) -> None:
         self._macros: Macros = {**ALIASES, **{"\\" + name.lstrip("\\"): body for name, body in macros.items()}}
         self._numbering = Numbering(_tag_text)
         self.labels = self._numbering.labels
         self._macros_before: dict[Math, Macros] = {}
-        self._read_ahead: dict[Math, list[Table] | Mistake] = {}
+        self._read_ahead: dict[Math, list[TexTable] | Mistake] = {}
         for formula in formulas:
             if formula not in self._macros_before:
                 self._macros_before[formula] = self._macros
                 self._look_at(formula)
 
-    def html(self, formula: Math, values: Mapping[int, str]) -> str:
-        r"""`values` holds the text of each `\val` in the formula, by its slot."""
+    def html(self, formula: Math, values: Sequence[str]) -> str:
+        r"""`values` holds the text of each `\val` in the formula."""
         in_force = self._macros_before.get(formula, self._macros)
         tables = self._read_ahead.get(formula)
         if isinstance(tables, Mistake):
@@ -47,17 +47,16 @@ class Typesetter:
             return markup.display(mathml) if formula.display else markup.inline(mathml)
         translate = Translator(formula.display, self.labels, values, self._macros)
         if tables is not None:
-            return "".join(markup.display(translate.displayed(table), table.label) for table in tables)
-        nodes = Expander(in_force).expand(self._parsed(formula))
+            return "".join(
+                markup.display(set_apart(translate.displayed(table), values), table.label) for table in tables
+            )
+        nodes = Expander(in_force).expand(parse(formula.tex, formula.place))
         if not formula.display and (mark := next(marks(nodes), None)):
             raise Mistake(f"`{mark.text}` works only in display math; put the formula between `$$`", mark.place)
         if is_blank(nodes):
             return ""
-        mathml = translate.mathml(nodes)
+        mathml = set_apart(translate.mathml(nodes), values)
         return markup.display(mathml) if formula.display else markup.linked(markup.inline(mathml), translate.references)
-
-    def _parsed(self, formula: Math) -> list[Node]:
-        return parse(formula.tex, Place(self._file, formula.line))
 
     def _look_at(self, formula: Math) -> None:
         """Take a formula's definitions and numbers, if it may have any."""
@@ -67,7 +66,7 @@ class Typesetter:
             return
         expander = Expander(self._macros)
         try:
-            nodes = expander.expand(self._parsed(formula))
+            nodes = expander.expand(parse(formula.tex, formula.place))
             if formula.display:
                 self._read_ahead[formula] = self._numbering.tables(nodes)
         except Mistake as mistake:
@@ -90,14 +89,13 @@ def _directly(formula: Math, in_force: Macros) -> str | None:
 def _tag_text(tag: Node) -> str:
     try:
         words = [Node(r"\text", tag.place), Node(GROUP, tag.place, tag.children)]
-        return plain(Translator(False, {}, {}, {}).mathml(words))
-    except KeyError:
+        return plain(Translator(False, {}, (), {}).mathml(words))
+    except IndexError:
         raise Mistake(r"a `\tag` cannot hold a `\val`", tag.place) from None
 
 
-def plain_text(tex: str, macros: Mapping[str, str] | None = None) -> str:
-    r"""As much as Unicode can show of a formula: `\theta_1^2` is θ₁². Slots' tokens are kept."""
-    tokens = {int(token[1]): token[0] for token in TOKEN.finditer(tex)}
+def plain_text(tex: str, macros: Mapping[str, str] | None = None, values: Sequence[str] = ()) -> str:
+    r"""As much as Unicode can show of a formula: `\theta_1^2` is θ₁²."""
     with suppress(Mistake):
-        return plain(Typesetter("", [], macros or {}).html(Math(1, tex, display=False), tokens))
-    return re.sub(r"[\\{}]", "", tex)
+        return plain(Typesetter([], macros or {}).html(Math(Place(""), tex, display=False), values))
+    return TOKEN.sub(lambda token: values[int(token[1])], re.sub(r"[\\{}]", "", tex))

@@ -2,8 +2,12 @@
 
 import re
 
+from sitegen.model.slots import token
+
 _NUMBER = re.compile(r"([<>≈]?)([+−]?)([0-9][0-9,]*(?:\.[0-9]+)?)(?: × 10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+))?(%| points)?")
 _FRACTION = re.compile("(−?)([0-9]+)/([0-9]+)")
+_TEXT = re.compile(r"\\text\{((?:[^{}$\\]|\\[%#&_$])*+)\}")
+_NUMERIC = re.compile(r"[<>≈]?[+−]?[$€£¥]?[0-9]")
 _LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _UNITS = {None: "", "%": r"\%", " points": r"\text{ points}"}
 
@@ -24,6 +28,15 @@ def number_as_tex(text: str) -> str | None:
     return "{:}".join(sides)
 
 
-def is_one_symbol(text: str) -> bool:
-    """Whether a power applies to all of it, as it does not to −0.5 or 13/22."""
-    return re.fullmatch("[0-9,.]+", text) is not None
+def label_formula(tex: str) -> tuple[str, list[str]]:
+    r"""A label's TeX comes with each value filled in as `\text{…}`. This makes values of the numbers again."""
+    values: list[str] = []
+
+    def taken_out(text: re.Match[str]) -> str:
+        value = re.sub(r"\\(.)", r"\1", text[1])
+        if not _NUMERIC.match(value):
+            return text[0]
+        values.append(value)
+        return rf"\text{{{token(len(values) - 1)}}}"
+
+    return _TEXT.sub(taken_out, tex), values

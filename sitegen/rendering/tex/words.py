@@ -1,12 +1,13 @@
 r"""The inside of `\text`, as mathematics in which each run of words is ready-made MathML."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from html import escape
 from unicodedata import normalize
 
 from sitegen.model.slots import OPEN
 from sitegen.rendering.tex import core
+from sitegen.rendering.tex.neighbours import END, start_mark
 from sitegen.rendering.tex.nodes import GROUP, NEW_ROW, Node, Stream, spelling
 
 READY_MADE = "<mtext"  # how such a node's text starts
@@ -25,7 +26,7 @@ _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "
 _LIGATURE = re.compile("|".join(_LIGATURES))
 
 
-def as_math(nodes: Sequence[Node], styles: frozenset[str], values: Mapping[int, str]) -> list[Node]:
+def as_math(nodes: Sequence[Node], styles: frozenset[str], values: Sequence[str]) -> list[Node]:
     stream = Stream(nodes)
     result = []
     while stream:
@@ -36,7 +37,8 @@ def as_math(nodes: Sequence[Node], styles: frozenset[str], values: Mapping[int, 
             break
         node = stream.pop()
         if node.text[0] == OPEN:
-            result.append(Node(mtext(values[node.slot], styles), place))
+            value = start_mark(node.slot), mtext(values[node.slot], styles), END
+            result.append(Node(GROUP, place, [Node(mathml, place) for mathml in value]))
         elif node.text == GROUP:
             result += [Node(GROUP, place, as_math(node.children, styles, values))]
         elif node.text in STYLES:

@@ -1,4 +1,4 @@
-// Search, the colour switch and controls. No number is computed here: every state was built in advance.
+// Search, the colour switch and other aids to reading.
 "use strict";
 {
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -14,81 +14,6 @@
         localStorage.setItem("scheme", root.dataset.scheme);
       } catch {} // the choice then lasts for this page
     });
-  }
-
-  function control(box) {
-    const labels = box.dataset.labels.split("\n");
-    const self = { name: box.dataset.name, labels, initial: Number(box.dataset.default) };
-    self.words = labels.map((label) => label.replace(/(?<=\d),(?=\d{3})/g, "").replace("−", "-")); // for the address
-    self.set = (choice) => {
-      self.choice = choice;
-      for (const input of all("input, select", box)) {
-        if (input.type === "radio") input.checked = Number(input.value) === choice;
-        else input.value = choice;
-        if (input.type === "range") input.setAttribute("aria-valuetext", labels[choice]);
-      }
-      for (const shown of all("span", box)) shown.textContent = labels[choice];
-    };
-    const asked = self.words.indexOf(new URLSearchParams(location.search).get(self.name));
-    self.set(asked < 0 ? self.initial : asked);
-    box.addEventListener("input", (event) => self.set(Number(event.target.value)));
-    box.querySelector("button")?.addEventListener("click", () => {
-      self.set((self.choice + 1) % labels.length);
-      for (const type of ["input", "change"]) box.parentNode.dispatchEvent(new Event(type));
-    });
-    return self;
-  }
-
-  function panel(fieldset) {
-    const controls = new Map(all(".control", fieldset).map(control).map((c) => [c.name, c]));
-    const showing = new Map();
-    let loading;
-    const load = () => (loading ??= fetch(fieldset.dataset.states).then((response) => response.json()));
-    const pieceOf = (slot, which) =>
-      slot.pieces[slot.on.map((name) => controls.get(name)).reduce((at, c) => at * c.labels.length + c[which], 0)];
-
-    async function update() {
-      fieldset.querySelector("[role=alert]")?.remove();
-      let states;
-      try {
-        states = await load();
-      } catch {
-        loading = null;
-        for (const c of controls.values()) c.set(c.showing ?? c.initial);
-        fieldset.append(element("div", { role: "alert", textContent: "The other values could not be loaded." }));
-        return;
-      }
-      const top = fieldset.getBoundingClientRect().top;
-      for (const c of controls.values()) c.showing = c.choice;
-      states.slots.forEach((slot, i) => {
-        const piece = pieceOf(slot, "choice");
-        if (piece === (showing.get(i) ?? pieceOf(slot, "initial"))) return;
-        showing.set(i, piece);
-        for (const place of all(`[data-swap="${fieldset.dataset.panel}.${i}"]`)) {
-          const open = all("details", place).map((details) => details.open);
-          place.innerHTML = states.pieces[piece];
-          all("details", place).forEach((details, n) => (details.open = open[n] ?? details.open));
-        }
-      });
-      // The text above may have grown or shrunk; the control stays under the reader's hand.
-      if (top < innerHeight) scrollBy(0, fieldset.getBoundingClientRect().top - top);
-    }
-
-    function keepInAddress() {
-      const address = new URL(location);
-      for (const c of controls.values()) {
-        if (c.choice === c.initial) address.searchParams.delete(c.name);
-        else address.searchParams.set(c.name, c.words[c.choice]);
-      }
-      history.replaceState(null, "", address);
-    }
-
-    fieldset.disabled = false;
-    fieldset.addEventListener("change", keepInAddress);
-    if (!fieldset.dataset.states) return; // nothing on the page follows these controls
-    fieldset.addEventListener("input", update);
-    for (const type of ["pointerenter", "focusin"]) fieldset.addEventListener(type, () => load().catch(() => (loading = null)));
-    if ([...controls.values()].some((c) => c.choice !== c.initial)) update();
   }
 
   function search(dialog) {
@@ -220,7 +145,6 @@
   }
 
   all(".switch-scheme").forEach(schemeSwitch);
-  all("fieldset.controls").forEach(panel);
   all("dialog.search").forEach(search);
   followSections(all(".contents a"));
   document.addEventListener("click", revealNumber);

@@ -1,0 +1,50 @@
+"""Looks up the answer to a slot in a state of the controls."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+from sitegen.model.answers import Control
+from sitegen.model.article import Article
+from sitegen.model.slots import Container, Slot
+from sitegen.rendering.fragments import Display, Fragments, choices_key
+
+State: TypeAlias = Mapping[str, int]  # the choices of some controls; the others are at their defaults
+
+
+class Answered:
+    """What computing found for an article's slots."""
+
+    def __init__(self, article: Article, fragments: Fragments) -> None:
+        parts: list[Slot] = [question.part for question in article.questions]
+        self._variants = {parts[int(position)]: found for position, found in fragments["questions"].items()}
+        self.panels = {parts[int(at)]: list(map(Control._make, panel)) for at, panel in fragments["panels"].items()}
+        self.controls = {control.name: control for panel in self.panels.values() for control in panel}
+
+    def __contains__(self, slot: Slot) -> bool:
+        return slot in self._variants
+
+    def controls_of(self, slot: Slot | None) -> Sequence[str]:
+        return self._variants[slot]["controls"] if slot in self._variants else ()
+
+    def answer(self, slot: Slot, state: State) -> Any:
+        """None if the slot failed, or is not shown in that state."""
+        if slot not in self._variants:
+            return None
+        choices = [state.get(name, self.controls[name].default) for name in self.controls_of(slot)]
+        return self._variants[slot]["by_choices"].get(choices_key(choices))
+
+    def text(self, expression: Slot, state: State) -> str:
+        words = self.answer(expression, state)
+        return str(words["text"]) if words else "?"
+
+    def is_shown(self, container: Container, state: State) -> bool:
+        return not container.condition or bool(self.answer(container.condition, state))
+
+    def is_ever_shown(self, container: Container) -> bool:
+        if not container.condition:
+            return True
+        return container.condition in self and any(self._variants[container.condition]["by_choices"].values())
+
+    def displays(self, slot: Slot) -> list[Display]:
+        """In any one state: which views stand in a slot does not depend on it."""
+        return next(iter(self._variants[slot]["by_choices"].values())) if slot in self else []

@@ -1,0 +1,49 @@
+"""The words of a page that its search finds: the prose, notes and captions, but no formulas, tables or figures."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from html import escape
+
+from sitegen.model.article import Block, Show
+from sitegen.model.slots import Citation, Container, Expression, Flow, Footnote, Heading, Math
+from sitegen.problems import Mistake
+from sitegen.rendering.answered import Answered
+from sitegen.rendering.filling import Filler
+from sitegen.rendering.markup import LABEL_MATH, inside_of, start_tag
+from sitegen.rendering.reading_order import ReadingOrder, view_id
+
+_NOT_WORDS = re.compile(r"<(svg|math|script|style)\b" + inside_of(r"\1") + r"</\1>")  # in the author's own HTML
+_BREAK = re.compile(r"</(?:p|li|td|th|dd|pre|figcaption|summary|div)>|<br>")
+_OTHER_TAG = re.compile(r"<(?!p>|/?h[1-6]\b)[^<>]*>")
+
+
+def searched_html(body: Flow, references: str, answered: Answered, order: ReadingOrder, filler: Filler) -> str:
+    """Headings and paragraphs only, which spares the indexer any nesting."""
+
+    def pieces(flow: Flow) -> Iterator[str]:
+        for piece in flow:
+            match piece:
+                case str():
+                    yield piece
+                case Expression():
+                    yield escape(answered.text(piece, {}))
+                case Math():
+                    yield "…"
+                case Heading():
+                    yield from (start_tag(f"h{piece.level}", id=piece.id), *pieces(piece.content), f"</h{piece.level}>")
+                case Container() if answered.is_shown(piece, {}):
+                    yield from (*pieces(piece.title), "<p>", *pieces(piece.content))
+                case Footnote() if order.notes[piece.note].is_at_home_in(piece):
+                    yield from ("<p>", *pieces(piece.note.content), "<p>")
+                case Citation():
+                    with suppress(Mistake):  # the page itself reports it
+                        yield filler.citation(piece)
+                case Block() | Show():
+                    for display in answered.answer(piece, {}) or ():
+                        yield f"<p>{order.views[view_id(display)].label}. "
+                        yield from pieces(order.caption(piece, display) or [LABEL_MATH.sub("…", display["caption"])])
+                        yield "<p>"
+
+    html = _NOT_WORDS.sub(" ", "".join(pieces(body)) + references)
+    return _OTHER_TAG.sub("", _BREAK.sub("<p>", html))
