@@ -143,11 +143,11 @@ def _conditions_of_questions(text: Flow) -> dict[Expression | When | Part, _Cond
             elif isinstance(slot, Footnote):
                 # A note is needed wherever any of its marks is shown, so only the conditions of all of them hold.
                 before = notes.get(slot.note)
-                within = notes[slot.note] = (
-                    around if before is None else tuple(when for when in before if when in around)
-                )
+                if before is not None:
+                    within = tuple(when for when in before if when in around)
                 if within == before:
                     continue
+                notes[slot.note] = within
             gather(slot.inside, within)
 
     gather(text, ())

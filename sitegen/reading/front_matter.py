@@ -9,12 +9,17 @@ from typing import Any
 from sitegen.model.article import Each, FrontMatter
 from sitegen.model.outline import Entries, Items, Node, Scalar, as_entries, as_items, as_scalar, is_mapping
 from sitegen.problems import Mistake, Place, Problems, closest, hint
+from sitegen.reading.drafts import is_filed_as_draft, opens_as_draft, withholds
 from sitegen.reading.yaml import DEEPEST, read_yaml
 from sitegen.values.formats import MONTHS
 
 # Lenient, because front matter that goes unseen would publish a draft.
 _OPENING = re.compile(
-    r"(?:\s|<!--.*?-->)*+---+[ \t]*(?:#[^\n]*)?\n(?=#|---|[^\n]*:|\s*(?:#[^\n]*\s*)*+[a-z_]+:)", re.DOTALL
+    r"""(?:\s|<!--.*?-->)*+ ---+ [ \t]* (?:ya?ml[ \t]*)? (?:\#[^\n]*)? \n
+    (?= \# | --- | [^\n]*:
+      # After a blank line it may be a rule above prose, so the first word must look like a key.
+      | \s* (?:\#[^\n]*\s*)*+ ["']? (?:[a-z_][\w-]* | (?i:title|date|draft|status|author|tags)) ["']? [ ]*: )""",
+    re.DOTALL | re.VERBOSE,
 )
 _CLOSING = re.compile(r"^ ?(?:---+|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:(?:T|\s+)(\d\d?)(:.*))?")
@@ -27,31 +32,44 @@ _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 def read_front_matter(text: str, file: str, problems: Problems) -> tuple[FrontMatter, str, Place]:
     """The front matter, the text after it, and where that text starts."""
-    if text.startswith("+++\n"):
+    if text.lstrip().startswith("+++\n"):
         raise Mistake("front matter is YAML between `---` lines, not TOML between `+++` lines")
-    known: dict[str, Any] = {}
+    known: dict[str, Any] = {"draft": is_filed_as_draft(file)}
     if day := _DATED_FILE.search(file):
         with suppress(Mistake):
             known["date"] = _date(Scalar(Place(file), day[1]))
     if not (opening := _OPENING.match(text)):
+        known["draft"] |= opens_as_draft(text)
         return FrontMatter(**known), text, Place(file)
     first = opening[0].count("\n")
     if not (closing := _CLOSING.search(text, opening.end())):
         raise Mistake("the front matter is never closed; end it with a line of `---`", Place(file, first))
+    entries = read_yaml(text[opening.end() : closing.start()], Place(file, first + 1)).entries
     extra = {}
-    for key, node in read_yaml(text[opening.end() : closing.start()], Place(file, first + 1)).entries.items():
+    for key, node in entries.items():
         with problems.at(node.place):
-            if key not in _READERS and key not in ("authors", "published"):
-                _refuse_near_miss(key)
+            name = "author" if key == "authors" else key
+            is_empty = isinstance(node, Scalar) and node.text in ("", "~", "null")
+            if name not in _READERS:
+                if not _is_withheld({key: node}):
+                    _refuse_near_miss(key)
                 extra[key] = _plain(node)
-            elif key == "published":  # Jekyll's way to say `draft`, unless it is a date
-                known["draft"] = known.get("draft") or _TRUTH.get(as_scalar(node).word.lower()) is False
-            elif key == "draft":
-                known["draft"] = _truth(node) or known.get("draft", False)
-            elif not isinstance(node, Scalar) or node.text not in ("", "~", "null"):
-                name = key if key in _READERS else "author"
+            elif name == "draft" or not is_empty:
                 known[name] = _READERS[name](node)
-    return FrontMatter(**known, extra=extra), text[closing.end() :], Place(file, text.count("\n", 0, closing.end()) + 1)
+    known["draft"] |= _is_withheld(entries)
+    body_start = Place(file, text.count("\n", 0, closing.end()) + 1)
+    return FrontMatter(**known, extra=extra), text[closing.end() :], body_start
+
+
+def _is_withheld(entries: dict[str, Node]) -> bool:
+    """Any one key is enough, so that `draft: false` beside `status: draft` publishes nothing."""
+    for key, node in entries.items():
+        with suppress(Mistake):
+            if key in ("build", "_build") and _is_withheld(as_entries(node)):  # Hugo's `build: {render: never}`
+                return True
+            if any(isinstance(item, Scalar) and withholds(key, item.word) for item in as_items(node)):
+                return True
+    return False
 
 
 def _refuse_near_miss(key: str) -> None:
@@ -129,6 +147,9 @@ def _each(node: Node) -> Each:
     if "file" not in given or "by" not in given:
         raise Mistake("`each` needs a `file` and a column to go `by`, like `each: {file: ab.csv, by: country}`")
     words = {key: as_scalar(value) for key, value in given.items() if key not in _DATA_OPTIONS}
+    for key in ("title", "description"):
+        if key in words and "{{" in words[key].text:
+            raise Mistake(f"this `{key}` is for the list of all reports, which has no values", words[key].place)
     return Each(
         words["file"],
         words["by"],

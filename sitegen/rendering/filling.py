@@ -9,6 +9,7 @@ from sitegen.model.article import Block, Controls, Show
 from sitegen.model.page import Page, PageLink
 from sitegen.model.slots import (
     Citation,
+    Confinement,
     Container,
     Expression,
     Flow,
@@ -127,13 +128,7 @@ class Filler:
     def _slot(self, slot: Slot, state: State) -> str:
         match slot:
             case Expression(in_attribute=confinement) if confinement:
-                if loose := [name for name in self._answered.controls_of(slot) if name not in state]:
-                    raise Mistake(f"text inside an HTML attribute cannot follow the control `{loose[0]}`")
-                return (
-                    confined(self._answered.text(slot, state), confinement)
-                    if self._answered.answer(slot, state)
-                    else ""
-                )
+                return self._in_attribute(slot, confinement, state)
             case Container() if not self._answered.controls_of(slot.condition):
                 return self._container(slot, state) if self._answered.is_shown(slot, {}) else ""
             case Heading():
@@ -174,6 +169,12 @@ class Filler:
                 self._page.links.append(PageLink(*slot.place, slot.target, needs_words=isinstance(slot, Reference)))
                 return token(len(answered.panels) + len(self._page.links) - 1)
         return ""
+
+    def _in_attribute(self, value: Expression, confinement: Confinement, state: State) -> str:
+        if loose := [name for name in self._answered.controls_of(value) if name not in state]:
+            raise Mistake(f"text inside an HTML attribute cannot follow the control `{loose[0]}`")
+        words = self._answered.answer(value, state)
+        return confined(words["text"], confinement) if words else ""
 
     def _value(self, slot: Expression | Math, state: State) -> str:
         if isinstance(slot, Math):

@@ -15,8 +15,8 @@ from sitegen.storage.files import SiteFiles
 from sitegen.values.formats import Format, reads
 
 THEME = Path(__file__).parent.parent / "theme"
-_STYLESHEETS = ("fonts", "base", "article", "widgets", "figures", "math", "code", "print")
-_SCRIPTS = ("site", "controls")
+_STYLESHEETS = ("fonts", "base", "article", "widgets", "tables", "figures", "math", "code", "print")
+_SCRIPTS = ("site", "controls", "tables")
 
 
 class _Unprintable(jinja2.ChainableUndefined):

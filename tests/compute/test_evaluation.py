@@ -90,13 +90,15 @@ SLIDER = params("k: 2; other: 1") + "```{controls}\nk: range(5)\n```\n\n"
 
 def states(site, article):
     shipped = json.loads(site.write(article).files()["a/states-0.json"])
-    return [[shipped["pieces"][piece] for piece in slot["pieces"]] for slot in shipped["slots"]]
+    chunks = shipped["chunks"]
+    return [["".join(chunks[i] for i in swap["pieces"][at]) for at in swap["states"]] for swap in shipped["swaps"]]
 
 
 def test_only_what_follows_a_control_is_shipped(site):
-    number, passage = states(site, SLIDER + "{{ 10 * k }} {{ other }}\n\n```{when} k > 2\n{{ 6 / k }}\n```")
+    number, inner, passage = states(site, SLIDER + "{{ 10 * k }} {{ other }}\n\n```{when} k > 2\n{{ 6 / k }}\n```")
     assert [re.sub("<.*?>", "", html) for html in number] == ["0", "10", "20", "30", "40"]
-    assert [re.sub("<.*?>", "", html).strip() for html in passage] == ["", "", "", "2", "1.5"]
+    assert [re.sub("<.*?>", "", html) for html in inner] == ["", "", "", "2", "1.5"]
+    assert [bool(html) for html in passage] == [False, False, False, True, True]
 
 
 def test_a_figure_keeps_its_horizontal_axis(site):
@@ -132,7 +134,7 @@ def test_notes_and_ids_work_around_a_passage_that_is_hidden_at_first(site):
     outside = "Out[^a] [](#big)\n```{show} coin.summary\n```\n[^a]: Short.\n[^b]: Long:\n\n    - {{ k }}\n"
     html = site.html(SLIDER + COIN + passage + outside)
     assert re.findall(r' id="(note-\d|coin-summary)"', html) == ["note-1", "coin-summary"]
-    assert 'id="note-2"' in states(site, {})[0][4]
+    assert 'id="note-2"' in states(site, {})[-1][4]
 
 
 def test_each_question_that_fails_in_some_state_is_told_once(site):

@@ -45,7 +45,7 @@ def test_other_keys_go_to_the_templates():
     ("line", "words"),
     [
         ("darft: true", "did you mean `draft`"),
-        ("Draft: true", "did you mean `draft`"),
+        ("Draft: perhaps", "did you mean `draft`"),
         ("draft: maybe", "`true` or `false`"),
         ("date: 2026-02-30", "does not exist"),
         ("date: 01/02/2026", "unclear"),

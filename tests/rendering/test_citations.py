@@ -6,7 +6,7 @@ import pytest
 
 from sitegen.model.slots import Citation, Cited
 from sitegen.model.works import Name, Work
-from sitegen.problems import Mistake
+from sitegen.problems import Mistake, Place
 from sitegen.rendering.citations import citation_html, references_html
 
 DOE, ROE, EMILE = Name("Doe", "Ann"), Name("Roe", "Bo"), Name("Émile", "Cy")
@@ -22,7 +22,7 @@ WORKS = {
 
 
 def cite(*cited, listed=None):
-    return citation_html(Citation(1, cited, ""), WORKS, listed)
+    return citation_html(Citation(Place("a.md", 1), cited, ""), WORKS, listed)
 
 
 def words(html):

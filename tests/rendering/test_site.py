@@ -152,3 +152,11 @@ def test_only_words_are_indexed(site):
     (fragment,) = [gzip.decompress(c).decode() for path, c in site.tree().items() if path.endswith(".pf_fragment")]
     assert all(word in fragment for word in ("Plain", "Aside", "Mine"))
     assert not any(word in fragment for word in ("α", "Density", "Median", "computed"))
+
+
+def test_hidden_and_editor_files_in_static_stay_at_home(site):
+    litter = [".env", "x/.idea/a.xml", ".well-known/.a.swp", "a.css~", "#a.css#", "~$a.docx", "a.js.BAK", "desktop.ini"]
+    kept = [".well-known/a.txt", "CNAME", "a~b.txt", "_headers"]
+    site.write({"content/a.md": "Text.", **{f"static/{name}": "mine" for name in litter + kept}})
+    assert {path for path, content in site.files().items() if content == b"mine"} == set(kept)
+    assert "never published" in site.problems("[a](/a.js.BAK)")

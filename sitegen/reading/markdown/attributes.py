@@ -8,8 +8,12 @@ from sitegen.reading.markdown.blocks import BlockSyntax
 from sitegen.reading.markdown.document import BARE, HEADING_TAGS, PASSAGE
 from sitegen.reading.markdown.lines import Lines
 
-_ONE = r"""([#.])([^\W\d][\w:.-]*+|(?<=#)\w[\w:.-]*+)|([A-Za-z][\w-]*+)=("[^"{}\n]*+"|'[^'{}\n]*+'|[^\s"'{}]++)|-"""
-ATTRIBUTES = re.compile(rf"\{{:?(?: *+(?:{_ONE}))++ *+\}}")
+_SHORT = r"\#\w[\w:.-]*+|\.[^\W\d][\w:.-]*+"
+_NAME = r"[A-Za-z][\w-]*+"
+_VALUE = r""""[^"{}\n]*+"|'[^'{}\n]*+'|[^\s"'{}]++"""
+_ONE = re.compile(f"({_SHORT})|({_NAME})=({_VALUE})")
+# Python's `re` can crash on a group that captures inside a possessive repeat, so this has none.
+ATTRIBUTES = re.compile(rf"\{{:?(?: *+(?:{_SHORT}|{_NAME}=(?:{_VALUE})|-))++ *+\}}")
 _KEPT = ("id", "class", "style", "title", "lang", "target", "rel", "width", "height")
 
 
@@ -17,8 +21,9 @@ def read_attributes(written: str) -> dict[str, str]:
     """The attributes that mean something in HTML. Options of other generators are dropped."""
     attributes: dict[str, str] = {}
     classes, styles = [], []
-    for sign, word, name, quoted in re.findall(_ONE, written):
-        name, value = {"#": "id", ".": "class"}.get(sign, name), word or quoted.strip("\"'")
+    for short, long_name, quoted in _ONE.findall(written):
+        name = long_name or ("id" if short[0] == "#" else "class")
+        value = short[1:] or quoted.strip("\"'")
         if name == "class":
             classes.append(value)
         elif name == "style":

@@ -34,7 +34,5 @@ def confinement_in(tag: str, attribute: str, value: str) -> Confinement:
             raise Mistake("`{{ … }}` can stand in an address only after its host, like `https://example.org/{{ id }}`")
         raise Mistake("an address inside the site cannot hold `{{ … }}`; write the path from this article")
     if "url(" in value.lower():
-        raise Mistake(
-            f"`{attribute}` cannot hold both `url(…)` and `{{{{ … }}}}`, as a value could choose what to load"
-        )
+        raise Mistake(f"`{attribute}` cannot hold `{{{{ … }}}}` beside `url(…)`, as it could choose what to load")
     return "word"

@@ -115,6 +115,7 @@ class _Converter(Document):
             self.parser.blockprocessors.register(block(self.parser), block.__name__, -rank)
         self.inlinePatterns = Registry()
         self.inlinePatterns.register(emphasis_processor(self), "emphasis", 0)
+        self.treeprocessors = Registry()  # `MarkdownText` runs its steps itself
         self.postprocessors = Registry()
         self.postprocessors.register(RawHtmlPostprocessor(self), "raw_html", 0)
         return self

@@ -16,10 +16,11 @@ from sitegen.reading.markdown.tex import OPENER, find_math, math_token
 
 _EXPRESSION = r"\{\{[^{}]*+\}\}"
 _VALUE = rf""""(?:{_EXPRESSION}|[^"])*+"|'(?:{_EXPRESSION}|[^'])*+'|(?:{_EXPRESSION}|[^\s"'=<>`])++"""
-_ATTRIBUTE = re.compile(rf"\s++([A-Za-z_:][\w.:-]*+)(?:\s*+=\s*+({_VALUE}))?+")
-TAG = re.compile(
-    rf"<(?:(?P<opens>[A-Za-z][A-Za-z0-9-]*+)(?:{_ATTRIBUTE.pattern}){{0,100}}+\s*+/?|/(?P<closes>[A-Za-z][A-Za-z0-9-]*+)\s*+)>"
-)
+_NAME = r"[A-Za-z_:][\w.:-]*+"
+_ATTRIBUTE = re.compile(rf"\s++({_NAME})(?:\s*+=\s*+({_VALUE}))?")
+_ATTRIBUTES = rf"(?:\s++{_NAME}(?:\s*+=\s*+(?:{_VALUE}))?+){{0,100}}+"  # no groups: see `attributes.ATTRIBUTES`
+_TAG_NAME = "[A-Za-z][A-Za-z0-9-]*+"
+TAG = re.compile(rf"<(?:(?P<opens>{_TAG_NAME}){_ATTRIBUTES}\s*+/?|/(?P<closes>{_TAG_NAME})\s*+)>")
 CODE_TAGS = ("code", "pre", "kbd", "samp", "tt")
 SCRIPT_TAGS = ("script", "style", "textarea")  # what they hold is not HTML
 _BLOCK_TAGS = (

@@ -1,6 +1,6 @@
 """Brackets around a value that would read as one with its neighbour: 2(3), 5 − (−3), (−3)², 1/(2 × 10⁸).
 
-They are decided on the finished MathML, where macros, braces, fonts and colours no longer hide what stands side by side.
+They are decided on the finished MathML, where macros, braces, fonts and colours no longer hide the neighbours.
 """
 
 import re

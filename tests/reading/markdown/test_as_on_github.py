@@ -1,15 +1,12 @@
 """What GitHub's own parser reads must come out with the same elements, addresses and words."""
 
 import re
-from html import escape
 from html.parser import HTMLParser
 from random import Random
 from urllib.parse import unquote
 
 import cmarkgfm
 import pytest
-
-from sitegen.model.slots import TOKEN
 
 
 class Outline(HTMLParser):
@@ -41,8 +38,7 @@ class Outline(HTMLParser):
 
 
 def assert_as_on_github(convert, text):
-    converted = convert(text)
-    ours = TOKEN.sub(lambda token: escape(converted.slots[int(token[1])].target), converted.html)
+    ours = convert(text, sound=False).html  # GitHub drops the surplus cells that are reported here
     theirs = cmarkgfm.markdown_to_html_with_extensions(
         text, cmarkgfm.Options.CMARK_OPT_UNSAFE, ["table", "autolink", "strikethrough", "tasklist"]
     )

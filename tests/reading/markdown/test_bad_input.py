@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitegen.reading.markdown import to_html, to_inline_html
 from sitegen.reading.markdown.blocks import MAX_NESTING
 from sitegen.reading.markdown.emphasis import MAX_MARKS
 
@@ -24,6 +23,20 @@ from sitegen.reading.markdown.emphasis import MAX_MARKS
         ("# a {#x}\n# b {#x}", 2, "already used on line 1"),
         ("a[^n]\n\n[^n]: b[^n]", 3, "another footnote"),
         ("[a](b/{{ c }}.md)", 1, "cannot hold"),
+        ("a|b\n-|-\n1|2\nP(H | D)|3", 4, "has 3 cells"),
+        ("a|b\n-|-\n`x|y`|3", 3, r"write `\|`"),
+        ("a\n<b OnClick='f({{ x }})'>", 2, "run as a script"),
+        ('<iframe srcdoc="{{ x }}"></iframe>', 1, "run as a script"),
+        ('<div x-data="{{ x }}">', 1, "run as a script"),
+        ('<div @click="f({{ x }})">', 1, "not clear"),
+        ('<div a="1"onclick="f({{ x }})">', 1, "not clear"),
+        ("[a](javascript:f({{ x }}))", 1, "only after its host"),
+        ('<a href="https://x.org{{ x }}">', 1, "only after its host"),
+        ('<form action="{{ x }}">', 1, "cannot hold"),
+        ('<img srcset="https://x.org/a 1x, {{ x }} 2x">', 1, "only after its host"),
+        ('<script src="https://x.org/{{ x }}"></script>', 1, "more than text"),
+        ('<meta http-equiv="refresh" content="{{ x }}">', 1, "more than text"),
+        ('<b style="background: URL({{ x }})">', 1, "what to load"),
         pytest.param("a\n\n" + "> - " * MAX_NESTING + "b", 3, "nested more than", id="nesting"),
         pytest.param("*a* " * MAX_MARKS, 1, "split it", id="marks"),
         pytest.param("[a] " * 300 + "\n\n[a]: b" + "c" * 100_000, 1, "add up to", id="addresses"),
@@ -55,13 +68,11 @@ PIECES = [
 
 
 @settings(max_examples=1000)
-@given(
-    st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.text(), st.sampled_from([to_html, to_inline_html])
-)
-def test_any_text_gives_html_or_a_located_problem(convert, text, using):
-    converted = convert(text, first=3, using=using, sound=False)
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.text(), st.booleans())
+def test_any_text_gives_html_or_a_located_problem(convert, text, caption):
+    converted = convert(text, first=3, caption=caption, sound=False)
     lines = range(3, 4 + text.count("\n"))
     assert all(problem.place.line in lines for problem in converted.problems)
     assert all(slot.line in lines for slot in converted.live())
-    for html in [converted.html, *(getattr(slot, "html", "") for slot in converted.live())]:
-        assert "\x02" not in html
+    for flow in [converted.flow, *(slot.inside for slot in converted.live())]:
+        assert not any("\x02" in piece or "\ufdd0" in piece for piece in flow if isinstance(piece, str))

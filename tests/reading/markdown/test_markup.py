@@ -10,7 +10,12 @@ import pytest
 @pytest.mark.parametrize(
     ("text", "html"),
     [
-        ("> [!TIP]\n> a", '<div class="alert tip"><p class="alert-title">Tip</p><p>a</p></div>'),
+        ("![a](b){#c width=50%}", '<p><img src="«Link»" alt="a" id="c" style="width: 50%"></p>'),
+        (
+            "a|b\n-|-\n1|2| <!-- c --> ||",
+            '<div class="scroll" tabindex="0"><table><thead><tr><th>a</th><th>b</th></tr></thead>'
+            "<tbody><tr><td>1</td><td>2</td></tr></tbody></table></div>",
+        ),
         ("- [x] a", '<ul><li class="task"><input type="checkbox" disabled checked aria-label="Done"> a</li></ul>'),
         (
             "a|b\n:-:|-",
@@ -58,7 +63,7 @@ def test_heading_ids(convert):
 
 def test_pygments_is_imported_only_for_a_language():
     script = (
-        "import sys; from sitegen.problems import Place, Problems; from sitegen.reading.markdown import to_html;"
-        "to_html('```\\na\\n```', Place('a.md'), [], Problems()); print('pygments' in sys.modules)"
+        "import sys; from sitegen.problems import Place, Problems; from sitegen.reading.markdown import MarkdownText;"
+        "MarkdownText('```\\na\\n```', Place('a.md'), Problems()).body([]); print('pygments' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"

@@ -1,7 +1,7 @@
 import pytest
 
+from sitegen.model.dollars import split_math
 from sitegen.model.slots import TOKEN, Expression, Math
-from sitegen.reading.markdown import to_inline_html
 
 
 @pytest.mark.parametrize(
@@ -60,6 +60,13 @@ def test_dollar_signs_that_are_not_math(convert, text):
     assert converted.html.count("$") == text.count("$")
 
 
+@pytest.mark.parametrize(
+    "text", ["$5 or $x$", "data$x and data$y", "The $n$th of $ \\alpha $", "$5-$8", r"\$a$ or $b$", '{{ f("$") }} $c$']
+)
+def test_a_label_has_the_same_math_as_prose(convert, text):
+    assert [tex.strip() for tex in split_math(text)[1::2]] == [math.tex for math in convert(text).live(Math)]
+
+
 def test_escaped_brackets_around_words_are_not_math(convert):
     assert convert(r"See \[1\] \[sic\]").html == "<p>See [1] [sic]</p>"
 
@@ -67,7 +74,7 @@ def test_escaped_brackets_around_words_are_not_math(convert):
 def test_values_in_math_keep_every_line(convert):
     converted = convert("> $$\n> a = \\val{x['}']\n>  | sig(2)} \\\\\n> \\value \\val{y}\n> $$", first=10)
     math, first, second = converted.live()
-    assert (math.line, first, second) == (11, Expression(11, "x['}']\n| sig(2)"), Expression(13, "y"))
+    assert (math.line, first.line, first.source, second.line, second.source) == (11, 11, "x['}']\n| sig(2)", 13, "y")
     assert TOKEN.sub("V", math.tex).split("\n")[2] == r"\value V"
 
 
@@ -87,7 +94,7 @@ def test_values_in_math_keep_every_line(convert):
     ],
 )
 def test_expressions(convert, text, source, as_text):
-    assert [(found.source, found.as_text) for found in convert(text).live()] == [(source, as_text)]
+    assert [(found.source, bool(found.in_attribute)) for found in convert(text).live()] == [(source, as_text)]
 
 
 @pytest.mark.parametrize(
@@ -108,6 +115,6 @@ def test_lines_are_counted_through_everything(convert):
 
 
 def test_a_caption_has_no_blocks(convert):
-    converted = convert("1. *Run* #2: {{ x }} for $p$", first=7, using=to_inline_html)
+    converted = convert("1. *Run* #2: {{ x }} for $p$", first=7, caption=True)
     assert converted.shape == "1. <em>Run</em> #2: «Expression» for «Math»"
     assert {slot.line for slot in converted.live()} == {7}

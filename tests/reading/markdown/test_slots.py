@@ -2,12 +2,12 @@
 
 import pytest
 
-from sitegen.model.slots import Citation, Cited, Expression, Fence, Footnote, Link, Reference, When
+from sitegen.model.slots import Anchor, Citation, Cited, Expression, Heading, walk
 
 
 def test_a_block_is_dedented_line_for_line(convert):
     converted = convert("> 1. Flip:\n>    ```{posterior} coin\n>    a:\n>\n>      b: {{ 1 }}\n>    ```", first=5)
-    assert converted.live() == [Fence(6, "posterior", "coin", "a:\n\n  b: {{ 1 }}\n")]
+    assert converted.facts() == [("Fence", 6, "posterior", "coin", "a:\n\n  b: {{ 1 }}\n")]
     assert converted.shape == "<blockquote><ol><li>Flip:«Fence»</li></ol></blockquote>"
 
 
@@ -18,12 +18,25 @@ def test_a_block_stands_outside_paragraphs(convert):
 def test_a_passage_shares_definitions_notes_and_ids(convert):
     text = "# A\n`````{when} x > 1\n# A\n[b][^n]\n````{when} y\n```{plot}\n```\n````\n`````\n[b]: c.md\n[^n]: {{ z }}"
     converted = convert(text)
-    outer, link, note, value, inner, fence = converted.live()
-    assert converted.shape == '<h1 id="a">A</h1>«When»'
-    assert (outer.line, outer.test, inner.line, inner.test) == (2, "x > 1", 5, "y")
-    assert isinstance(inner, When)
-    assert outer.html.startswith('<h1 id="a-1">')
-    assert (link, note.line, value, fence) == (Link(10, "c.md"), 4, Expression(11, "z"), Fence(6, "plot", "", ""))
+    outer, link, mark, value, inner, fence = converted.live()
+    assert converted.shape == '<h1 id="a">A</h1>«Container»'
+    assert (outer.line, outer.condition.test, inner.line, inner.condition.test) == (2, "x > 1", 5, "y")
+    assert outer.content[0].id == "a-1"
+    assert (link.line, link.target, mark.line, value.line, value.source) == (10, "c.md", 4, 11, "z")
+    assert inner.content == (fence,)
+
+
+def test_an_alert_is_a_container_too(convert):
+    (alert,) = convert("> [!TIP]\n> a").live()
+    assert (alert.box, alert.title, alert.content, alert.condition) == ("alert tip", ["Tip"], ("<p>a</p>",), None)
+
+
+def test_every_id_is_known(convert):
+    text = (
+        "[a]{#b} `c`{#d} <a name=e></a>\n{: #f}\n\n<h2 class=x id='g'>G *h*</h2><p id=i>\n\n# J\n{: #k}\n\n`<p id=no>`"
+    )
+    found = {slot.id: type(slot) for slot in walk(convert(text).flow)}
+    assert found == dict.fromkeys("bdefi", Anchor) | dict.fromkeys("gk", Heading)
 
 
 @pytest.mark.parametrize(
@@ -40,16 +53,18 @@ def test_a_passage_shares_definitions_notes_and_ids(convert):
     ],
 )
 def test_internal_links_become_slots(convert, text, targets):
-    assert convert(text).live() == [Link(1, target) for target in targets]
+    assert convert(text).facts() == [("Link", 1, target) for target in targets]
 
 
 def test_a_link_without_words_is_a_reference(convert):
-    assert convert("[](#a)\n[](b.md#c)").live() == [Reference(1, "#a"), Reference(2, "b.md#c")]
+    assert convert("[](#a)\n[](b.md#c)").facts() == [("Reference", 1, "#a"), ("Reference", 2, "b.md#c")]
 
 
 def test_citations(convert):
     text = "[see @a:1, p. 3;\n-@b]"
-    assert convert(text).live() == [Citation(1, (Cited("a:1", "see", "p. 3"), Cited("b", with_author=False)), text)]
+    assert convert(text).facts() == [
+        ("Citation", 1, (Cited("a:1", "see", "p. 3"), Cited("b", with_author=False)), text, False)
+    ]
 
 
 @pytest.mark.parametrize("text", ["[ann@x.org]", "[@ann](https://x.org)", "[@ann]\n\n[@ann]: https://x.org", "@ann"])
@@ -61,8 +76,9 @@ def test_footnotes(convert):
     converted = convert("a[^N] b^[*c*]\nd[^n] [^none]\n\n[^n]: one\n\n    two\n[^unused]: {% secret %}")
     first, inline, second = converted.live()
     assert converted.shape == "<p>a«Footnote» b«Footnote»d«Footnote» [^none]</p>"
-    assert (first, second) == tuple(Footnote(line, "n", "<p>one</p>\n<p>two</p>") for line in (1, 2))
-    assert inline.html == "<p><em>c</em></p>"
+    assert (first.line, second.line, first.note.content) == (1, 2, ("one<br>two",))
+    assert first.note is second.note
+    assert inline.note.content == ("<em>c</em>",)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +98,7 @@ def test_footnotes(convert):
 )
 def test_comments_vanish(convert, text):
     converted = convert(text)
-    assert "secret" not in converted.html + repr(converted.slots)
+    assert "secret" not in repr(converted.flow)
     assert not converted.live(Expression)
 
 

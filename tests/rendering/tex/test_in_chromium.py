@@ -5,28 +5,37 @@ from axe_playwright_python.sync_playwright import Axe
 
 import sitegen
 from sitegen.model.slots import Math
+from sitegen.problems import Place
 from sitegen.rendering.tex import Typesetter
 
 CSS = Path(sitegen.__file__).parent / "theme" / "assets" / "math.css"
 WIDE = "+".join([r"P(A \mid B)"] * 12)
 FORMULAS = [
-    Math(1, r"\eqref{wide}", False),
-    Math(2, WIDE, False),
-    Math(3, r"\begin{align} a+b+c &= \left(\frac{\sum_i x_i}{n}\right) \\ d &= \hat\theta' \end{align}", True),
-    Math(4, r"\mathcal N(\bm\mu, \Sigma) \propto \mathbb E[\log \bar X] \sqrt{\pi} \binom nk \int_0^\infty", True),
-    Math(5, r"\Bigl[ x \Bigr]_0^1", False),
-    Math(6, WIDE + r"\label{wide}", True),
+    Math(Place("a.md", 1), r"\eqref{wide}", False),
+    Math(Place("a.md", 2), WIDE, False),
+    Math(
+        Place("a.md", 3),
+        r"\begin{align} a+b+c &= \left(\frac{\sum_i x_i}{n}\right) \\ d &= \hat\theta' \end{align}",
+        True,
+    ),
+    Math(
+        Place("a.md", 4),
+        r"\mathcal N(\bm\mu, \Sigma) \propto \mathbb E[\log \bar X] \sqrt{\pi} \binom nk \int_0^\infty",
+        True,
+    ),
+    Math(Place("a.md", 5), r"\Bigl[ x \Bigr]_0^1", False),
+    Math(Place("a.md", 6), WIDE + r"\label{wide}", True),
 ]
 
 
 @pytest.fixture(scope="module")
 def phone(browser, tmp_path_factory):
-    typesetter = Typesetter("a.md", FORMULAS, {})
+    typesetter = Typesetter(FORMULAS, {})
     file = tmp_path_factory.mktemp("math") / "index.html"
     file.write_text(
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>Math</title><link rel="stylesheet" '
         f'href="{CSS.as_uri()}"><main style="font-size:19px"><h1>Math</h1>'
-        + "".join(f"<p>See {typesetter.html(formula, {})}</p>" for formula in FORMULAS),
+        + "".join(f"<p>See {typesetter.html(formula, [])}</p>" for formula in FORMULAS),
         "utf-8",
     )
     page = browser.new_page(viewport={"width": 360, "height": 640})

@@ -12,9 +12,9 @@ VAL = token(0)
 
 
 def page(*sources, macros=None, value="13/22", display=True):
-    formulas = [Math(10 * index, tex, display) for index, tex in enumerate(sources, 1)]
-    typesetter = Typesetter("a.md", formulas, macros or {})
-    html = [typesetter.html(formula, {0: value}) for formula in reversed(formulas)]
+    formulas = [Math(Place("a.md", 10 * index), tex, display) for index, tex in enumerate(sources, 1)]
+    typesetter = Typesetter(formulas, macros or {})
+    html = [typesetter.html(formula, [value]) for formula in reversed(formulas)]
     return html[::-1], typesetter.labels
 
 
@@ -65,7 +65,7 @@ def test_what_a_reader_sees(tex, reads):
         (r"\dfrac ab", ".//mfrac[@style='math-style:normal;']", 1),
         (r"\bigl(x\bigr)", ".//mo[@minsize]", 2),
         ("()" * 9 + r"\sqrt[3]{x}\left[x\right]", ".//mroot", 1),
-        (f"x^{VAL}", ".//msup/mfrac/mn", 2),
+        (f"x^{VAL}", ".//msup//mfrac/mn", 2),
     ],
 )
 def test_structure(tex, path, count):
@@ -114,8 +114,8 @@ def test_numbering():
 
 
 def test_a_reference_is_a_link():
-    formulas = [Math(1, r"\eqref{a rule}", False), Math(2, r"x\label{a rule}", True)]
-    html = Typesetter("a.md", formulas, {}).html(formulas[0], {})
+    formulas = [Math(Place("a.md", 1), r"\eqref{a rule}", False), Math(Place("a.md", 2), r"x\label{a rule}", True)]
+    html = Typesetter(formulas, {}).html(formulas[0], [])
     assert html == '<a href="#a-rule" aria-label="(1)"><math><mtext>(1)</mtext></math></a>'
 
 
@@ -177,7 +177,7 @@ def test_what_is_just_within_the_limits_is_typeset():
     ],
 )
 def test_plain_text(tex, reads):
-    assert plain_text(tex) == reads
+    assert plain_text(tex, values=[VAL]) == reads
 
 
 COMMANDS = r"""\\ \\[2pt] \text \textbf \frac \sqrt \left( \right) \log \sum \limits \operatorname \mathop \bm \not
@@ -198,12 +198,71 @@ TEX = st.recursive(
 @settings(derandomize=True, deadline=None, database=None, max_examples=500)
 @given(TEX | st.text(), st.booleans())
 def test_any_tex_gives_only_mathml_or_a_placed_mistake(tex, display):
-    assert isinstance(plain_text(tex), str)
+    assert isinstance(plain_text(tex, values=["−2"]), str)
     try:
-        root = tree(tex, value="<img onerror=x>", display=display)
+        root = tree(tex, value="−1<img onerror=x>", display=display)
     except Mistake as mistake:
         assert mistake.place.file == "a.md"
         return
     for element in root.iter():
         assert element.tag in ("p", "span", "a") or element.tag.startswith("m")
         assert not any(name.startswith("on") for name in element.attrib)
+
+
+@pytest.mark.parametrize(
+    ("tex", "value", "reads"),
+    [
+        *((tex, "3", "2(3)") for tex in ["2@", "2 @", r"2\,@", "2{@}", r"{2}\textcolor{red}{@}", r"\text{2@}"]),
+        (r"\def\two{2}\two@", "3", "2(3)"),
+        (r"\mathbf{2}@", "3", "𝟐(3)"),
+        ("@2", "3", "(3)2"),
+        ("@.5", "3", "(3).5"),
+        ("@2^n", "3", "(3)2n"),
+        ("@@@", "3", "3(3)3"),
+        ("0.@", "3", "0.(3)"),
+        ("2@", "1/2", "2(12)"),
+        (r"@\frac12", "3", "(3)12"),
+        ("2@", "2.21M", "2(2.21M)"),
+        *(
+            (f"{before}@", "−3", f"{reads}(−3)")
+            for before, reads in [("5-", "5−"), ("-", "−"), ("x", "x"), ("x^2", "x2")]
+        ),
+        *(
+            (f"{before}@", "−3", f"{reads}(−3)")
+            for before, reads in [("(a)", "(a)"), (r"a\cdot ", "a⋅"), (r"\exp ", "exp")]
+        ),
+        ("1+@", "+3%", "1+(+3%)"),
+        ("1-@", "−$5.00", "1−(−$5.00)"),
+        *((tex, "−3", "(−3)2") for tex in ["@^2", "{@}^2", r"{\color{red}@}^{2}", r"\text{@}^2"]),
+        ("@_i^2", "−3", "(−3)i2"),
+        ("@!", "1/2", "(12)!"),
+        ("1/@", "2 × 10⁸", "1/(2×108)"),
+        (r"2\times@", "3:1", "2×(3:1)"),
+        (r"\begin{aligned}a&=2@\\b&=@\end{aligned}", "−3", "a=2(−3)b=−3"),
+        # Where nothing can be misread, there are no brackets.
+        ("x=@", "−3", "x=−3"),
+        (r"[@,@]\le@\to@\quad@", "−3", "[−3,−3]≤−3→−3−3"),
+        (r"x^@+\frac@@+\sqrt@+|@|", "−3", "x−3+−3−3+−3+|−3|"),
+        (r"\text{so }@", "−3", "so −3"),
+        (r"@x+@^2+x^2@+@\frac ab+f(1,@)", "3", "3x+32+x23+3ab+f(1,3)"),
+        ("x=@", "3:1", "x=3:1"),
+    ],
+)
+def test_a_value_never_joins_its_neighbour(tex, value, reads):
+    assert text(tex.replace("@", VAL), value=value).replace("·", "⋅") == reads
+
+
+@pytest.mark.parametrize(
+    ("tex", "cited", "shown"),
+    [
+        (r"\begin{align} a \\ b \\ c \end{align}\label{x}", "(1–3)", "a(1)b(2)c(3)"),
+        (r"\label{x}\begin{equation} a \end{equation}", "(1)", "a(1)"),
+        (r"\begin{gather} a \notag \\ b \end{gather}. \label{x}", "(1)", "ab.(1)"),
+        (r"\begin{gather} a \tag{A} \\ b \end{gather}\label{x}", "(A, 1)", "a(A)b(1)"),
+        (r"\begin{align*} a \\ b \end{align*}\label{x}", "(1)", "ab(1)"),
+        (r"\begin{subequations}\begin{gather} a \\ b \end{gather}\end{subequations}\label{x}", "(1a–1b)", "a(1a)b(1b)"),
+    ],
+)
+def test_a_label_beside_an_environment_cites_its_rows(tex, cited, shown):
+    (html,), labels = page(tex)
+    assert (labels, text(tex), html.count('id="x"')) == ({"x": cited}, shown, 1)
