@@ -1,27 +1,54 @@
 """What a cell of a data file can hold."""
 
+from collections.abc import Callable
 from datetime import date
 from fractions import Fraction
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from sitegen.problems import Mistake, Place
+
+# Where a text stands among others of its kind, or None if it is not of that kind.
+Order: TypeAlias = Callable[[str], Any]
+
+# As spreadsheets write them in several languages.
+TRUTHS = {
+    **dict.fromkeys(["true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "sann", "sant", "sand"], True),
+    **dict.fromkeys(["false", "falsch", "faux", "falso", "onwaar", "usann", "falskt", "falsk"], False),
+    **dict.fromkeys(["tosi", "prawda", "pravda", "истина"], True),
+    **dict.fromkeys(["epätosi", "fałsz", "nepravda", "ложь"], False),
+}
+ANSWERS = TRUTHS | {"yes": True, "y": True, "t": True, "1": True, "no": False, "n": False, "f": False, "0": False}
+
+
+class Known(NamedTuple):
+    """What the rest of its column tells about a cell of text."""
+
+    doubt: str = ""  # why it could not be read, where it could mean two things: the cause and the mend
+    mend: str = ""  # for a word among numbers or dates: how to have it read otherwise
+    spellings: frozenset[str] = frozenset()  # the other ways in which the column writes it
+    order: Order | None = None
+
+
+_NOTHING = Known()
 
 
 class CellText(str):
     """A cell that is not a number or a date, blank ones included. Using it as one is reported at its own line."""
 
-    __slots__ = ("column", "doubt", "place")
-    place: Place
+    __slots__ = ("column", "known", "place")
+    place: Place | None
     column: str
-    doubt: str  # why it could not be read, where it looks like a number or a date: the cause and the mend
+    known: Known
 
-    def __new__(cls, text: str, place: Place, column: str, doubt: str = "") -> "CellText":
+    def __new__(cls, text: str, place: Place | None = None, column: str = "", known: Known = _NOTHING) -> "CellText":
         cell = super().__new__(cls, text)
-        cell.place, cell.column, cell.doubt = place, column, doubt
+        cell.place = place
+        cell.column = column
+        cell.known = known
         return cell
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return CellText, (str(self), self.place, self.column, self.doubt)
+        return CellText, (str(self), self.place, self.column, self.known)
 
     def _refuse(self, *others: object) -> NoReturn:
         raise self.is_not("a number")
@@ -33,13 +60,20 @@ class CellText(str):
         return other + str(self) if isinstance(other, str) else self._refuse()
 
     @property
+    def doubt(self) -> str:
+        return self.known.doubt
+
+    @property
     def is_unclear(self) -> bool:
         """Blank, or an unreadable number or date: not to be taken for a name."""
         return not self or bool(self.doubt)
 
     def is_not(self, wanted: str) -> Mistake:
-        found = f"holds `{self}`" if self else "is blank"
-        reason = f": {self.doubt}" if self.doubt else ""
+        if self:
+            found = f"holds `{self}`"
+        else:
+            found = " or ".join(["is blank", *(f"`{text}`" for text in sorted(self.known.spellings))])
+        reason = f": {self.doubt}" if self.doubt else f"; {self.known.mend}" if self.known.mend else ""
         return Mistake(f"the cell in column `{self.column}` {found} where {wanted} is needed{reason}", self.place)
 
 
@@ -50,3 +84,16 @@ class TrueLetter(str):
 
 
 Datum: TypeAlias = int | Fraction | date | str
+
+
+def known_of(value: object) -> Known:
+    return value.known if isinstance(value, CellText) else _NOTHING
+
+
+def placed(text: str, place: Place, column: str) -> str:
+    """Text as it is taken out of a column. It gets its place only now, since a million places take much memory."""
+    return text if isinstance(text, TrueLetter) else CellText(text, place, column, known_of(text))
+
+
+def doubtful(text: str, doubt: str) -> CellText:
+    return CellText(text, known=Known(doubt=doubt))

@@ -1,89 +1,156 @@
-"""Whether two single values are equal, and which comes first."""
+"""Whether two single values are equal, and which comes first.
+
+Text in quotes is read as the cell beside it was, so `row.price == "$5"` and `row.at > "9:30"` mean what they say.
+"""
 
 import operator
-import re
-from collections.abc import Callable
-from datetime import date, datetime
+from collections.abc import Callable, Sequence
+from datetime import date
 from fractions import Fraction
-from functools import cache
+from functools import cmp_to_key
 from typing import Any
 
 from sitegen.problems import Mistake
 from sitegen.stats.numbers import Approx, certain_sign
+from sitegen.values import orders
 from sitegen.values.budget import spend
-from sitegen.values.cells import CellText
+from sitegen.values.cells import ANSWERS, CellText, Order, known_of
+from sitegen.values.dates import as_date, on_one_scale
 from sitegen.values.demands import LISTS, as_list, as_number, needed
 from sitegen.values.formats import Code, Setting
+from sitegen.values.numerals import numbers_in
+from sitegen.values.stamps import stamp
 
 _NUMBERS = (int, Fraction, Approx)
 _PLAINLY_COMPARED = {(a, b) for a in (int, Fraction) for b in (int, Fraction)} | {(date, date)}
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ]\d\d:)")
-
-
-def comparable(left: Any, right: Any) -> tuple[Any, Any]:
-    """Two values of one kind. Comparing a number with text is a mistake, never merely false."""
-    if isinstance(left, _NUMBERS) or isinstance(right, _NUMBERS):
-        return certain_sign(as_number(left), as_number(right)), 0
-    if _is_date(left) or _is_date(right):
-        left, right = as_date(left), as_date(right)
-        if type(left) is not type(right):  # a day holds all of its hours
-            return left.toordinal(), right.toordinal()
-    return left, right
-
-
-def _is_date(value: object) -> bool:
-    return isinstance(value, date) or (type(value) is str and _ISO_DATE.match(value) is not None)
-
-
-def as_date(value: object) -> date:
-    if isinstance(value, date):
-        return value
-    if isinstance(value, str) and not isinstance(value, CellText):
-        return _written_date(value)
-    raise needed("a date", value)
-
-
-@cache
-def _written_date(text: str) -> date:
-    try:
-        return date.fromisoformat(text) if len(text) <= 10 else datetime.fromisoformat(text).replace(tzinfo=None)
-    except ValueError:
-        raise Mistake(f'`{text}` is not a date; write it like "2027-01-31"') from None
 
 
 def equal(left: Any, right: Any) -> bool:
-    if (type(left), type(right)) in _PLAINLY_COMPARED or (isinstance(left, str) and left == right):
+    if (type(left), type(right)) in _PLAINLY_COMPARED:
         return bool(left == right)
+    if isinstance(left, str) and isinstance(right, str):
+        return left == right or _is_spelt(left, right) or _is_spelt(right, left)
     if isinstance(left, LISTS) and isinstance(right, LISTS):
         spend(len(left))
         return len(left) == len(right) and all(map(equal, left, right))
-    if _is_a_name_beside(left, right) or _is_a_name_beside(right, left):
-        return False
+    if isinstance(left, str):
+        return _says(left, right)
+    if isinstance(right, str):
+        return _says(right, left)
     return bool(operator.eq(*comparable(left, right)))
 
 
-def _is_a_name_beside(one: object, other: object) -> bool:
-    """`row.n != ""` skips blank cells, and a column of names may hold both `101` and `B2`."""
-    if isinstance(one, Code | Setting):
-        return isinstance(other, CellText) and not other.is_unclear
-    if type(one) is not str or isinstance(other, str):
+def _is_spelt(cell: str, text: str) -> bool:
+    """Whether `text` is another way to write what the cell holds."""
+    if not isinstance(cell, CellText):
         return False
-    return not one or (isinstance(other, _NUMBERS) and not re.fullmatch(r"[-\d., %]+", one))
+    known = cell.known
+    if known.doubt and text and (folded(cell) == folded(text) or stamp(text) or numbers_in(text)):
+        raise cell.is_not("a clear value")
+    if text in known.spellings:
+        return True
+    if known.order is None or known.order is orders.amount:  # `007` is not `7`
+        return False
+    rank = known.order(cell)
+    return rank is not None and bool(rank == known.order(text))
+
+
+def _says(text: str, value: object) -> bool:
+    """Whether a text stands for a value that is none. A cell that should have been a number is never merely unequal."""
+    if isinstance(value, bool) and text.lower() in ANSWERS:
+        return ANSWERS[text.lower()] == value
+    if isinstance(text, CellText):
+        if isinstance(value, Code | Setting) and not text.is_unclear and not text.isdecimal():
+            return False  # a column of names may hold both `101` and `B2`
+    elif isinstance(value, _NUMBERS):
+        return any(certain_sign(value, number) == 0 for number in numbers_in(text))
+    elif not text or (isinstance(value, date) and not any(map(str.isdigit, text)) and not orders.month_name(text)):
+        return False
+    return bool(operator.eq(*comparable(text, value)))
+
+
+def folded(text: str) -> str:
+    """A name without what people type carelessly: letter case, spaces, and a full stop or a comma at its end."""
+    return " ".join(text.casefold().split()).rstrip(".,; ")
+
+
+def comparable(left: Any, right: Any) -> tuple[Any, Any]:
+    """Two values of one kind. Comparing a number with a word is a mistake, never merely false."""
+    if isinstance(left, _NUMBERS) or isinstance(right, _NUMBERS):
+        return certain_sign(_number(left), _number(right)), 0
+    if isinstance(left, date) or isinstance(right, date):
+        return on_one_scale(_date(left), _date(right))
+    if isinstance(left, str) and isinstance(right, str):
+        return _ranks(left, right)
+    return left, right
+
+
+def _number(value: object) -> Any:
+    is_code = isinstance(value, CellText) and value.isdecimal() and not value.doubt
+    if isinstance(value, str) and (is_code or type(value) is str) and len(numbers := numbers_in(value)) == 1:
+        return numbers.pop()
+    return as_number(value)
+
+
+def _date(value: object) -> date:
+    found = as_date(value)
+    if found is None:
+        raise needed("a date", value)
+    return found
+
+
+def _ranks(left: str, right: str) -> tuple[Any, Any]:
+    order = known_of(left).order or known_of(right).order
+    if order is None and type(left) is type(right) is str:
+        if stamp(left) and stamp(right):
+            return on_one_scale(_date(left), _date(right))
+        if numbers_in(left) and numbers_in(right):
+            return _number(left), _number(right)
+    ranks = _rank(left, order), _rank(right, order)
+    if order is orders.amount and ranks[0][1] != ranks[1][1]:
+        raise Mistake(f"`{left}` and `{right}` are in different units, and cannot be ordered")
+    return ranks
+
+
+def _rank(text: str, order: Order | None) -> Any:
+    if isinstance(text, CellText) and (text.is_unclear or text.known.mend):
+        raise text.is_not("a number or a date")
+    if order is None:
+        return orders.natural(text), str(text)
+    rank = order(text)
+    if rank is None and isinstance(text, CellText):
+        message = text.is_not("a value with an order")
+        raise Mistake(f"{message}; `types: {{{text.column}: text}}` orders it as a word", text.place)
+    if rank is None:
+        raise Mistake(f"`{text}` cannot be ordered among these cells; write it as they are written")
+    return rank
 
 
 def ordering(test: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
     def apply(left: Any, right: Any) -> bool:
         if (type(left), type(right)) in _PLAINLY_COMPARED:
             return test(left, right)
-        left, right = comparable(left, right)
         for side in (left, right):
-            if isinstance(side, CellText) and side.is_unclear:
-                raise side.is_not("a number or a date")
             if not isinstance(side, (*_NUMBERS, str, date)):
                 raise needed("a number", side)
-        return test(left, right)
+        return test(*comparable(left, right))
 
     return apply
+
+
+def in_order(values: Sequence[Any]) -> list[int]:
+    """The positions of the values, least first. Equal ones keep their order."""
+    types = set(map(type, values))
+    keys: Sequence[Any]
+    if types <= {int, Fraction, bool} or types == {date}:
+        keys = values
+    elif values and all(issubclass(each, str) for each in types):
+        order = next(filter(None, (known_of(text).order for text in values)), None)
+        keys = [_rank(text, order) for text in values]
+    else:
+        is_less = ordering(operator.lt)
+        keys = list(map(cmp_to_key(lambda left, right: -is_less(left, right)), values))
+    return sorted(range(len(keys)), key=keys.__getitem__)
 
 
 def contains(item: Any, collection: Any) -> bool:

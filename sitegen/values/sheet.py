@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from sitegen.problems import Mistake, Place, hint
-from sitegen.values.cells import CellText, Datum, TrueLetter
+from sitegen.values.cells import CellText, Datum, TrueLetter, placed
 
 
 class Column(list[Datum]):
@@ -31,7 +31,7 @@ class _ColumnWithText(Column):
     def _placed(self, datum: Datum, line: int) -> Datum:
         if not isinstance(datum, str) or isinstance(datum, TrueLetter):
             return datum
-        return CellText(datum, Place(self._file, line), self._name, getattr(datum, "doubt", ""))
+        return placed(datum, Place(self._file, line), self._name)
 
 
 class Sheet:

@@ -66,7 +66,7 @@ def test_values(text, expected):
         ("1 | precent", "did you mean `percent`"),
         ("factorial(2.5)", "whole number"),
         ("choose(3)", "choose(n, k)"),
-        ('1 == "1"', "a number is needed"),
+        ('1 < "one"', "a number is needed"),
         ("[1][3]", "no item 3"),
         ('claim("big", 13/22 > 2/3)', "13/22 is 0.590909"),
         ("uniform.__class__", "no value"),

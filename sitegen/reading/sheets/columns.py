@@ -9,7 +9,7 @@ from sitegen.problems import Place
 from sitegen.reading.sheets.dates import read_dates
 from sitegen.reading.sheets.grid import POINT, tidy
 from sitegen.reading.sheets.numerals import LARGEST_EXPONENT, MOST_DIGITS, Numeral, decimal_marks, numeral, scaled
-from sitegen.values.cells import CellText, Datum, TrueLetter
+from sitegen.values.cells import Datum, TrueLetter, doubtful
 
 _CODE = re.compile("0[0-9]+")
 _BARE = re.compile(rf"(-?(?:0|[1-9][0-9]{{0,39}}))(?:[.{POINT}]([0-9]{{1,40}}))?")
@@ -30,7 +30,7 @@ def read_column(cells: list[str], name: str, header: Place, separator: str, mark
         meanings = {}
         for cell, text in texts.items():
             meaning = read[text] if text in read else text.replace(POINT, ".")
-            meanings[cell] = CellText(text, header, name, meaning) if isinstance(meaning, _Doubt) else meaning
+            meanings[cell] = doubtful(text, meaning) if isinstance(meaning, _Doubt) else meaning
         if {"t", "f"} <= (letters := {text.lower() for text in texts.values()}) and "h" not in letters:
             meanings |= {cell: TrueLetter(text) for cell, text in texts.items() if text.lower() == "t"}
     return list(map(meanings.__getitem__, cells))
