@@ -1,0 +1,77 @@
+"""The checks of a family's arguments.
+
+Each also passes a float array, with an entry for each run of a simulation or each place of a grid. A family that
+is made of arrays answers only `draw`, `heights` and `log_heights`.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from sitegen.stats.inputs import number, written
+from sitegen.stats.numbers import Number, Refusal, divide
+
+LARGEST_COUNT = 10**12
+
+
+def checked(x: Number, what: str, rule: str, holds: Callable[[Any], Any]) -> Number:
+    """`x`, if it keeps a rule. `what` names the argument for the message."""
+    given: Any = x
+    if not isinstance(given, np.ndarray):
+        x = number(x)
+        if not holds(x):
+            raise Refusal(f"{what} must be {rule}, and {written(x)} is not")
+        return x
+    wrong = given[~(np.isfinite(given) & holds(given))]
+    if wrong.size:
+        raise Refusal(f"{what} must be {rule}, and here it can be {wrong[0]:.3g}")
+    return x
+
+
+def real(x: Number, what: str) -> Number:
+    return checked(x, what, "a finite number", lambda _: True)
+
+
+def positive(x: Number, what: str) -> Number:
+    return checked(x, what, "above 0", lambda x: x > 0)
+
+
+def share(x: Number, what: str) -> Number:
+    return checked(x, what, "from 0 to 1", lambda x: (x >= 0) & (x <= 1))
+
+
+def positive_share(x: Number, what: str) -> Number:
+    return checked(x, what, "above 0 and at most 1", lambda x: (x > 0) & (x <= 1))
+
+
+def whole(x: Number, what: str, least: int = 0) -> int:
+    def is_whole(x: Any) -> Any:
+        return x == np.floor(x) if isinstance(x, np.ndarray) else isinstance(x, int)
+
+    found: Any = checked(x, what, f"a whole number, {least} or more", lambda x: is_whole(x) & (x >= least))
+    checked(found, what, "at most 1e12", lambda x: x <= LARGEST_COUNT)
+    return found  # type: ignore[no-any-return]
+
+
+def reciprocal(x: Number) -> Number:
+    given: Any = x
+    return 1 / given if isinstance(given, np.ndarray) else divide(1, x)  # type: ignore[return-value]
+
+
+def one_of(family: str, unnamed: Number | None, lead: str, **named: Number | None) -> tuple[str, Number]:
+    """The name and value of an argument that textbooks give in two ways. `lead` is what is written before it."""
+    given = [(name, value) for name, value in named.items() if value is not None]
+    if len(given) == 1 and unnamed is None:
+        name, value = given[0]
+        return name, positive(value, f"the `{name}` of `{family}`")
+    shown = "…" if unnamed is None or isinstance(unnamed, np.ndarray) else written(number(unnamed))
+    ways = " or ".join(f"`{family}({lead}{name}={shown})`" for name in named)
+    reason = "give only one of the two" if given else "textbooks differ here, so say which you mean"
+    raise Refusal(f"{reason}: {ways}")
+
+
+def call(family: str, *arguments: Number, **named: Number) -> str:
+    """A family as an author would write it."""
+    texts = [*map(written, arguments), *(f"{name}={written(value)}" for name, value in named.items())]
+    return f"{family}({', '.join(texts)})"

@@ -1,0 +1,99 @@
+"""Sums of independent quantities whose values can be listed. On a lattice they are products of polynomials."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from sitegen.stats.balls import ball, from_ball
+from sitegen.stats.distribution import NEGLIGIBLE, Distribution
+from sitegen.stats.distribution.finite import MOST_OUTCOMES, Finite, check_size
+from sitegen.stats.distribution.mixture import mixture
+from sitegen.stats.inputs import is_exact, number
+from sitegen.stats.numbers import EXACT_BITS, Number, Refusal
+
+_BY_HAND = 5_000  # pairs of values that take less time than importing flint
+_MOST_PAIRS = 2_000_000
+_MOST_SHIFTS = 1_000
+_PRECISION = 160  # bits
+
+
+def listed_sum(one: Distribution, other: Distribution) -> Distribution | None:
+    """The sum, if one of the two has finitely many values, and the other too or else a density."""
+    finite, rest = sorted((one, other), key=lambda term: not _is_finite(term))
+    if not _is_finite(finite):
+        return None
+    if _is_finite(rest):
+        return convolved(finite.outcomes(), rest.outcomes())
+    listed = finite.outcomes()
+    if listed.lost or len(listed.values) > (1 if rest.is_discrete else _MOST_SHIFTS):
+        return None
+    return mixture([rest.affine(1, shift) for shift in listed.numbers], listed.weights)
+
+
+def _is_finite(term: Distribution) -> bool:
+    return term.is_discrete and None not in term.support
+
+
+def convolved(one: Finite, other: Finite) -> Finite:
+    lost = one.lost + other.lost
+    pairs = len(one.numbers) * len(other.numbers)
+    step = _step([one, other]) if pairs > _BY_HAND else None
+    if step is not None and _length(one, step) + _length(other, step) <= min(pairs, MOST_OUTCOMES):
+        return _product([(one, 1), (other, 1)], step, lost)
+    subject = f"{one} + {other}"
+    if pairs > _MOST_PAIRS:
+        check_size(pairs, subject)
+    sums = (x + y for x in one.numbers for y in other.numbers)
+    result = Finite.of(sums, (v * w for v in one.weights for w in other.weights), lost)
+    check_size(len(result.values), subject)
+    return result
+
+
+def repeated(distribution: Distribution, n: int) -> Finite:
+    """The sum of n copies."""
+    name = f"{distribution}.sum_of({n})"
+    term = distribution.outcomes(NEGLIGIBLE / n)
+    step = _step([term])
+    if step is not None and n * _length(term, step) <= MOST_OUTCOMES:
+        return _product([(term, n)], step, n * term.lost, name)
+    check_size(n * (len(term.values) - 1), name)
+    result = term
+    try:
+        for digit in f"{n:b}"[1:]:
+            result = convolved(result, result)
+            result = convolved(result, term) if digit == "1" else result
+    except Refusal:
+        check_size(MOST_OUTCOMES + 1, name)
+    return Finite(result.values, result.weights, result.lost, name)
+
+
+def _step(terms: Sequence[Finite]) -> Fraction | None:
+    """The widest spacing of a lattice that holds the values of each."""
+    gaps: list[Any] = [x - term.numbers[0] for term in terms for x in term.numbers]
+    if not is_exact(*gaps):
+        return None
+    return Fraction(math.gcd(*(gap.numerator for gap in gaps)) or 1, math.lcm(*(gap.denominator for gap in gaps)))
+
+
+def _length(term: Finite, step: Fraction) -> int:
+    return int((term.values[-1] - term.values[0]) / step)
+
+
+def _product(factors: Sequence[tuple[Finite, int]], step: Fraction, lost: Number, name: str = "") -> Finite:
+    import flint
+
+    totals: list[Any] = [term.total for term, _ in factors]
+    copies = [n for _, n in factors]
+    exact = is_exact(*totals) and sum(n * math.log2(t) for n, t in zip(copies, totals, strict=True)) <= EXACT_BITS
+    with flint.ctx.workprec(_PRECISION):
+        product: Any = 1
+        for term, n in factors:
+            coefficients: list[Any] = [0] * (_length(term, step) + 1)
+            for value, weight in zip(term.values, term.weights, strict=True):
+                coefficients[int((value - term.values[0]) / step)] = weight if exact else ball(weight)
+            product = (flint.fmpz_poly if exact else flint.arb_poly)(coefficients) ** n * product
+        found = [(i, int(c) if exact else from_ball(c)) for i, c in enumerate(product.coeffs()) if c > 0]
+    start, stride = sum(n * term.values[0] for term, n in factors), number(step)
+    values = tuple(number(start + i * stride) for i, _ in found)
+    return Finite(values, tuple(weight for _, weight in found), lost, name)

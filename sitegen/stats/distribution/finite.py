@@ -1,0 +1,288 @@
+"""A list of values, each with a weight."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sitegen.stats.distribution import NEGLIGIBLE, TRY_SIMULATE, Distribution, searches
+from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.distribution.monotone import Monotone
+from sitegen.stats.distribution.regions import Stretch
+from sitegen.stats.inputs import is_exact, number, written
+from sitegen.stats.numbers import EXACT_BITS, Approx, Number, Refusal, approx, bounded, divide
+from sitegen.stats.sums import Sides, chance, total, weighted_total
+
+MOST_OUTCOMES = 250_000
+_FEW = 8  # values that a name lists
+_LOST_REACH = 1000  # how many times further out than the listed values the lost ones are taken to lie
+_FLOAT_NOISE = 1e-14
+
+
+def check_size(outcomes: int, subject: object) -> None:
+    if outcomes > MOST_OUTCOMES:
+        raise Refusal(f"`{subject}` has more than {MOST_OUTCOMES:,} values, too many to list; {TRY_SIMULATE}")
+
+
+def is_number(x: object) -> bool:
+    return isinstance(x, int | Fraction | Approx)
+
+
+@dataclass(frozen=True)
+class Finite(Distribution):
+    """Numbers and tests are in order, and other values as they first came. Make one with `Finite.of`."""
+
+    values: tuple[Any, ...]
+    weights: tuple[Number, ...]  # all whole numbers, or all `Approx`; none is 0
+    lost: Number = 0  # a bound on the chance of values that are not listed
+    name: str = field(default="", compare=False)
+
+    is_discrete = True
+    is_continuous = False
+
+    @staticmethod
+    def of(
+        values: Iterable[Hashable], weights: Iterable[Number] | None = None, lost: Number = 0, name: str = ""
+    ) -> Finite:
+        """Repeats add up. The weights are equal by default, and need not add up to 1."""
+        values = list(values)
+        merged: dict[Any, Number] = {}
+        for value, weight in zip(values, _alike([1] * len(values) if weights is None else list(weights)), strict=True):
+            if weight.value if isinstance(weight, Approx) else weight:
+                value = number(value) if isinstance(value, Fraction) else value
+                merged[value] = merged[value] + weight if value in merged else weight
+        if not merged:
+            raise Refusal("a distribution needs at least one value with a weight above 0")
+        pairs = _in_order(merged) if all(map(is_number, merged)) else list(merged.items())
+        return Finite(tuple(value for value, _ in pairs), tuple(weight for _, weight in pairs), lost, name)
+
+    def __str__(self) -> str:
+        if self.name:
+            return self.name
+        if len(self.values) > _FEW:
+            return f"{len(self.values):,} weighted points"
+        texts = ", ".join(map(literal, self.values))
+        if len(self.values) == 1:
+            return f"fixed({texts})"
+        if len(set(self.weights)) == 1:
+            return f"points([{texts}])"
+        return f"points([{texts}], weights=[{', '.join(written(divide(w, self.total)) for w in self.weights)}])"
+
+    @cached_property
+    def total(self) -> Number:
+        """The sum of the weights."""
+        return sum(self.weights)
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether all the values are numbers or tests."""
+        return all(map(is_number, self.values))
+
+    @property
+    def numbers(self) -> tuple[Number, ...]:
+        """The values, for a question that only numbers can answer."""
+        if not self.is_numeric:
+            other = next(value for value in self.values if not is_number(value))
+            raise Refusal(f"this needs numbers, and {literal(other)} is not one; `at` and `mode` work for any values")
+        return self.values
+
+    @property
+    def support(self) -> tuple[Number, Number]:
+        return self.numbers[0], self.numbers[-1]
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return all(isinstance(value, int) for value in self.values)
+
+    def outcomes(self, lost: Number = NEGLIGIBLE) -> Finite:
+        return self
+
+    def quantile(self, q: Any) -> Number:
+        if self.lost and not self.lost < q < 1 - self.lost:
+            raise Refusal(f"this quantile lies among the rarest values of `{self}`, which were cut off")
+        return super().quantile(q)
+
+    @cached_property
+    def mean(self) -> Number:
+        return self._mean_of(self.numbers)
+
+    @cached_property
+    def variance(self) -> Number:
+        # Measuring from the heaviest value keeps the digits when it holds nearly all the weight.
+        heaviest = self.weights.index(max(self.weights))
+        gaps = [0 if i == heaviest else x - self.values[heaviest] for i, x in enumerate(self.numbers)]
+        shift = self._mean_of(gaps)
+        return bounded(self._mean_of([gap * gap for gap in gaps]) - shift * shift)
+
+    @property
+    def mode(self) -> Any:
+        return searches.likeliest(zip(self.values, self.weights, strict=True))
+
+    def at(self, x: Any) -> Number:
+        if self.is_numeric and (is_number(x) or isinstance(x, float)):
+            return super().at(x)
+        weight = self._weight_of.get(x, 0)
+        if weight == 0 and isinstance(x, str):
+            known = ", ".join(map(literal, self.values[:_FEW])) + ", …" * (len(self.values) > _FEW)
+            raise Refusal(f"{literal(x)} is not among the values, which are {known}")
+        others = (other for value, other in self._weight_of.items() if value != x)
+        return chance(*self._shares(weight, self.total - weight if is_exact(weight) else sum(others)))
+
+    def sides(self, x: Number, inclusive: bool) -> Sides:
+        cut = (bisect_right if inclusive else bisect_left)(self.numbers, x)
+        return self._shares(self._before[cut], self._after[cut])
+
+    def split(self, stretch: Stretch) -> Sides:
+        start, stop = self._positions(stretch)
+        return self._shares(sum(self.weights[start:stop]), self._before[start] + self._after[stop])
+
+    def average(self, f: Callable[[Any], Number]) -> Number:
+        """The mean of a function of single values."""
+        return self._mean_of([f(value) for value in self.values])
+
+    def expectation(self, f: Callable[[Floats], Floats]) -> Number:
+        results = np.broadcast_to(f(self._floats), self._floats.shape)
+        return self._mean_of([Approx.of(result, _FLOAT_NOISE) for result in results.tolist()])
+
+    def mapped(self, f: Callable[[Any], Hashable]) -> Finite:
+        """The distribution of a function of the value."""
+        return Finite.of(map(f, self.values), self.weights, self.lost)
+
+    def _affine(self, scale: Number, shift: Number) -> Finite:
+        return Finite.of((x * scale + shift for x in self.numbers), self.weights, self.lost)
+
+    def _image(self, function: Monotone) -> Finite:
+        return self.mapped(function.forward)
+
+    def _within(self, region: tuple[Stretch, ...]) -> Finite:
+        kept = [i for stretch in region for i in range(*self._positions(stretch))]
+        weights = [self.weights[i] for i in kept]
+        lost = divide(self.lost * self.total, sum(weights))
+        return Finite.of((self.values[i] for i in kept), weights, lost)
+
+    @np.errstate(divide="ignore")
+    def log_heights(self, x: Floats) -> Floats:
+        # A float that came out of arithmetic may be a rounding away from the value that it stands for.
+        nearest = np.searchsorted((self._floats[:-1] + self._floats[1:]) / 2, x)
+        is_value = abs(self._floats[nearest] - x) <= _FLOAT_NOISE * abs(x)
+        return floats(np.log(np.where(is_value, self.chances[nearest], 0)))
+
+    def cumulative(self, x: Floats) -> FloatSides:
+        cut = np.searchsorted(self._floats, x, side="right")
+        return self._running[0][cut], self._running[1][cut]
+
+    def places(self, below: Floats, above: Floats) -> Floats:
+        before, after = (running[1:-1] for running in self._running)
+        return self._floats[np.where(below <= above, np.searchsorted(before, below), np.searchsorted(-after, -above))]
+
+    def draw(self, uniforms: Floats) -> NDArray[np.intp]:
+        """A position in `values` for each of these numbers between 0 and 1."""
+        return np.searchsorted(self._running[0][1:-1], uniforms)
+
+    @cached_property
+    def chances(self) -> Floats:
+        """The chance of each value, as floats."""
+        whole: Any = self.total
+        return np.array([float(weight / whole) for weight in self.weights])
+
+    @cached_property
+    def _floats(self) -> Floats:
+        return np.array([float(x) for x in self.numbers])
+
+    @cached_property
+    def _running(self) -> FloatSides:
+        return np.cumsum([0, *self.chances]), np.cumsum([0, *self.chances[::-1]])[::-1]
+
+    @cached_property
+    def _weight_of(self) -> dict[Any, Number]:
+        return dict(zip(self.values, self.weights, strict=True))
+
+    @cached_property
+    def _before(self) -> list[Number]:
+        return [0, *accumulate(self.weights)]
+
+    @cached_property
+    def _after(self) -> list[Number]:
+        return [0, *accumulate(reversed(self.weights))][::-1]
+
+    def _positions(self, stretch: Stretch) -> tuple[int, int]:
+        low, high, has_low, has_high = stretch
+        start = 0 if low is None else (bisect_left if has_low else bisect_right)(self.numbers, low)
+        stop = len(self.values) if high is None else (bisect_right if has_high else bisect_left)(self.numbers, high)
+        return start, max(start, stop)
+
+    def _shares(self, one: Number, other: Number) -> Sides:
+        """Two weights that add up to the total, as chances."""
+        if not self.lost and not (one and other):
+            return (1, 0) if one else (0, 1)
+        first, second = (widened(bounded(divide(weight, self.total)), self.lost) for weight in (one, other))
+        return first, second
+
+    def _mean_of(self, numbers: Sequence[Number]) -> Number:
+        pairs = zip(numbers, self.weights, strict=True)
+        if all(isinstance(x, int) for x in numbers):
+            summed = sum(x * weight for x, weight in pairs)
+        else:
+            summed = weighted_total(pairs)
+        mean = bounded(divide(summed, self.total))
+        if not self.lost:
+            return mean
+        doubt = self.lost * _LOST_REACH * max(map(_size, numbers))
+        if doubt * 1000 > divide(total(_size(x) * w for x, w in zip(numbers, self.weights, strict=True)), self.total):
+            raise Refusal(f"the rarest values of `{self}` matter too much to this mean, which may not exist")
+        return widened(mean, doubt)
+
+
+def widened(x: Number, doubt: Number) -> Number:
+    """`x` with a further error."""
+    return x + Approx(Decimal(0), 2 * approx(doubt).value) if doubt else x
+
+
+def literal(value: object) -> str:
+    """A value as an author would write it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | Fraction | Approx):
+        return written(value)
+    return f'"{value}"' if isinstance(value, str) else str(value)
+
+
+def _size(x: Number) -> Number:
+    return -x if x < 0 else x
+
+
+def _alike(weights: list[Number]) -> list[Number]:
+    """The weights as the least whole numbers in the same ratios or, if those are too long, as `Approx`."""
+    exact: list[Any] = weights
+    common = 1
+    for weight in weights:
+        if isinstance(weight, Approx) or common.bit_length() > 2 * EXACT_BITS:
+            return list(map(approx, weights))
+        common = math.lcm(common, weight.denominator)
+    whole = [weight.numerator * (common // weight.denominator) for weight in exact]
+    if max(whole, default=0).bit_length() > 2 * EXACT_BITS:
+        return list(map(approx, weights))
+    shared = math.gcd(*whole) or 1
+    return [weight // shared for weight in whole]
+
+
+def _in_order(merged: dict[Any, Number]) -> list[tuple[Any, Number]]:
+    """Sorted, with one entry for numbers that their errors cannot tell apart."""
+    pairs: list[tuple[Any, Number]] = []
+    for value in sorted(merged):
+        if pairs and pairs[-1][0] == value:
+            kept, weight = pairs.pop()
+            pairs.append((kept if is_exact(kept) else value, weight + merged[value]))
+        else:
+            pairs.append((value, merged[value]))
+    return pairs

@@ -1,0 +1,45 @@
+"""The tails of the gamma distribution with rate 1, which are also those of the Poisson."""
+
+from typing import Any
+
+from sitegen.stats.balls import Ball, certified
+from sitegen.stats.distribution.floats import Floats, FloatSides
+from sitegen.stats.numbers import Number
+from sitegen.stats.sums import Sides
+
+_LARGE_SHAPE = 100  # beyond this, flint's own series can take seconds or lose every digit
+_DEPTH = 90  # the integral stops where the logarithm of its integrand has fallen this far
+
+
+def gamma_tails(shape: Number, x: Number) -> Sides:
+    """The chances below and above a positive x."""
+    if shape <= _LARGE_SHAPE:
+        below = certified(lambda a, x: x.gamma_lower(a, regularized=1), shape, x) if x < shape + 1 else None
+        above = certified(lambda a, x: x.gamma_upper(a, regularized=1), shape, x)
+        return (1 - above if below is None else below), above
+    side = -1 if x < shape else 1
+    near = certified(lambda a, x: _by_integral(a, x, side), shape, x)
+    return (near, 1 - near) if side < 0 else (1 - near, near)
+
+
+def _by_integral(a: Ball, x: Ball, side: int) -> Ball:
+    """The tail that leads away from the mean. With u = x eᵗ, its integrand falls from 1 and is log-concave."""
+    import flint
+
+    def log_height(t: Any) -> Any:
+        # eᵗ − 1 − t is written so that a wide ball of t cancels nothing.
+        return (a - x) * t - x * t * t * t.hypgeom_1f1(1, 3) / 2
+
+    end = (side / (abs(a - x) + x.sqrt())).mid()
+    while not log_height(end) < -_DEPTH and abs(end) < _DEPTH:
+        end *= 2
+    tolerance = flint.arb(2) ** -100
+    inner = flint.acb.integral(lambda s, _: log_height(s * end).exp(), 0, 1, rel_tol=tolerance, abs_tol=tolerance)
+    rest = log_height(end).exp() / -log_height(end)
+    return (a * x.log() - x - a.lgamma()).exp() * abs(end) * (inner.real + rest.union(0))
+
+
+def float_gamma_tails(shape: Floats, x: Floats) -> FloatSides:
+    from scipy.special import gammainc, gammaincc
+
+    return gammainc(shape, x), gammaincc(shape, x)

@@ -1,0 +1,162 @@
+"""The base of the families on a range of whole numbers."""
+
+import math
+from abc import abstractmethod
+from bisect import bisect_left
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sitegen.stats.distribution import NEGLIGIBLE, Distribution, searches
+from sitegen.stats.distribution.finite import Finite, check_size
+from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
+from sitegen.stats.distribution.regions import Stretch
+from sitegen.stats.numbers import Number, bounded, ceil, divide, floor
+from sitegen.stats.sums import HALF, Sides
+
+_LISTED_WHOLE = 10_001  # a range up to this long is never cut
+_LONGEST_TABLE = 100_000
+_RAREST_UNIFORM = 2.0**-54
+
+
+class Whole(Distribution):
+    """The formulas of a family are asked only about whole numbers in its support."""
+
+    is_discrete = True
+    is_continuous = False
+    is_whole = True
+
+    @property
+    @abstractmethod
+    def support(self) -> tuple[int, int | None]: ...
+
+    @abstractmethod
+    def _mass(self, k: int) -> Number: ...
+
+    @abstractmethod
+    def _ratio(self, k: int) -> tuple[Any, Any]:
+        """The chance of k + 1 over that of k, as a numerator and a denominator."""
+
+    @abstractmethod
+    def _tails(self, k: int) -> Sides:
+        """The chances of at most k and of more."""
+
+    @abstractmethod
+    def _log_heights(self, k: Floats) -> Floats: ...
+
+    @abstractmethod
+    def _cumulative(self, k: Floats) -> FloatSides: ...
+
+    def sides(self, x: Number, inclusive: bool) -> Sides:
+        low, high = self.support
+        k = floor(x) if inclusive else ceil(x) - 1
+        if k < low:
+            return 0, 1
+        return (1, 0) if high is not None and k >= high else self._tails(k)
+
+    def split(self, stretch: Stretch) -> Sides:
+        first, last = whole_ends(stretch & Stretch(*self.support))
+        if first is not None and last is not None and first >= last:
+            mass = self._mass(first) if first == last else 0
+            if mass <= HALF:
+                return mass, 1 - mass
+        return super().split(stretch)
+
+    @property
+    def mode(self) -> int:
+        low, high = self.support
+        if high is None:
+            high = 2 * math.ceil(float(self.mean)) + 1
+
+        def step(k: int) -> Number:
+            after, before = self._ratio(k)
+            return after - before  # type: ignore[no-any-return]
+
+        peak = low + bisect_left(range(low, high), True, key=lambda k: step(k) <= 0)
+        if peak < high and peak != self.support[1] and step(peak) == 0:
+            searches.tied(peak, peak + 1)
+        return peak
+
+    def _quantile(self, q: Number) -> int:
+        start, stride = self._guess(q)
+        low, high = start - stride, start
+        while searches.reaches(self, low, q):
+            low, high, stride = low - stride, low, 2 * stride
+        while not searches.reaches(self, high, q):
+            low, high, stride = high, high + stride, 2 * stride
+        return low + 1 + bisect_left(range(low + 1, high), True, key=lambda k: searches.reaches(self, k, q))
+
+    def _guess(self, q: Number) -> tuple[int, int]:
+        """A whole number near a quantile, and how far off it may be."""
+        return round(float(self.mean)), 1 + round(float(self.sd))
+
+    def outcomes(self, lost: Number = NEGLIGIBLE) -> Finite:
+        low, high = self.support
+        if high is None or high - low >= _LISTED_WHOLE:
+            low, high = self._quantile(lost * Fraction(1, 3)), self._quantile(1 - lost * Fraction(1, 3))
+        check_size(high - low + 1, self)
+        weights: list[Number] = [1]
+        for k in range(low, high):
+            weights.append(bounded(weights[-1] * divide(*self._ratio(k))))
+        return Finite.of(range(low, high + 1), weights, 0 if (low, high) == self.support else lost, str(self))
+
+    @np.errstate(all="ignore")
+    def log_heights(self, x: Floats) -> Floats:
+        low, high = self._float_support
+        return np.where((low <= x) & (x <= high) & (x == np.floor(x)), self._log_heights(x), -np.inf)
+
+    @np.errstate(all="ignore")
+    def cumulative(self, x: Floats) -> FloatSides:
+        low, high = self._float_support
+        k = np.floor(x)
+        left, right = self._cumulative(np.clip(k, low, np.maximum(low, np.minimum(high - 1, 1e18))))
+        is_inside, is_past = (low <= k) & (k < high), k >= high
+        return np.where(is_inside, left, is_past), np.where(is_inside, right, ~is_past)
+
+    def places(self, below: Floats, above: Floats) -> Floats:
+        def is_past(k: Floats) -> NDArray[np.bool_]:
+            left, right = self.cumulative(k)
+            return np.where(below <= above, left >= below, right <= above)
+
+        before = self._float_support[0] - 1 + np.zeros(np.shape(below))
+        last, stride = before + 1, 1.0
+        while stride < 1e18 and not (found := is_past(last)).all():
+            before, last, stride = np.where(found, before, last), np.where(found, last, last + stride), 2 * stride
+        while stride > 1:
+            middle = np.ceil((before + last) / 2)
+            found = is_past(middle)
+            before, last, stride = np.where(found, before, middle), np.where(found, middle, last), stride / 2
+        return floats(last)
+
+    def draw(self, uniforms: Floats) -> NDArray[Any]:
+        if self._is_of_arrays or self._table is None:
+            return super().draw(uniforms)
+        first, running = self._table
+        return whole_numbers(first + np.searchsorted(running, uniforms))
+
+    @property
+    def _is_of_arrays(self) -> bool:
+        return any(isinstance(argument, np.ndarray) for argument in vars(self).values())
+
+    @property
+    def _float_support(self) -> FloatSides:
+        low, high = self.support
+        return floats(low), floats(math.inf if high is None else high)
+
+    @cached_property
+    def _table(self) -> tuple[Floats, Floats] | None:
+        """The first value that can be drawn and the running chances from there, if they are few enough."""
+        rare = np.array([_RAREST_UNIFORM, 1])
+        first, last = self.places(rare, rare[::-1])
+        return None if last - first > _LONGEST_TABLE else (first, self.cumulative(np.arange(first, last))[0])
+
+
+def whole_ends(stretch: Stretch) -> tuple[int | None, int | None]:
+    """The first and the last whole number in a stretch."""
+    low, high, has_low, has_high = stretch
+    first = None if low is None else ceil(low) if has_low else floor(low) + 1
+    last = None if high is None else floor(high) if has_high else ceil(high) - 1
+    return first, last

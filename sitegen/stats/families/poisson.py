@@ -1,0 +1,56 @@
+from dataclasses import dataclass
+
+from sitegen.stats.balls import certified
+from sitegen.stats.distribution import Distribution
+from sitegen.stats.distribution.arguments import LARGEST_COUNT, call, checked
+from sitegen.stats.distribution.floats import Floats, FloatSides, floats, log_poisson
+from sitegen.stats.distribution.incomplete_gamma import float_gamma_tails, gamma_tails
+from sitegen.stats.distribution.whole import Whole
+from sitegen.stats.numbers import Number
+from sitegen.stats.sums import Sides
+
+
+@dataclass(frozen=True)
+class Poisson(Whole):
+    rate: Number
+
+    def __str__(self) -> str:
+        return call("poisson", self.rate)
+
+    @property
+    def support(self) -> tuple[int, int | None]:
+        return 0, 0 if not self._is_of_arrays and self.rate == 0 else None
+
+    @property
+    def mean(self) -> Number:
+        return self.rate
+
+    @property
+    def variance(self) -> Number:
+        return self.rate
+
+    def _mass(self, k: int) -> Number:
+        return certified(lambda m, k: (k * m.log() - m - (k + 1).lgamma()).exp(), self.rate, k) if self.rate else 1
+
+    def _ratio(self, k: int) -> Sides:
+        return self.rate, k + 1
+
+    def _tails(self, k: int) -> Sides:
+        return gamma_tails(k + 1, self.rate)[::-1]
+
+    def _plus(self, other: Distribution) -> Distribution | None:
+        return poisson(self.rate + other.rate) if isinstance(other, Poisson) else None
+
+    def _sum_of(self, n: int) -> Distribution:
+        return poisson(n * self.rate)
+
+    def _log_heights(self, k: Floats) -> Floats:
+        return log_poisson(k, floats(self.rate))
+
+    def _cumulative(self, k: Floats) -> FloatSides:
+        return float_gamma_tails(k + 1, floats(self.rate))[::-1]
+
+
+def poisson(mean: Number) -> Poisson:
+    """A count of independent events: k has the chance meanᵏ e^(−mean) / k!."""
+    return Poisson(checked(mean, "the `mean` of `poisson`", "from 0 to 1e12", lambda x: (x >= 0) & (x <= LARGEST_COUNT)))
