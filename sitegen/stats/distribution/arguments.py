@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from sitegen.stats.inputs import number, written
+from sitegen.stats.inputs import count, number, written
 from sitegen.stats.numbers import Number, Refusal, divide
 
 LARGEST_COUNT = 10**12
+MOST_POINTS = 10_001  # of a belief about a chance
 
 
 def checked(x: Number, what: str, rule: str, holds: Callable[[Any], Any]) -> Number:
@@ -37,6 +38,13 @@ def positive(x: Number, what: str) -> Number:
     return checked(x, what, "above 0", lambda x: x > 0)
 
 
+def beta_shape(x: Number, what: str) -> Number:
+    """An argument that becomes a shape of a beta distribution, to give the tails."""
+    if isinstance(x, np.ndarray):
+        return positive(x, what)
+    return checked(positive(x, what), what, "from 1e-8 to 1e13", lambda x: 1 <= x * 10**8 <= 10**21)
+
+
 def share(x: Number, what: str) -> Number:
     return checked(x, what, "from 0 to 1", lambda x: (x >= 0) & (x <= 1))
 
@@ -55,8 +63,26 @@ def whole(x: Number, what: str, least: int = 0) -> int:
 
 
 def reciprocal(x: Number) -> Number:
-    given: Any = x
-    return 1 / given if isinstance(given, np.ndarray) else divide(1, x)  # type: ignore[return-value]
+    return _quotient(1, x)
+
+
+def halved(x: Number) -> Number:
+    return _quotient(x, 2)
+
+
+def _quotient(top: Any, bottom: Any) -> Number:
+    is_array = isinstance(top, np.ndarray | float) or isinstance(bottom, np.ndarray | float)
+    quotient: Any = np.asarray(top / bottom) if is_array else number(divide(top, bottom))
+    return quotient  # type: ignore[no-any-return]
+
+
+def prior_size(given: Number, subject: str, unit: str) -> int:
+    if isinstance(given, np.ndarray):
+        raise Refusal(f"{subject} a plain number of {unit}, not a random one")
+    size = count(given)
+    if not 2 <= size <= MOST_POINTS:
+        raise Refusal(f"{subject} from 2 to {MOST_POINTS:,} {unit}, not {written(size)}")
+    return size
 
 
 def one_of(family: str, unnamed: Number | None, lead: str, **named: Number | None) -> tuple[str, Number]:

@@ -12,7 +12,7 @@ from sitegen.stats.distribution.floats import Floats, FloatSides, floats
 from sitegen.stats.distribution.regions import Stretch, in_order
 from sitegen.stats.distribution.whole import whole_ends
 from sitegen.stats.inputs import is_exact
-from sitegen.stats.numbers import Approx, Number, Refusal, bounded, divide
+from sitegen.stats.numbers import Number, Refusal, bounded, divide
 from sitegen.stats.sums import Sides, total
 
 _RAREST_IN_FLOATS = 1e-200

@@ -248,6 +248,13 @@ def widened(x: Number, doubt: Number) -> Number:
     return x + Approx(Decimal(0), 2 * approx(doubt).value) if doubt else x
 
 
+def plain(value: object) -> Hashable:
+    """One value that an author gave."""
+    if isinstance(value, list | dict | range) or not isinstance(value, Hashable) or value is None:
+        raise Refusal("each value of a distribution must be one number, text or test, and not missing")
+    return number(value) if isinstance(value, float | Fraction) else value
+
+
 def literal(value: object) -> str:
     """A value as an author would write it."""
     if isinstance(value, bool):

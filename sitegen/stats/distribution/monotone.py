@@ -142,7 +142,11 @@ class Power(Monotone):
 
     def written(self, argument: str) -> str:
         exponent = written(self.exponent)
-        return f"sqrt({argument})" if exponent == "0.5" else f"({argument} ** {f'({exponent})' if '/' in exponent else exponent})"
+        return (
+            f"sqrt({argument})"
+            if exponent == "0.5"
+            else f"({argument} ** {f'({exponent})' if '/' in exponent else exponent})"
+        )
 
     def forward(self, x: Any) -> Any:
         return _power(x, self.exponent)

@@ -41,6 +41,8 @@ class Family:
 
     def over(self, **arguments: Any) -> Distribution:
         """For arguments that are arrays, or lists that hold some. The result has only `draw` and `log_heights`."""
+        if not any(map(_is_array, arguments.values())):
+            return self.make(**arguments)
         return self.make(**{name: _in_floats(argument) for name, argument in arguments.items()})
 
     def draw(self, uniforms: Floats, **arguments: Any) -> NDArray[Any]:
@@ -52,7 +54,11 @@ class Family:
 
     def log_likelihood(self, x: Floats, **arguments: Any) -> Floats:
         """The logarithm of the chance or the density of each x, with the arguments at the same position."""
-        return self.over(**arguments).log_heights(_in_floats(x))
+        return self.over(**arguments).log_heights(x)
+
+
+def _is_array(argument: Any) -> bool:
+    return any(map(_is_array, argument)) if isinstance(argument, list | tuple) else hasattr(argument, "ndim")
 
 
 def _in_floats(argument: Any) -> Any:

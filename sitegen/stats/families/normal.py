@@ -57,7 +57,9 @@ class Normal(Continuous):
         return (1 - far, far) if z > 0 else (far, 1 - far)
 
     def _density(self, x: Number) -> Number:
-        return certified(lambda gap, v: (-gap * gap / (2 * v)).exp() / (2 * v.pi() * v).sqrt(), x - self.mu, self.square)
+        return certified(
+            lambda gap, v: (-gap * gap / (2 * v)).exp() / (2 * v.pi() * v).sqrt(), x - self.mu, self.square
+        )
 
     def _quantile(self, q: Number) -> Number:
         if is_exact(q) and q == HALF:
@@ -95,7 +97,9 @@ class Normal(Continuous):
     def places(self, below: Floats, above: Floats) -> Floats:
         from scipy.special import ndtri
 
-        return floats(floats(self.mu) + floats(self.sigma) * np.copysign(ndtri(np.minimum(below, above)), below - above))
+        return floats(
+            floats(self.mu) + floats(self.sigma) * np.copysign(ndtri(np.minimum(below, above)), below - above)
+        )
 
 
 def normal(mean: Number, sd: Number | None = None, *, variance: Number | None = None) -> Normal:

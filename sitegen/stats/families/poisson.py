@@ -53,4 +53,6 @@ class Poisson(Whole):
 
 def poisson(mean: Number) -> Poisson:
     """A count of independent events: k has the chance meanᵏ e^(−mean) / k!."""
-    return Poisson(checked(mean, "the `mean` of `poisson`", "from 0 to 1e12", lambda x: (x >= 0) & (x <= LARGEST_COUNT)))
+    return Poisson(
+        checked(mean, "the `mean` of `poisson`", "from 0 to 1e12", lambda x: (x >= 0) & (x <= LARGEST_COUNT))
+    )

@@ -1,0 +1,50 @@
+"""All the chance on one number, as a part of a mixture."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sitegen.stats.distribution import NEGLIGIBLE, Distribution
+from sitegen.stats.distribution.arguments import call
+from sitegen.stats.distribution.finite import Finite
+from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.numbers import Number
+from sitegen.stats.sums import Sides
+
+
+@dataclass(frozen=True)
+class Point(Distribution):
+    p: Number
+
+    is_discrete = True
+    is_continuous = False
+
+    def __str__(self) -> str:
+        return call("fixed", self.p)
+
+    @property
+    def support(self) -> tuple[Number, Number]:
+        return self.p, self.p
+
+    @property
+    def mean(self) -> Number:
+        return self.p
+
+    @property
+    def variance(self) -> Number:
+        return 0
+
+    def sides(self, x: Number, inclusive: bool) -> Sides:
+        return (1, 0) if (self.p <= x if inclusive else self.p < x) else (0, 1)
+
+    def outcomes(self, lost: Number = NEGLIGIBLE) -> Finite:
+        return Finite((self.p,), (1,))
+
+    def log_heights(self, x: Floats) -> Floats:
+        return np.where(x == floats(self.p), 0.0, -np.inf)
+
+    def cumulative(self, x: Floats) -> FloatSides:
+        return floats(np.asarray(x >= floats(self.p))), floats(np.asarray(x < floats(self.p)))
+
+    def places(self, below: Floats, above: Floats) -> Floats:
+        return floats(self.p) + np.zeros(np.shape(below))

@@ -1,0 +1,98 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from sitegen.stats import beta as incomplete
+from sitegen.stats.balls import certified
+from sitegen.stats.distribution import Support
+from sitegen.stats.distribution.arguments import call, positive
+from sitegen.stats.distribution.continuous import Continuous
+from sitegen.stats.distribution.floats import Floats, FloatSides, beta_places, beta_tails, floats, log_beta_density
+from sitegen.stats.distribution.regions import Stretch
+from sitegen.stats.distribution.searches import FLAT
+from sitegen.stats.families.binomial import binomial_chance
+from sitegen.stats.gamma import multichoose
+from sitegen.stats.numbers import Approx, Number, Undefined, bounded, divide
+from sitegen.stats.sums import Sides
+
+U_SHAPED = "the density is infinite at both 0 and 1, so it has no single mode"
+
+
+@dataclass(frozen=True)
+class Beta(Continuous):
+    a: Number
+    b: Number
+
+    def __str__(self) -> str:
+        return call("beta", self.a, self.b)
+
+    @property
+    def support(self) -> Support:
+        return 0, 1
+
+    @property
+    def mean(self) -> Number:
+        return divide(self.a, self.a + self.b)
+
+    @property
+    def variance(self) -> Number:
+        size = self.a + self.b
+        return divide(self.a * self.b, size * size * (size + 1))
+
+    @property
+    def mode(self) -> Number:
+        a, b = self.a, self.b
+        if a == 1 and b == 1:
+            raise Undefined(FLAT)
+        if a < 1 and b < 1:
+            raise Undefined(U_SHAPED)
+        if a > 1 and b > 1:
+            return divide(a - 1, a + b - 2)
+        return 0 if a < b else 1
+
+    def moment(self, order: Number) -> Number | None:
+        if not isinstance(order, int) or order < 0:
+            return None
+        return bounded(divide(multichoose(self.a, order), multichoose(self.a + self.b, order)))
+
+    def split(self, stretch: Stretch) -> Sides:
+        inside, outside = super().split(stretch)
+        low, high = stretch.low or 0, stretch.high or 0
+        if isinstance(inside, Approx) and inside.digits < 12 and 0 < low < high < 1:
+            inside = min(inside, incomplete.sliver(self.a, self.b, low, high), key=lambda x: x.error)
+        return inside, outside
+
+    def _tails(self, x: Number) -> Sides:
+        return incomplete.tails(self.a, self.b, x)
+
+    def _density(self, x: Number) -> Number:
+        a, b = self.a, self.b
+        if x in (0, 1):
+            return self._density_at_start(a, b) if x == 0 else self._density_at_start(b, a)
+        if isinstance(a, int) and isinstance(b, int):
+            return (a + b - 1) * binomial_chance(a - 1, a + b - 2, x)
+        return certified(
+            lambda a, b, x, y: (
+                (a - 1) * x.log() + (b - 1) * y.log() + (a + b).lgamma() - a.lgamma() - b.lgamma()
+            ).exp(),
+            *(a, b, x, 1 - x),
+        )
+
+    def _quantile(self, q: Number) -> Number:
+        return incomplete.quantile(self.a, self.b, q)
+
+    def _log_heights(self, x: Floats) -> Floats:
+        return log_beta_density(floats(self.a), floats(self.b), x, 1 - x)
+
+    def _cumulative(self, x: Floats) -> FloatSides:
+        return beta_tails(floats(self.a), floats(self.b), x, 1 - x)
+
+    def places(self, below: Floats, above: Floats) -> Floats:
+        return beta_places(floats(self.a), floats(self.b), below, above)[0]
+
+
+def beta(a: Number, b: Number) -> Beta:
+    """On 0 to 1, the density proportional to x^(a − 1) (1 − x)^(b − 1)."""
+    if isinstance(a, np.ndarray):
+        return Beta(positive(a, "the `a` of `beta`"), positive(b, "the `b` of `beta`"))
+    return Beta(incomplete.shape(a), incomplete.shape(b))
