@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -237,6 +238,11 @@ class Distribution(ABC):
 
     # On float arrays
 
+    @cached_property
+    def is_of_arrays(self) -> bool:
+        """Whether it stands for many at once, as its arguments are arrays. See `arguments`."""
+        return is_dataclass(self) and _holds_array([getattr(self, field.name) for field in fields(self)])
+
     @abstractmethod
     def log_heights(self, x: Floats) -> Floats:
         """The logarithms of `heights`."""
@@ -268,6 +274,9 @@ class Distribution(ABC):
         raise NotImplementedError
 
     def _plus(self, other: Distribution) -> Distribution | None:
+        return None
+
+    def _squared(self) -> Distribution | None:
         return None
 
     def _sum_of(self, n: int) -> Distribution | None:
@@ -309,6 +318,12 @@ class Distribution(ABC):
         centre = float(self.mean)
         offset = self.mean - Fraction(centre)
         return self.expectation(lambda x: (x - centre) ** 2) - offset * offset
+
+
+def _holds_array(argument: object) -> bool:
+    if isinstance(argument, list | tuple):
+        return any(map(_holds_array, argument))
+    return argument.is_of_arrays if isinstance(argument, Distribution) else isinstance(argument, np.ndarray | float)
 
 
 def _at_least_one(n: Real) -> int:

@@ -4,7 +4,9 @@ Each also passes a float array, with an entry for each run of a simulation or ea
 is made of arrays answers only `draw`, `heights` and `log_heights`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -95,6 +97,22 @@ def one_of(family: str, unnamed: Number | None, lead: str, **named: Number | Non
     ways = " or ".join(f"`{family}({lead}{name}={shown})`" for name in named)
     reason = "give only one of the two" if given else "textbooks differ here, so say which you mean"
     raise Refusal(f"{reason}: {ways}")
+
+
+def weights_for(family: str, entries: int, weights: Sequence[Number] | None) -> list[Number]:
+    """One weight for each entry of a list. They are equal by default."""
+    if not entries:
+        raise Refusal(f"`{family}` needs at least one entry")
+    if weights is None:
+        return [1] * entries
+    if len(weights) != entries:
+        raise Refusal(f"`{family}` needs one weight for each entry: it has {len(weights)} for {entries}")
+    shares: list[Any] = [real(weight, "a weight") for weight in weights]
+    is_any_negative = reduce(or_, (weight < 0 for weight in shares))
+    is_any_positive = reduce(or_, (weight > 0 for weight in shares))
+    if np.any(is_any_negative) or not np.all(is_any_positive):
+        raise Refusal("`weights` cannot be negative, or all 0")
+    return shares
 
 
 def call(family: str, *arguments: Number, **named: Number) -> str:

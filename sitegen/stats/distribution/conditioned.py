@@ -10,7 +10,7 @@ from sitegen.stats.distribution import NEGLIGIBLE, Distribution, Support
 from sitegen.stats.distribution.finite import Finite
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
 from sitegen.stats.distribution.regions import Stretch, in_order
-from sitegen.stats.distribution.whole import whole_ends
+from sitegen.stats.distribution.whole import Whole, whole_ends
 from sitegen.stats.inputs import is_exact
 from sitegen.stats.numbers import Number, Refusal, bounded, divide
 from sitegen.stats.sums import Sides, total
@@ -26,10 +26,15 @@ class Conditioned(Distribution):
     def __str__(self) -> str:
         return f"{self.base} given {' or '.join(map(str, self.region))}"
 
-    @property
+    @cached_property
     def support(self) -> Support:
-        hull = Stretch(self.region[0].low, self.region[-1].high, self.region[0].has_low, self.region[-1].has_high)
-        return whole_ends(hull) if self.is_whole else (hull.low, hull.high)
+        first, last = self.region[0], self.region[-1]
+        if isinstance(self.base, Whole):
+            return whole_ends(first)[0], whole_ends(last)[1]
+        if not self.is_discrete:
+            return first.low, last.high
+        low, high = self._listed.support
+        return None if first.low is None else low, None if last.high is None else high
 
     @property
     def is_discrete(self) -> bool:
@@ -72,8 +77,8 @@ class Conditioned(Distribution):
 
     def outcomes(self, lost: Number = NEGLIGIBLE) -> Finite:
         listed = self.base.outcomes(divide(lost * self._held, 2)).within(self.region).outcomes()
-        low, high = self.support
-        is_complete = self.is_whole and (low, high) == listed.support
+        ends = whole_ends(self.region[0])[0], whole_ends(self.region[-1])[1]
+        is_complete = isinstance(self.base, Whole) and ends == listed.support
         return Finite(listed.values, listed.weights, 0 if is_complete else listed.lost, str(self))
 
     def landmarks(self, lost: Number) -> Sequence[Number]:

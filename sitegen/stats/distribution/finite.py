@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,8 @@ from sitegen.stats.numbers import EXACT_BITS, Approx, Number, Refusal, approx, b
 from sitegen.stats.sums import Sides, chance, total, weighted_total
 
 MOST_OUTCOMES = 250_000
-_FEW = 8  # values that a name lists
+_FEW = 8  # values that a message lists
+_LONGEST_NAME = 60
 _LOST_REACH = 1000  # how many times further out than the listed values the lost ones are taken to lie
 _FLOAT_NOISE = 1e-14
 
@@ -49,6 +50,7 @@ class Finite(Distribution):
 
     is_discrete = True
     is_continuous = False
+    is_of_arrays = False
 
     @staticmethod
     def of(
@@ -69,14 +71,10 @@ class Finite(Distribution):
     def __str__(self) -> str:
         if self.name:
             return self.name
-        if len(self.values) > _FEW:
-            return f"{len(self.values):,} weighted points"
-        texts = ", ".join(map(literal, self.values))
         if len(self.values) == 1:
-            return f"fixed({texts})"
-        if len(set(self.weights)) == 1:
-            return f"points([{texts}])"
-        return f"points([{texts}], weights=[{', '.join(written(divide(w, self.total)) for w in self.weights)}])"
+            return f"fixed({literal(self.values[0])})"
+        shares = None if len(set(self.weights)) == 1 else (divide(weight, self.total) for weight in self.weights)
+        return listing("points", map(literal, self.values), shares) or f"{len(self.values):,} weighted points"
 
     @cached_property
     def total(self) -> Number:
@@ -262,6 +260,13 @@ def literal(value: object) -> str:
     if isinstance(value, int | Fraction | Approx):
         return written(value)
     return f'"{value}"' if isinstance(value, str) else str(value)
+
+
+def listing(word: str, entries: Iterable[str], weights: Iterable[Number] | None) -> str:
+    """A call of `points` or `mix` as an author would write it, or nothing if that is too long for a caption."""
+    weighting = "" if weights is None else f", weights=[{', '.join(map(written, islice(weights, _LONGEST_NAME)))}]"
+    name = f"{word}([{', '.join(islice(entries, _LONGEST_NAME))}]{weighting})"
+    return name if len(name) <= _LONGEST_NAME else ""
 
 
 def _size(x: Number) -> Number:

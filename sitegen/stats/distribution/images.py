@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,9 @@ def raised(quantity: Distribution, exponent: Number) -> Distribution:
     exponent = number(exponent)
     if exponent in (0, 1):
         return quantity if exponent == 1 else Finite.of([1])
+    known = quantity._squared() if exponent == 2 else None
+    if known is not None:
+        return known
     function = Power(exponent)
     negative, other = quantity.split(_NEGATIVE)
     if negative == 0 or not isinstance(exponent, int):
@@ -93,12 +97,17 @@ class Image(Distribution):
         return self.split(Stretch(None, x, has_high=inclusive))
 
     def split(self, stretch: Stretch) -> Sides:
+        return (0, 1) if (stretch & self.function.reach).is_empty else self.base.split(self._before(stretch))
+
+    def _before(self, stretch: Stretch) -> Stretch:
+        """The values of the base that lead into a stretch."""
         reach = self.function.reach
         shared = stretch & reach
-        if shared.is_empty:
-            return 0, 1
         ends = (self.function.inverse(end) if end is not None and reach.holds(end) else None for end in shared[:2])
-        return self.base.split(Stretch(*self._turned(tuple(ends)), *self._turned(shared[2:])))
+        return Stretch(*self._turned(tuple(ends)), *self._turned(shared[2:]))
+
+    def _within(self, region: tuple[Stretch, ...]) -> Distribution:
+        return replace(self, base=self.base.within(map(self._before, region)))
 
     def _density(self, x: Number) -> Number:
         if x == 0 and self.function.reach.low == 0:
@@ -213,10 +222,11 @@ class Folded(Distribution):
     def __str__(self) -> str:
         return f"abs({self.base})"
 
-    @property
+    @cached_property
     def support(self) -> Support:
         low, high = self.base.support
-        return 0, None if low is None or high is None else max(-low, high)
+        negative, other = (self.base.within([side]).support for side in (_NEGATIVE, _NOT_NEGATIVE))
+        return min(-(negative[1] or 0), other[0] or 0), None if low is None or high is None else max(-low, high)
 
     @property
     def is_discrete(self) -> bool:
@@ -245,7 +255,7 @@ class Folded(Distribution):
         return self.base.density(x) + self.base.density(-x)
 
     def landmarks(self, lost: Number) -> Sequence[Number]:
-        return in_order([0, *(-x if x < 0 else x for x in self.base.landmarks(lost))])
+        return in_order([self.support[0] or 0, *(-x if x < 0 else x for x in self.base.landmarks(lost))])
 
     def outcomes(self, lost: Number = NEGLIGIBLE) -> Finite:
         return replace(absolute(self.base.outcomes(lost)).outcomes(), name=str(self))

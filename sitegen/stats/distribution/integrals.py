@@ -16,10 +16,10 @@ from sitegen.stats.sums import HALF
 if TYPE_CHECKING:
     from sitegen.stats.distribution import Distribution
 
-_OUTWARD = np.concatenate([np.arange(0, 8, 0.5), np.arange(8, 40, 2), np.arange(40, 120, 8), np.arange(120, 661, 30)])
+_OUTWARD = floats([*np.arange(0, 8, 0.5), *range(8, 40, 2), *range(40, 120, 8), *range(120, 661, 30)])
 _EDGES = np.concatenate([-_OUTWARD[:0:-1], _OUTWARD])
 _NOISE = 3e-14  # of a float quantile, and of an ordinary function of it
-_WORST_REMAINDER = 1e-6
+_WORST_ERROR = 1e-6
 
 
 @np.errstate(all="ignore")
@@ -49,10 +49,11 @@ def expectation(distribution: Distribution, f: Callable[[Floats], Floats]) -> Nu
                 raise _no_mean(distribution)
             return floats(np.log(np.maximum(sign * values, 0)))
 
-        return integrate(log_f, _EDGES[usable], _NOISE).number()
+        return integrate(log_f, _EDGES[usable], _NOISE)
 
     positive, negative = part(1), part(-1)
-    if left_rest + right_rest > _WORST_REMAINDER * float(positive + negative):
+    size = approx(positive + negative)
+    if left_rest + right_rest + float(size.error) > _WORST_ERROR * float(size):
         raise _no_mean(distribution)
     # What rounding x does to the result, which is much if the distribution is narrow and far from 0.
     nudged = weighted(x - np.sign(_EDGES) * (_NOISE * abs(x) + 1e-300), _EDGES)

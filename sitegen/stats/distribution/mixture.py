@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from sitegen.stats.distribution.regions import Stretch, in_order
 from sitegen.stats.numbers import Number, bounded, divide
 from sitegen.stats.sums import Sides, total, weighted_total
 
+Part = TypeVar("Part", bound=Distribution)
 _MOST_SUMS = 1_000
 
 
@@ -27,9 +28,9 @@ def mixture(parts: Sequence[Distribution], weights: Sequence[Number], name: str 
     return mixed.outcomes() if all(isinstance(part, Finite) for part, _ in shares) else mixed
 
 
-def normalised(weighted: Iterable[tuple[Any, Number]]) -> list[tuple[Any, Number]]:
+def normalised(weighted: Iterable[tuple[Part, Number]]) -> list[tuple[Part, Number]]:
     """Adds up equal parts, drops those without weight, and scales the rest to add up to 1."""
-    merged: dict[Any, Number] = {}
+    merged: dict[Part, Number] = {}
     for part, weight in weighted:
         if weight != 0:
             merged[part] = merged[part] + weight if part in merged else weight
@@ -143,14 +144,14 @@ class Weighted(Distribution):
         """The uniform picks a part, and its place within that part's share picks the value."""
         values = np.zeros(np.shape(uniforms))
         start = floats(0)
-        for part, weight in self.parts:
+        for position, (part, weight) in enumerate(self.parts, 1):
             share = floats(weight)
             is_chosen = (uniforms >= start) & (share > 0)
-            if part is not self.parts[-1][0]:
+            if position < len(self.parts):
                 is_chosen &= uniforms < start + share + 1e-15
             with np.errstate(all="ignore"):
                 rest = np.clip((uniforms - start) / share, 2.0**-53, 1 - 2.0**-53)
-            if any(isinstance(argument, np.ndarray) for argument in vars(part).values()):
+            if part.is_of_arrays:
                 values = np.where(is_chosen, numbers_drawn(part, np.where(is_chosen, rest, 0.5)), values)
             else:
                 values[is_chosen] = numbers_drawn(part, rest[is_chosen])

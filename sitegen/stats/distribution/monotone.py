@@ -142,11 +142,9 @@ class Power(Monotone):
 
     def written(self, argument: str) -> str:
         exponent = written(self.exponent)
-        return (
-            f"sqrt({argument})"
-            if exponent == "0.5"
-            else f"({argument} ** {f'({exponent})' if '/' in exponent else exponent})"
-        )
+        if exponent == "0.5":
+            return f"sqrt({argument})"
+        return f"({argument} ** ({exponent}))" if "/" in exponent else f"({argument} ** {exponent})"
 
     def forward(self, x: Any) -> Any:
         return _power(x, self.exponent)

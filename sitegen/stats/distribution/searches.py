@@ -123,7 +123,7 @@ def highest_place(distribution: Distribution) -> Number:
         raise Undefined(FLAT)
     padded = np.pad(heights, 1, constant_values=-np.inf)
     peaks = np.flatnonzero((heights >= padded[:-2]) & (heights >= padded[2:]) & (heights >= heights.max() - 1))
-    found = [_summit(distribution, x[max(i - 1, 0)], x[i], x[min(i + 1, len(x) - 1)]) for i in peaks]
+    found = [_summit(distribution, x[max(i - 1, 0)], x[i], x[min(i + 1, len(x) - 1)]) for i in peaks.tolist()]
     top = max(height for height, _, _ in found)
     spans = [(low, high) for height, low, high in found if height >= top - 100 * _HEIGHT_NOISE]
     low, high = min(low for low, _ in spans), max(high for _, high in spans)

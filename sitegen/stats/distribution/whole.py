@@ -132,14 +132,10 @@ class Whole(Distribution):
         return floats(last)
 
     def draw(self, uniforms: Floats) -> NDArray[Any]:
-        if self._is_of_arrays or self._table is None:
+        if self.is_of_arrays or self._table is None:
             return super().draw(uniforms)
         first, running = self._table
         return whole_numbers(first + np.searchsorted(running, uniforms))
-
-    @property
-    def _is_of_arrays(self) -> bool:
-        return any(isinstance(argument, np.ndarray) for argument in vars(self).values())
 
     @property
     def _float_support(self) -> FloatSides:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -20,6 +21,7 @@ from sitegen.stats.sums import HALF, Sides
 
 MOST_TERMS = 200
 _MOST_KNOTS = 300
+_DIGITS = 24
 
 
 @dataclass(frozen=True)
@@ -74,12 +76,13 @@ class UniformSum(Continuous):
     def _derivative(self, gap: Number, order: int) -> Number:
         """Of the distribution function, at a distance from the start that is at most half the width."""
         if isinstance(gap, Approx):  # the terms cancel, so they are added exactly; the result rises with the gap
-            ends = (Fraction(gap.value) + side * Fraction(gap.error) for side in (-1, 1))
+            ends = (_short(gap, side) for side in (-1, 1))
             low, high = (self._derivative(end, order) for end in ends)
             return (low + high) * HALF + Approx.of(0.0, absolute=1.0) * (high - low)
         degree = len(self.widths) - order
-        summed = sum(sign * (gap - knot) ** degree for knot, sign in self._knots if knot <= gap)
-        return bounded(divide(summed, math.factorial(degree) * math.prod(self.widths)))
+        unit = math.lcm(gap.denominator, *(width.denominator for width in self.widths))
+        summed = sum(sign * int((gap - knot) * unit) ** degree for knot, sign in self._knots if knot <= gap)
+        return bounded(divide(summed, unit**degree * math.factorial(degree) * math.prod(self.widths)))
 
     def _tails(self, x: Number) -> Sides:
         gap = x - self.low
@@ -136,3 +139,9 @@ class UniformSum(Continuous):
     def _cumulative(self, x: Floats) -> FloatSides:
         near, is_left = self._near_side(x, 0), x < float(self.mean)
         return np.where(is_left, near, 1 - near), np.where(is_left, 1 - near, near)
+
+
+def _short(gap: Approx, side: int) -> Fraction:
+    """A bound on one side of a number, with few enough digits to be raised to a high power."""
+    outward = Context(_DIGITS, ROUND_CEILING if side > 0 else ROUND_FLOOR)
+    return Fraction(outward.fma(gap.error, side, gap.value))

@@ -57,9 +57,8 @@ class Normal(Continuous):
         return (1 - far, far) if z > 0 else (far, 1 - far)
 
     def _density(self, x: Number) -> Number:
-        return certified(
-            lambda gap, v: (-gap * gap / (2 * v)).exp() / (2 * v.pi() * v).sqrt(), x - self.mu, self.square
-        )
+        z = divide(x - self.mu, self.sigma)
+        return certified(lambda z: (-z * z / 2).exp() / (2 * z.pi()).sqrt(), z) / self.sigma
 
     def _quantile(self, q: Number) -> Number:
         if is_exact(q) and q == HALF:
@@ -77,6 +76,11 @@ class Normal(Continuous):
 
     def _sum_of(self, n: int) -> Distribution:
         return Normal.with_variance(n * self.mu, n * self.square)
+
+    def _squared(self) -> Distribution | None:
+        from sitegen.stats.families.gamma import Gamma
+
+        return Gamma(HALF, divide(HALF, self.square)) if self.mu == 0 else None
 
     def _image(self, function: Monotone) -> Distribution:
         from sitegen.stats.families.lognormal import LogNormal
@@ -97,9 +101,8 @@ class Normal(Continuous):
     def places(self, below: Floats, above: Floats) -> Floats:
         from scipy.special import ndtri
 
-        return floats(
-            floats(self.mu) + floats(self.sigma) * np.copysign(ndtri(np.minimum(below, above)), below - above)
-        )
+        z: Floats = np.copysign(ndtri(np.minimum(below, above)), below - above)
+        return floats(self.mu) + floats(self.sigma) * z
 
 
 def normal(mean: Number, sd: Number | None = None, *, variance: Number | None = None) -> Normal:

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 from sitegen.stats.balls import certified
 from sitegen.stats.distribution import Distribution
-from sitegen.stats.distribution.arguments import LARGEST_COUNT, call, checked
+from sitegen.stats.distribution.arguments import call, checked
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats, log_poisson
 from sitegen.stats.distribution.incomplete_gamma import float_gamma_tails, gamma_tails
 from sitegen.stats.distribution.whole import Whole
@@ -19,7 +19,7 @@ class Poisson(Whole):
 
     @property
     def support(self) -> tuple[int, int | None]:
-        return 0, 0 if not self._is_of_arrays and self.rate == 0 else None
+        return 0, 0 if not self.is_of_arrays and self.rate == 0 else None
 
     @property
     def mean(self) -> Number:
@@ -53,6 +53,5 @@ class Poisson(Whole):
 
 def poisson(mean: Number) -> Poisson:
     """A count of independent events: k has the chance meanᵏ e^(−mean) / k!."""
-    return Poisson(
-        checked(mean, "the `mean` of `poisson`", "from 0 to 1e12", lambda x: (x >= 0) & (x <= LARGEST_COUNT))
-    )
+    checked(mean, "the `mean` of `poisson`", "0 or more", lambda x: x >= 0)
+    return Poisson(checked(mean, "the `mean` of `poisson`", "at most 1e15", lambda x: x <= 10**15))
