@@ -1,22 +1,17 @@
-"""BibTeX and BibLaTeX files, read with pybtex."""
+"""BibTeX and BibLaTeX entries as works. pybtex knows the parts of a name, and TeX's symbols."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from pybtex.bibtex.utils import split_name_list
 from pybtex.database import Person
-from pybtex.database.input.bibtex import LowLevelParser, UndefinedMacro
 from pybtex.exceptions import PybtexError
 from pybtex.richtext import Text
-from pybtex.scanner import Pattern, PrematureEOF, PybtexSyntaxError
-from pybtex.utils import CaseInsensitiveDict
 
 from sitegen.model.works import Name, Work
-from sitegen.problems import Mistake, Place, Problems
-
-MAX_ABBREVIATION = 10_000  # characters; each `@string` could otherwise double the one before
+from sitegen.problems import Mistake, Problems
+from sitegen.reading.bibtex import BibEntry, BibScanner
 
 # The fields that fill each of a work's, by preference. No other field is ever read.
 _SOURCES = {
@@ -29,7 +24,7 @@ _SOURCES = {
     "publisher": ("publisher", "school", "institution", "organization", "howpublished"),
 }
 _SHOWN = {"author", "editor", "year", "date", "doi", "url", *(name for names in _SOURCES.values() for name in names)}
-_SIGN = re.compile('[@{}"]')
+_BRACE_OR_AND = re.compile(r"[{}]| and ", re.IGNORECASE)
 
 _ACCENTS = dict(
     zip(
@@ -51,64 +46,40 @@ _STYLE = re.compile(
 
 def read_bibliography(text: str, file: str) -> dict[str, Work]:
     """The works by key. Raises `Failure` with the lines of `file` that are wrong."""
-    problems, works = Problems(), {}
-    entries: dict[str, tuple[Place, dict[str, str]]] = {}
-    for key, place, fields in _Entries(text, file, problems):
-        if key in entries and entries[key][1] != fields:
-            problems.add(place, f"the key `{key}` is already used on line {entries[key][0].line}; rename one of them")
-        entries.setdefault(key, (place, fields))
-    for key, (place, fields) in entries.items():
-        whole = entries[fields["crossref"]][1] if fields.get("crossref") in entries else {}
-        inherited = {"booktitle": whole.get("title", "")} | whole | dict.fromkeys(("title", "doi", "url"), "")
-        with problems.at(place):
-            works[key] = _work(key, inherited | fields)
+    problems = Problems()
+    entries: dict[str, BibEntry] = {}
+    for entry in BibScanner(text, file, _SHOWN, problems).entries():
+        first = entries.setdefault(entry.key, entry)
+        if first.fields != entry.fields:
+            clash = f"the key `{entry.key}` is already used on line {first.place.line}"
+            problems.add(entry.place, f"{clash}; rename one of them")
+    works = {}
+    for key, entry in entries.items():
+        whole = entries.get(entry.fields.get("crossref", ""))
+        with problems.at(entry.place):
+            works[key] = _work(key, _inherited(whole.fields) | entry.fields if whole else entry.fields)
     problems.stop_if_any()
     return works
 
 
-class _Entries(LowLevelParser):  # type: ignore[misc]
-    """pybtex's parser, below the level at which it forgets lines."""
+def _inherited(whole: dict[str, str]) -> dict[str, str]:
+    """What a part takes from the book that it refers to."""
+    return {"booktitle": whole.get("title", "")} | whole | dict.fromkeys(("title", "doi", "url"), "")
 
-    def __init__(self, text: str, file: str, problems: Problems) -> None:
-        super().__init__(re.sub(r"(?m)^[ \t]*%.*", "", text), macros=CaseInsensitiveDict())
-        self.file = file
-        self.problems = problems
 
-    def __iter__(self) -> Iterator[tuple[str, Place, dict[str, str]]]:
-        for kind, body in self.parse_bibliography():
-            if kind.lower() not in ("string", "preamble") and body[0]:
-                yield body[0], self.start, {name.lower(): " ".join("".join(parts).split()) for name, parts in body[1]}
-
-    def parse_command(self) -> object:
-        self.start = Place(self.file, self.lineno)
-        return super().parse_command()
-
-    def skip_to(self, patterns: list[Pattern]) -> object:
-        """Stop at the nearest sign. pybtex would search for each to the end, which is quadratic."""
-        for sign in _SIGN.finditer(self.text, self.pos):
-            if here := [pattern for pattern in patterns if pattern.match(sign[0])]:
-                return super().skip_to(here)
-        return None
-
-    def substitute_macro(self, name: str) -> str:
-        value: str = super().substitute_macro(name)
-        if len(value) > MAX_ABBREVIATION:
-            self.problems.add(self.start, f"`{name}` stands for more than {MAX_ABBREVIATION:,} characters; shorten it")
-            return ""
-        return value
-
-    def handle_error(self, error: PybtexSyntaxError) -> None:
-        place, cause = Place(self.file, error.lineno), error.args[0].replace("'", "`")
-        if isinstance(error, PrematureEOF):
-            self.problems.add(self.start, 'this entry is not closed; look for a missing `}` or `"`')
-        elif not isinstance(error, UndefinedMacro):
-            self.problems.add(place, f"{cause} in this entry; look for a missing comma, brace or quote up to here")
-        elif self.current_entry_key is None or self.current_field_name.lower() in _SHOWN:
-            self.problems.add(place, f"no `@string` defines `{cause}`; define it, or write `{{{cause}}}`")
+def _split_names(names: str) -> Iterator[str]:
+    """At each `and` that no braces enclose."""
+    start = depth = 0
+    for sign in _BRACE_OR_AND.finditer(names):
+        depth += {"{": 1, "}": -1}.get(sign[0], 0)
+        if depth == 0 and len(sign[0]) > 1:
+            yield names[start : sign.start()]
+            start = sign.end()
+    yield names[start:]
 
 
 def _work(key: str, fields: dict[str, str]) -> Work:
-    names = [name for name in split_name_list(fields.get("author") or fields.get("editor", "")) if name]
+    names = [name for name in _split_names(fields.get("author") or fields.get("editor", "")) if name]
     shown = {
         part: _plain(next((fields[name] for name in sources if fields.get(name)), ""))
         for part, sources in _SOURCES.items()

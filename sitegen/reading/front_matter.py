@@ -25,7 +25,7 @@ _CLOSING = re.compile(r"^ ?(?:---+|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:(?:T|\s+)(\d\d?)(:.*))?")
 _DATED_FILE = re.compile(r"/(\d{4}-\d\d?-\d\d?)(?!\d)[^/]*$")
 _MONTHS = [month[:3].lower() for month in MONTHS]
-_DATA_OPTIONS = ("types", "dates", "decimal", "missing", "header")
+_DATA_OPTIONS = ("types", "dates", "decimal", "missing", "header", "encoding", "keep", "skip")
 _EACH_KEYS = ("file", "by", "sheet", "title", "description", *_DATA_OPTIONS)
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 

@@ -122,6 +122,9 @@ def _continues_a_term(before: _Atom) -> bool:
 
 
 def _bracket(row: Element) -> None:
-    opening, closing = Element("mo"), Element("mo")
+    attributes = (
+        {} if row.find("mfrac") is not None else {"stretchy": "false"}
+    )  # Chromium widens those that may stretch
+    opening, closing = Element("mo", attributes), Element("mo", attributes)
     opening.text, closing.text = "()"
     row[:] = [opening, *row, closing]

@@ -15,7 +15,8 @@ _UNITS = {None: "", "%": r"\%", " points": r"\text{ points}"}
 def number_as_tex(text: str) -> str | None:
     """None for anything but a number, a fraction or odds."""
     if fraction := _FRACTION.fullmatch(text):
-        return rf"{fraction[1]}\frac{{{fraction[2]}}}{{{fraction[3]}}}"
+        sign = "{−}" if fraction[1] else ""
+        return rf"{sign}\frac{{{fraction[2]}}}{{{fraction[3]}}}"
     sides = []
     for side in text.split(":", 1):
         number = _NUMBER.fullmatch(side)
