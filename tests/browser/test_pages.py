@@ -40,6 +40,28 @@ $$ a + b + c + d + e + f + g + h + i + j + k + l + m + n + o + p + q + r + s + t
     - item
 """
 
+NESTED = """---
+params:
+  k: 0
+---
+```{controls}
+k: range(5)
+```
+
+`````{when} k > 0
+Outer {{ k }}.
+````{when} k != 2
+Inner {{ 10 * k }}.
+```{table}
+for: x
+in: [1]
+values: {y: 100 * k}
+caption: At {{ k }}.
+```
+````
+`````
+"""
+
 
 class Quiet(SimpleHTTPRequestHandler):
     def log_message(self, *arguments):
@@ -53,6 +75,7 @@ def published(browser, repository, new_site):
     # Enough pages for the search index to come in parts.
     site.write({f"content/filler{n}.md": "Filler `<img src=x onerror=fail()>` &lt;b&gt;." for n in range(20)})
     site.write({"content/typical.md": article(0, for_peer=False), "content/everything.md": EVERYTHING})
+    site.write({"content/nested.md": NESTED})
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=site.root / "www")) as server:
         site.url = f"http://127.0.0.1:{server.server_port}/repo/"
         assert site.run("build", "--url", site.url, "--out", site.root / "www/repo").err == ""
@@ -124,6 +147,16 @@ def test_controls_change_words_formulas_and_figures(visit):
     shared = visit(FIRST + "?" + page.url.partition("?")[2])
     expect(shared.locator("p", has_text="The posterior is")).to_contain_text("(70,50)")
     expect(shared.get_by_label("Strong faith", exact=True)).to_be_checked()
+
+
+def test_what_stands_in_a_passage_follows_the_controls_too(visit):
+    page = visit("nested/")
+    for k in (3, 4, 2, 1, 0, 4):
+        page.get_by_role("slider").fill(str(k))
+        inner = k not in (0, 2)
+        expect(page.locator("[data-swap] > p")).to_have_text([f"Outer {k}."] * (k > 0) + [f"Inner {10 * k}."] * inner)
+        expect(page.locator("figcaption")).to_have_text([f"Table 1. At {k}."] * inner)
+        expect(page.locator("td")).to_have_text([f"{100 * k}"] * inner)
 
 
 def test_run_it_again_by_touch(visit):

@@ -38,6 +38,7 @@ _INTERRUPTING = (
 _SPECIAL = re.compile(rf"<|\\\{{\{{|\\\$|\{{[{{%]|{OPENER}|\$")
 # A browser takes far more for a tag than Markdown does.
 _LOOSE_TAG = re.compile(r"""<[A-Za-z](?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?+)*+""")
+_OPEN_PROGRAM = re.compile(r"""\s(?:on[a-z]++|srcdoc)\s*+=\s*+("[^"]*+|'[^']*+)\Z""", re.IGNORECASE)
 _CANDIDATE = re.compile(r"([^\s,]++(?:,++[^\s,]++)*+)([^,]*)")  # of a `srcset`: an address and its size
 
 
@@ -49,12 +50,26 @@ class RawHtml(BlockSyntax):
         return match is not None and not (paragraph and match["lone"])
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
-        first, end, taken = lines.number, _ENDS.get(start.lastgroup or ""), []
-        while lines and not (end is None and lines.blank):
-            taken += _take_with_comment(lines)
-            if end is not None and re.search(end, taken[-1]):
-                break
-        add_raw_html(self.document, parent, "\n".join(taken), first)
+        first = lines.number
+        end = _ENDS.get(start.lastgroup or "")
+        html = _take_block(lines, end)
+        # A blank line inside a script in an attribute must not let what follows it pass for prose.
+        program = _OPEN_PROGRAM.search(html)
+        if closer := program and lines.source.find(program[1][0], lines.end):
+            while lines and lines.end < closer.end():
+                html += "\n" + lines.take_code(0)
+            html += "\n" + _take_block(lines, end)
+        add_raw_html(self.document, parent, html, first)
+
+
+def _take_block(lines: Lines, end: str | None) -> str:
+    """Up to the line that holds the pattern `end`, or without one up to a blank line."""
+    taken = []
+    while lines and not (end is None and lines.blank):
+        taken += _take_with_comment(lines)
+        if end is not None and re.search(end, taken[-1]):
+            break
+    return "\n".join(taken)
 
 
 def add_raw_html(document: Document, parent: Element, text: str, line: int) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 from sitegen.model.slots import TOKEN, Math
 from sitegen.problems import Mistake, Place
@@ -13,6 +14,7 @@ from sitegen.rendering.tex.neighbours import set_apart
 from sitegen.rendering.tex.nodes import DEEPEST, GROUP, NEW_ROW, Node, is_blank, parse
 from sitegen.rendering.tex.numbering import Numbering, marks
 from sitegen.rendering.tex.plain import plain
+from sitegen.rendering.tex.stencils import Stencils
 from sitegen.rendering.tex.tables import TexTable
 from sitegen.rendering.tex.translator import Translator
 
@@ -32,6 +34,8 @@ class Typesetter:
         self.labels = self._numbering.labels
         self._macros_before: dict[Math, Macros] = {}
         self._read_ahead: dict[Math, list[TexTable] | Mistake] = {}
+        self._references: dict[Math, list[str]] = {}  # the labels that each formula refers to
+        self._stencils = Stencils()
         for formula in formulas:
             if formula not in self._macros_before:
                 self._macros_before[formula] = self._macros
@@ -43,20 +47,30 @@ class Typesetter:
         tables = self._read_ahead.get(formula)
         if isinstance(tables, Mistake):
             raise Mistake(str(tables), tables.place)
-        if tables is None and (mathml := _directly(formula, in_force)):
+        if tables is None and not values and (mathml := _directly(formula, in_force)):
             return markup.display(mathml) if formula.display else markup.inline(mathml)
-        translate = Translator(formula.display, self.labels, values, self._macros)
         if tables is not None:
-            return "".join(
-                markup.display(set_apart(translate.displayed(table), values), table.label) for table in tables
-            )
+            return self._stencils.mathml(formula, values, partial(self._displayed, tables))
+        mathml = self._stencils.mathml(formula, values, partial(self._translated, formula, in_force))
+        if not mathml:
+            return ""
+        if formula.display:
+            return markup.display(mathml)
+        return markup.linked(markup.inline(mathml), self._references[formula])
+
+    def _displayed(self, tables: Sequence[TexTable], values: Sequence[str]) -> str:
+        translate = Translator(True, self.labels, values, self._macros)
+        return "".join(markup.display(set_apart(translate.displayed(table), values), table.label) for table in tables)
+
+    def _translated(self, formula: Math, in_force: Macros, values: Sequence[str]) -> str:
         nodes = Expander(in_force).expand(parse(formula.tex, formula.place))
         if not formula.display and (mark := next(marks(nodes), None)):
             raise Mistake(f"`{mark.text}` works only in display math; put the formula between `$$`", mark.place)
         if is_blank(nodes):
             return ""
-        mathml = set_apart(translate.mathml(nodes), values)
-        return markup.display(mathml) if formula.display else markup.linked(markup.inline(mathml), translate.references)
+        translate = Translator(formula.display, self.labels, values, self._macros)
+        self._references[formula] = translate.references
+        return set_apart(translate.mathml(nodes), values)
 
     def _look_at(self, formula: Math) -> None:
         """Take a formula's definitions and numbers, if it may have any."""

@@ -27,6 +27,7 @@ from sitegen.reading.markdown.emphasis import MAX_MARKS
         ("a|b\n-|-\n`x|y`|3", 3, r"write `\|`"),
         ("a\n<b OnClick='f({{ x }})'>", 2, "run as a script"),
         ('<iframe srcdoc="{{ x }}"></iframe>', 1, "run as a script"),
+        ('<iframe srcdoc="<p>a</p>\n\n<p>{{ x }}</p>"></iframe>', 1, "run as a script"),
         ('<div x-data="{{ x }}">', 1, "run as a script"),
         ('<div @click="f({{ x }})">', 1, "not clear"),
         ('<div a="1"onclick="f({{ x }})">', 1, "not clear"),

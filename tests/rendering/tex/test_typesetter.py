@@ -266,3 +266,12 @@ def test_a_value_never_joins_its_neighbour(tex, value, reads):
 def test_a_label_beside_an_environment_cites_its_rows(tex, cited, shown):
     (html,), labels = page(tex)
     assert (labels, text(tex), html.count('id="x"')) == ({"x": cited}, shown, 1)
+
+
+@pytest.mark.parametrize("tex", ["2@ - @^2", r"\mathbf{@} + @", r"\text{of @}", r"\begin{align} a &= @ \end{align}"])
+def test_a_formula_reads_the_same_in_a_series_of_states_as_alone(tex):
+    formula = Math(Place("a.md"), tex.replace("@", VAL), display=True)
+    series = Typesetter([formula], {})
+    for a, b in [(1, 2), (30, 405), (0, 999), (7, 100)]:
+        for value in (f"{a}", f"−{a}.{b}", f"{a}/{b}", f"{a},{b}", f"{a}.{b} × 10⁸", f"${a}'s"):
+            assert series.html(formula, [value]) == Typesetter([formula], {}).html(formula, [value])
