@@ -28,8 +28,9 @@ def published(remote):
 
 
 def somebody_pushes(remote, name):
-    clone = remote.parent / f"clone-{name}"
+    clone = remote.parent / "clone"
     git(remote.parent, "clone", "-b", "gh-pages", remote, clone)
+    (clone / name).parent.mkdir(exist_ok=True)
     (clone / name).write_text("theirs")
     for command in ["add .", "commit -m Theirs", "push"]:
         git(clone, *command.split())
@@ -90,3 +91,17 @@ def test_forgetting_the_address_does_not_delete_the_feed(site, remote):
     site.run("publish", "--url", "https://example.org")
     assert "give --url" in site.run("publish").err
     assert "feed.xml" in published(remote)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [("talk/index.html", "content/talk.md"), ("notes", "content/notes.md"), ("slides/one.pdf", "static/slides")],
+)
+def test_a_file_added_by_hand_never_gives_way(site, remote, theirs, ours):
+    site.run("publish")
+    somebody_pushes(remote, theirs)
+    assert site.write({"content/old.md": "A publish comes between."}).run("publish").status == 0
+    run = site.write({ours: "New."}).run("publish")
+    assert run.status == 1
+    assert f"{theirs} on the branch was not written by sitegen" in run.err
+    assert git(remote, "show", f"gh-pages:{theirs}") == "theirs"

@@ -11,10 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sitegen.problems import Refused, WrongCall
+from sitegen.storage.files import folders_of
 from sitegen.storage.output import MANIFEST, manifest_of, paths_in
 
 _SUBJECT = "Publish the site"
 _MARK = "Built-by: sitegen"
+_MOVE_IT = "rename or delete it there, or give the page another address"
 _NOBODY = {"NAME": "sitegen", "EMAIL": "sitegen@localhost"}
 
 
@@ -38,34 +40,39 @@ class Branch:
 
     def publish(self, files: Mapping[str, bytes], dry_run: bool) -> int:
         """Returns how many files changed."""
-        own = (
-            paths_in(self._git("cat-file", "blob", f"{self._tip}:{MANIFEST}").encode())
-            if MANIFEST in self._tree
-            else set()
-        )
+        last = self._tip and self._git("rev-list", "-1", f"--grep=^{_MARK}$", self._tip)
+        own = self._written_by(last or self._tip)
         with TemporaryDirectory() as scratch:
             kept = {path: entry for path, entry in self._tree.items() if path not in own or path == "CNAME"}
             tree = kept | self._stored({**files, MANIFEST: manifest_of(files)}, Path(scratch))
             changed = {path for path in tree.keys() | self._tree.keys() if tree.get(path) != self._tree.get(path)}
             if "sitemap.xml" in changed - tree.keys():
                 raise Refused("without the site's address this would delete its feed; give --url, or set `url`")
-            self._refuse_to_overwrite(changed)
+            _refuse_to_displace(kept, files)
+            if own:  # the first publish replaces another generator's pages
+                self._refuse_to_overwrite(changed & self._tree.keys(), own, last)
             if changed and not dry_run:
                 commit = self._commit(tree, Path(scratch, "index"))
                 failure = "the push was refused, perhaps because somebody else pushed first; nothing was overwritten"
                 self._git("push", "--quiet", "--no-follow-tags", self._remote, f"{commit}:{self._ref}", failure=failure)
         return len(changed)
 
-    def _refuse_to_overwrite(self, changed: set[str]) -> None:
-        last = self._tip and self._git("rev-list", "-1", f"--grep=^{_MARK}$", self._tip)
-        if last and last != self._tip:
-            published = self._entries(last)
-            for path in sorted(changed & self._tree.keys()):
-                if self._tree[path] != published.get(path):
-                    raise Refused(
-                        f"somebody changed {path} on the branch after the last publish, and this would overwrite it; "
-                        "carry the change into the sources and revert it there"
-                    )
+    def _written_by(self, commit: str) -> set[str]:
+        """The files that sitegen had put on the branch, as of a commit."""
+        if MANIFEST not in self._entries(commit):
+            return set()
+        return paths_in(self._git("cat-file", "blob", f"{commit}:{MANIFEST}").encode()) | {MANIFEST}
+
+    def _refuse_to_overwrite(self, replaced: set[str], own: set[str], last: str) -> None:
+        published = self._entries(last) if last else self._tree
+        for path in sorted(replaced):
+            if path not in own:
+                raise Refused(f"{path} on the branch was not written by sitegen, and would be overwritten; {_MOVE_IT}")
+            if self._tree[path] != published.get(path):
+                raise Refused(
+                    f"somebody changed {path} on the branch after the last publish, and this would overwrite it; "
+                    "carry the change into the sources and revert it there"
+                )
 
     def _entries(self, commit: str) -> dict[str, str]:
         """Each file's mode, type and hash, by path."""
@@ -107,3 +114,11 @@ class Branch:
         if run.returncode:
             raise Refused(f"{failure}\n{run.stderr.decode(errors='replace').strip()}")
         return run.stdout.decode(errors="surrogateescape").strip()
+
+
+def _refuse_to_displace(kept: Mapping[str, str], files: Mapping[str, bytes]) -> None:
+    """git drops a file in silence to make room for a folder of its name, and a folder for a file."""
+    folders = {folder for path in files for folder in folders_of(path)}
+    for path in sorted(kept):
+        if path in folders or any(folder in files for folder in folders_of(path)):
+            raise Refused(f"{path} on the branch was not written by sitegen, and is in the way; {_MOVE_IT}")
