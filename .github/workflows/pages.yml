@@ -27,7 +27,7 @@ jobs:
         with:
           python-version: "3.13"
       - run: make lint test
-      - run: make check
+      - run: .venv/bin/python -m sitegen check --markdown >> "$GITHUB_STEP_SUMMARY"
       - id: pages
         if: env.DEPLOY == 'true'
         uses: actions/configure-pages@v5

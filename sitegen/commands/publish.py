@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from sitegen.commands._arguments import add_jobs, add_site, add_url, site_folder
 from sitegen.commands._branch import Branch
-from sitegen.commands._console import count, elapsed, report, say
-from sitegen.commands._recompute import HOW_TO_ACCEPT, recompute
+from sitegen.commands._console import count, elapsed, say
+from sitegen.commands._recompute import are_accepted, recompute
 from sitegen.pipeline.options import Options
 
 
@@ -22,8 +22,7 @@ def run(arguments: Namespace) -> int:
     root = site_folder(arguments)
     branch = Branch(root, arguments.remote, arguments.branch)
     site, snapshots = recompute(root, Options(arguments.url, indexed=True, processes=arguments.jobs))
-    if differences := list(snapshots.differences()):
-        report(differences, f"Nothing was published, because some numbers are not accepted. {HOW_TO_ACCEPT}")
+    if not are_accepted(snapshots, otherwise="published"):
         return 1
     changes = branch.publish(site.files, arguments.dry_run)
     target = f"{arguments.branch} on {arguments.remote}"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypedDict
 
+from sitegen.model.review import Review
+
 
 class Swap(TypedDict):
     """One spot of the page that follows the controls `on`."""
@@ -63,7 +65,7 @@ class Page:
     links: list[PageLink] = field(default_factory=list)
     downloads: dict[str, str] = field(default_factory=dict)
     shipments: list[Shipment] = field(default_factory=list)  # for each panel of controls
-    numbers: dict[str, tuple[int, str]] = field(default_factory=dict)  # the snapshot, with each entry's line
+    review: Review | None = None  # only of a page that is being checked, which is never cached
     problems: list[tuple[str, int, str]] = field(default_factory=list)
     failed_blocks: list[str] = field(default_factory=list)
     unread: bool = False  # its text could not be read at all, so links to it are not judged

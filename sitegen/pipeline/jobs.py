@@ -23,6 +23,11 @@ class Recipe(NamedTuple):
     overrides: tuple[tuple[str, str], ...]
     drafts: bool
     cached: bool
+    checking: bool = False
+    only: str = ""
+
+    def checks(self, file: str) -> bool:
+        return self.checking and self.only in ("", file)
 
     @property
     def key(self) -> object:

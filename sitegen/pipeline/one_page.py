@@ -28,7 +28,9 @@ class PageMaker:
 
     def __init__(self, recipe: Recipe) -> None:
         self._recipe, self._files = recipe, SiteFiles(recipe.root)
-        self._cache = Cache(self._files, recipe.cached)
+
+    def _cache_for(self, file: str) -> Cache:
+        return Cache(self._files, self._recipe.cached and not self._recipe.checks(file))
 
     def make(self, job: Job) -> tuple[Page, Digests]:
         stem = posixpath.splitext(job.file.removeprefix("content/"))[0]
@@ -39,7 +41,7 @@ class PageMaker:
             if problems:
                 self._files.note_unrepeatable()
         page.problems = [(*problem.place, problem.message) for problem in problems]
-        self._cache.store(job.page_entry, self._recipe.key, digests, vars(page))
+        self._cache_for(job.file).store(job.page_entry, self._recipe.key, digests, vars(page))
         return page, digests
 
     def _fill(self, page: Page, job: Job, problems: Problems) -> None:
@@ -81,9 +83,8 @@ class PageMaker:
         asked = {name: text for name, text in self._recipe.overrides if name in front.params}
         overrides = {name: _override(front.params[name], text) for name, text in asked.items()}
         inputs = (front.params, overrides, given, [question.signature() for question in questions])
-        compute = partial(self._compute, article, given, overrides, problems)
-        computed = self._cache.remember(page.numbers_entry, inputs, compute)
-        page.numbers = {key: (questions[at].part.line, text) for key, (at, text) in computed["numbers"].items()}
+        compute = partial(self._compute, page, article, given, overrides, problems)
+        computed = self._cache_for(page.source).remember(page.numbers_entry, inputs, compute)
         macros, works = (
             {**self._recipe.settings.macros, **front.macros},
             partial(read_works, self._files, front.bibliography),
@@ -91,13 +92,17 @@ class PageMaker:
         render_body(page, article, computed["fragments"], macros, works, problems)
 
     def _compute(
-        self, article: Article, given: Mapping[str, object], overrides: Mapping[str, Node], problems: Problems
+        self,
+        page: Page,
+        article: Article,
+        given: Mapping[str, object],
+        overrides: Mapping[str, Node],
+        problems: Problems,
     ) -> dict[str, Any]:
         # Imported here because an edit to the prose finds its numbers in the cache, and needs none of this.
         from sitegen.compute.evaluation import evaluate
         from sitegen.compute.kinds import Kinds
         from sitegen.compute.scope import Scope
-        from sitegen.snapshots.entries import entries_of
 
         scope = Scope(article, given, overrides, Kinds(self._files), partial(NamedFile, self._files))
         answers = evaluate(scope)
@@ -105,7 +110,11 @@ class PageMaker:
         problems += scope.problems
         if scope.problems:
             self._files.note_unrepeatable()
-        return {"fragments": fragments, "numbers": {} if scope.problems else entries_of(answers, article.questions)}
+        elif self._recipe.checks(page.source):
+            from sitegen.snapshots.review import review
+
+            page.review = review(self._files, page.snapshot, answers, article.questions)
+        return {"fragments": fragments}
 
 
 def _address(stem: str, slug: str = "") -> str:

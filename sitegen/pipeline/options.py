@@ -13,3 +13,5 @@ class Options(NamedTuple):
     cached: bool = True
     indexed: bool = False  # whether the search index is wanted now
     processes: int | None = None  # by default, one for each processor
+    checking: bool = False  # whether pages are computed afresh and held against their snapshots
+    only: str = ""  # the one article that is checked and published, without its ways to the rest of the site

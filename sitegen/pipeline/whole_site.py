@@ -19,6 +19,7 @@ from sitegen.storage.files import SiteFiles, is_hidden
 class Site:
     pages: list[Page]
     files: dict[str, bytes]
+    url: str
     search_index: Callable[[], dict[str, bytes]]  # for a build that left it out
 
 
@@ -27,10 +28,12 @@ def build(files: SiteFiles, options: Options, progress: Progress = lambda done, 
     problems, cache = Problems(), Cache(files, options.cached)
     settings = read_settings(files, problems)
     settings = replace(settings, url=options.url or settings.url)
-    recipe = Recipe(files.root, settings, options.overrides, options.drafts, options.cached)
+    recipe = Recipe(
+        files.root, settings, options.overrides, options.drafts, options.cached, options.checking, options.only
+    )
 
     def pages_of(jobs: list[Job]) -> list[Page]:
-        recalled = {job: cache.recall(job.page_entry, recipe.key) for job in jobs}
+        recalled = {job: cache.recall(job.page_entry, recipe.key) for job in jobs if not recipe.checks(job.file)}
         pages = {job: Page(**fields) for job, fields in recalled.items() if fields}
         misses = [job for job in jobs if job not in pages]
         made = make_pages(recipe, misses, options.processes or available_processors(), all_new=not pages)
@@ -45,21 +48,21 @@ def build(files: SiteFiles, options: Options, progress: Progress = lambda done, 
     reports = [Job(page.source, slug) for page in pages for slug in page.reports]
     pages += pages_of(reports)
     _check_overrides(options, pages)
-    _gather_problems(pages, problems)
+    _gather_problems([page for page in pages if options.only in ("", page.source)], problems)
 
     withheld = [page for page in pages if page.draft and not options.drafts]
     pages = [page for page in pages if options.drafts or not page.draft]
     with search.indexing(pages if options.indexed and not problems else [], settings.language, cache) as index:
         from sitegen.rendering.assembly import Assembly  # only now, so that neither workers nor pagefind wait for Jinja
 
-        assembly = Assembly(files, settings, pages, problems)
+        assembly = Assembly(files, settings, pages, problems, options.only)
         assembly.add_pages(withheld)
         for path, content in index().items():
             assembly.add(path, content, "the search index")
     problems.stop_if_any()
     entries = [*(job.page_entry for job in jobs + reports), *(page.numbers_entry for page in pages + withheld)]
     cache.keep_only(["site", *entries, *search.entry_names()])
-    return Site(pages, assembly.outputs, partial(_search_index, pages, settings.language, cache))
+    return Site(pages, assembly.outputs, settings.url, partial(_search_index, pages, settings.language, cache))
 
 
 def _search_index(pages: list[Page], language: str, cache: Cache) -> dict[str, bytes]:

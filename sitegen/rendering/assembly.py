@@ -26,12 +26,16 @@ _VERSIONED = ("theme/site.css", "theme/site.js", "custom.css")  # their links ch
 class Assembly:
     """A file in static/ replaces the theme's own of that name."""
 
-    def __init__(self, files: SiteFiles, settings: Settings, pages: Sequence[Page], problems: Problems) -> None:
+    def __init__(
+        self, files: SiteFiles, settings: Settings, pages: Sequence[Page], problems: Problems, only: str = ""
+    ) -> None:
+        """With `only`, that article is put together as if the site had no other."""
         self.outputs: dict[str, bytes] = {}
         self._owners: dict[str, str] = {}  # of each path and each folder ("x/"), in lower case
         self._files = files
         self._settings = settings
         self._pages = pages
+        self._only = only
         self._problems = problems
         self._templates = Templates(files)
         self._navigation = Navigation(pages)
@@ -41,11 +45,12 @@ class Assembly:
         for path, content in (theme_assets() | {".nojekyll": b""}).items():
             if path not in self._static:
                 self.add(path, content, "the theme")
-        home = self._navigation.by_address.get("")
+        listed = Navigation([]) if only else self._navigation
+        home = listed.by_address.get("")
         self._site: dict[str, Any] = vars(settings) | {
-            "title": printable(settings.title or (home and home.title) or "Articles"),
-            "articles": self._navigation.articles,
-            "tags": [tag for _, tag in sorted(self._navigation.tags.items())],
+            "title": printable(settings.title or ("" if only else (home and home.title) or "Articles")),
+            "articles": listed.articles,
+            "tags": [tag for _, tag in sorted(listed.tags.items())],
             "icon": next((name for name in _ICONS if name in self._static), "theme/favicon.svg"),
             "versions": {path: digest(self.outputs[path])[:8] for path in _VERSIONED if path in self.outputs},
             "search_parts": part_count(len(pages)),
@@ -55,11 +60,11 @@ class Assembly:
         generated = [entry for entry in self._generated() if entry[0] not in self._static]
         others = {*self._static, *(path.removesuffix("index.html") for path, _, _ in generated)}
         links = Links(self._files, self._pages, withheld, others)
-        for page in self._pages:
+        for page in (page for page in self._pages if self._only in ("", page.source)):
             with self._problems.at(Place(page.source)):
                 self._add_page(page, links.resolve(page, self._problems))
         self._copy(links.linked_files)
-        for path, template, context in generated:
+        for path, template, context in () if self._only else generated:
             with self._problems.at(Place("content")):
                 self.add(path, self._render(template, path.removesuffix("index.html"), **context), "the theme")
 
@@ -103,7 +108,10 @@ class Assembly:
                 addresses[panel] = f"{name}?v={digest(files[name])[:8]}"
         body = linked(page.body)
         template = "list.html" if page.reports else "article.html" if page.address else "home.html"
-        files["index.html"] = self._render(template, page.address, body=Markup(body), **self._navigation.around(page))
+        around = self._navigation.around(page)
+        if self._only:
+            template, around = "export.html", {"page": around["page"]}
+        files["index.html"] = self._render(template, page.address, body=Markup(body), **around)
         for name, content in files.items():
             self.add(page.address + name, content, page.source)
 

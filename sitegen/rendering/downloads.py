@@ -3,22 +3,27 @@
 import csv
 import io
 import math
-from collections.abc import Callable, Iterator
-from datetime import date
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, time
 
-from sitegen.model.charts import Axis, Chart, curves_of
+from sitegen.model.charts import Chart, datasets_of
+from sitegen.model.marks import Channel
+from sitegen.model.printing import printed_columns
 from sitegen.model.results import View
-from sitegen.model.tables import Entry, Table, cell_of
+from sitegen.model.tables import Table, is_number
 from sitegen.rendering.markup import plain
-from sitegen.stats.numbers import Number, approx
-from sitegen.values.formats import in_full, reads
+from sitegen.stats.numbers import approx
+from sitegen.values.digits import MOST_DIGITS, places_of, to_places
+from sitegen.values.formats import DEFAULT, FULL_DIGITS, Format, in_full, reads
 
 _BYTE_ORDER_MARK = "\ufeff"  # without it Excel takes UTF-8 for the local code page
+_FLOAT_DIGITS = 15  # any decimal of this length comes back from a float as it was typed
+_SAMPLED_DIGITS = 12
 
 
-def csv_of(view: View) -> str:
+def csv_of(view: View, block_format: Format | None = None) -> str:
     stream = io.StringIO()
-    csv.writer(stream).writerows(_table_rows(view) if isinstance(view, Table) else _chart_rows(view))
+    csv.writer(stream).writerows(_table_rows(view, block_format) if isinstance(view, Table) else _chart_rows(view))
     text = stream.getvalue()
     return text if text.isascii() else _BYTE_ORDER_MARK + text
 
@@ -29,34 +34,42 @@ def _text(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
 
 
-def _entry(value: Entry) -> str:
-    if isinstance(value, Number | float) and not isinstance(value, bool):
-        return in_full(approx(value) if isinstance(value, float) else value)
+def _entry(value: object, format: Format = DEFAULT) -> str:
+    if is_number(value):
+        number = approx(value) if isinstance(value, float) else value
+        if (places := places_of(number)) is not None:
+            return f"{to_places(number, places):f}"
+        prints_many = format.digits is not None and format.digits > FULL_DIGITS // 2
+        return in_full(number, MOST_DIGITS if prints_many else FULL_DIGITS)
+    if isinstance(value, date | time):
+        return value.isoformat()
     return "undefined" if value is None else _text(value if isinstance(value, str) else reads(value))
 
 
-def _table_rows(table: Table) -> Iterator[list[str]]:
-    yield [_text(name) for name in table.columns]
-    for row in table.rows:
-        yield [_entry(cell_of(entry).value) for entry in row]
+def _table_rows(table: Table, block_format: Format | None) -> Iterator[Sequence[str]]:
+    """Without the total, which a spreadsheet would count again."""
+    yield [_text(name) for name in table.headings]
+    length = len(table.rows)
+    columns = [map(_entry, column.values[:length], column.formats) for column in printed_columns(table, block_format)]
+    yield from zip(*columns, strict=True)
 
 
-def _chart_rows(chart: Chart) -> Iterator[tuple[str, ...]]:
-    curves = list(curves_of(chart))
-    keys = [key for key in ("x", "y", "low", "middle", "high") if any(key in columns for _, columns in curves)]
-    axes = {"x": chart.x, "y": chart.y}
-    yield "series", *(_text(axes[key].label or key) if key in axes else key for key in keys)
-    for mark, columns in curves:
-        length = len(next(iter(columns.values())))
-        texts = [
-            map(_writer(axes.get(key)), map(float, columns[key])) if key in columns else [""] * length for key in keys
-        ]
-        yield from zip([_text(mark.title)] * length, *texts, strict=True)
+def _chart_rows(chart: Chart) -> Iterator[Sequence[str]]:
+    datasets = [dataset for dataset in datasets_of(chart) if not dataset.is_guide]
+    headings = {channel.role: channel.heading for dataset in datasets for channel in dataset.channels}
+    roles = sorted(headings, key=lambda role: (role != "x", role != "y"))
+    has_panels = any(dataset.panel for dataset in datasets)
+    yield ["panel"] * has_panels + ["series", *(_text(headings[role]) for role in roles)]
+    for dataset in datasets:
+        length = len(dataset.channels[0].values)
+        digits = _SAMPLED_DIGITS if dataset.is_sampled else _FLOAT_DIGITS
+        texts = {channel.role: _coordinates(channel, digits) for channel in dataset.channels}
+        names = [dataset.panel] * has_panels + [dataset.title]
+        columns = [[_text(name)] * length for name in names]
+        yield from zip(*columns, *(texts.get(role, [""] * length) for role in roles), strict=True)
 
 
-def _writer(axis: Axis | None) -> Callable[[float], str]:
-    if axis and axis.names:
-        return lambda x: _text(axis.names[round(x)]) if 0 <= round(x) < len(axis.names) else ""
-    if axis and axis.ticks == "dates":
-        return lambda x: date.fromordinal(int(x)).isoformat()
-    return lambda x: f"{x:.10g}" if math.isfinite(x) else ""
+def _coordinates(channel: Channel, digits: int) -> Iterable[str]:
+    if channel.holds_numbers:
+        return (f"{x:.{digits}g}" if math.isfinite(x) else "" for x in map(float, channel.values))
+    return ("" if value is None else _entry(value) for value in channel.values)

@@ -107,7 +107,7 @@ def _display(exhibit: Exhibit, html: str) -> Display:
         "html": html,
         "caption": text_html(view.caption),
         "recipe": _recipe(exhibit),
-        "csv": csv_of(view),
+        "csv": csv_of(view, exhibit.format),
     }
 
 

@@ -1,1 +1,1 @@
-"""The accepted numbers: which of them a page shows, and how they are kept and compared."""
+"""The accepted numbers: what a page shows, how that is kept, and how a change is found and told."""

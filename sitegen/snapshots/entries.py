@@ -1,147 +1,152 @@
-"""A page's answers, flattened to named strings: `13/22` if exact, or `~` and the certain digits."""
+"""One value as a snapshot holds it: `13/22` if exact, `~` and its certain digits, a date, or “text”."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
-from sitegen.model.answers import Answer, Answers, Choices, Control, Exhibit, Shown
-from sitegen.model.article import Question
-from sitegen.model.charts import Chart, Floats, curves_of
-from sitegen.model.slots import When
-from sitegen.model.tables import Entry, Table, cell_of
-from sitegen.stats.numbers import WIDE, Approx, Number, approx
-from sitegen.values.formats import in_full, reads
+from sitegen.model.printing import cell_text
+from sitegen.model.tables import is_number
+from sitegen.problems import Mistake
+from sitegen.snapshots.fingerprints import FINGERPRINT, Fingerprint, short_digest
+from sitegen.stats.numbers import WIDE, Approx, Number, approx, bits
+from sitegen.values.formats import DEFAULT, FULL_DIGITS, Format, in_full
 
 TOLERANCE = Decimal("1e-9")
-SAMPLES = 5
-CURVE_DIGITS = 10  # counted from the curve's largest sample, so that float noise near zero is left out
-_WORD = r"“.*”|undefined|true|false|\d{4}-\d\d-\d\d(T[\d:.]+)?"
-ENTRY = re.compile(r"-?\d{1,4200}(/[1-9]\d{0,4200})?|~-?\d{1,99}(\.\d{1,99})?(e[-+]?\d{1,15})?|" + _WORD)
+_SPARE_DIGITS = 3  # kept beyond those that the page prints
+_LONGEST_EXACT_BITS = 130
+_LONGEST_TEXT = 240
+_EXACT = r"-?\d{1,4200}(?:/[1-9]\d{0,4200}|\.\d{1,99})?"
+_NEAR = r"~-?\d{1,99}(?:\.\d{1,99})?(?:e[-+]?\d{1,15})?(?: #\w+)?"
+_DATE = r"\d{4}-\d\d(?:-\d\d(?:T[\d:.+-]+)?)?"
+_NUMBER = re.compile(f"{_EXACT}|{_NEAR}")
+ENTRY = re.compile(f"{_EXACT}|{_NEAR}|{_DATE}|{FINGERPRINT.pattern}|(?s:“.*”)|undefined|true|false")
 
 
-def entries_of(answers: Answers, questions: Sequence[Question]) -> dict[str, tuple[int, str]]:
-    """By key: the question's position and the number."""
-    entries: dict[str, tuple[int, str]] = {}
-    for position, varying in sorted(answers.questions.items()):
-        for suffix, choices in _default_and_ends([answers.controls[name] for name in varying.controls]):
-            repeats: Counter[str] = Counter()  # rows or curves that share a name are told apart by their order
-            for key, text in _flattened(varying.answers.get(choices), questions[position]):
-                repeats[key] += 1
-                entries.setdefault(key + (f" #{repeats[key]}" if repeats[key] > 1 else "") + suffix, (position, text))
-    return entries
+class Fact(NamedTuple):
+    """A value that a reader sees, and the format that it is printed in."""
+
+    value: object
+    format: Format = DEFAULT
+
+    @property
+    def text(self) -> str:
+        return cell_text(self.value, self.format)
+
+    @property
+    def entry(self) -> str:
+        value = self.value
+        if value is None or isinstance(value, bool):
+            return "undefined" if value is None else str(value).lower()
+        if isinstance(value, Approx | float):
+            return self._near(approx(value))
+        if isinstance(value, int | Fraction):
+            if bits(value) > _LONGEST_EXACT_BITS:
+                return f"{self._near(approx(value))} #{short_digest(f'{value.numerator:x}/{value.denominator:x}')}"
+            return in_full(value) if value.denominator > 1 and 10**6 % value.denominator == 0 else str(value)
+        if isinstance(value, date):
+            return value.isoformat()
+        if isinstance(value, Fingerprint):
+            return str(value)
+        return f"“{abridged(str(value))}”"
+
+    @property
+    def printed_digits(self) -> int:
+        try:
+            mantissa = self.text.partition("×")[0]
+        except Mistake:  # the point of a figure need not have a digit that is certain
+            return 0
+        return len(re.sub(r"\D", "", mantissa).lstrip("0"))
+
+    def _near(self, near: Approx) -> str:
+        if not near.digits:
+            return f"~0e{near.error.adjusted() + 2}"
+        is_in_digits = self.format.name not in ("fraction", "odds")
+        printed = min(self.printed_digits, WIDE.prec) if is_in_digits else 0
+        return f"~{in_full(near, max(FULL_DIGITS, printed + _SPARE_DIGITS))}"
+
+
+def abridged(text: str) -> str:
+    return text if len(text) <= _LONGEST_TEXT else f"{text[: _LONGEST_TEXT // 2]}… #{short_digest(text)}"
+
+
+def value_in(entry: str) -> object:
+    """The reverse of `Fact.entry`, as far as the entry tells."""
+    if _NUMBER.fullmatch(entry):
+        return _number_in(entry)
+    if entry.startswith("“"):
+        return entry[1:-1]
+    if entry.startswith("#"):
+        return Fingerprint.parse(entry)
+    if entry in ("undefined", "true", "false"):
+        return None if entry == "undefined" else entry == "true"
+    try:
+        return datetime.fromisoformat(entry) if "T" in entry else date.fromisoformat(entry)
+    except ValueError:  # a month
+        return entry
 
 
 def agree(old: str, new: str) -> bool:
-    if (
-        old == new
-        or not (old.startswith("~") or new.startswith("~"))
-        or any(re.fullmatch(_WORD, x) for x in (old, new))
-    ):
-        return old == new
-    (a, last_a), (b, last_b) = _parsed(old), _parsed(new)
-    return WIDE.subtract(a, b).copy_abs() <= max(WIDE.multiply(TOLERANCE, a.copy_abs()), last_a, last_b)
+    """Exact values must be equal. Others may differ by `TOLERANCE` of themselves, or by one in the last digit."""
+    if old == new:
+        return True
+    if old.startswith("#") and new.startswith("#"):
+        return Fingerprint.parse(old).agrees_with(Fingerprint.parse(new))
+    if not (_NUMBER.fullmatch(old) and _NUMBER.fullmatch(new)) or ("#" in old and "#" in new):
+        return False
+    a, b = _number_in(old), _number_in(new)
+    if not isinstance(a, Approx) and not isinstance(b, Approx):
+        return a == b
+    return _gap(a, b) <= max(WIDE.multiply(TOLERANCE, approx(a).value.copy_abs()), _last_place(old), _last_place(new))
 
 
-def spoken(entry: str) -> str:
-    """For a message: `13/22 (0.591)`."""
-    if not re.fullmatch(r"-?\d+/\d+", entry):
-        return entry.removeprefix("~")
-    number = Fraction(entry)
-    if len(entry) > 40 or (abs(number) > 100 and Fraction(in_full(number)) == number):
-        return in_full(number)
-    return f"{entry} ({reads(number)})"
+def holds(old: str, fact: Fact) -> bool:
+    """Whether a fact agrees with its entry, in every digit that is printed too."""
+    new = fact.entry
+    if old == new:
+        return True
+    if not agree(old, new):
+        return False
+    if not is_number(fact.value):
+        return True
+    was = _number_in(old)
+    if _gap(was, _number_in(new)) <= max(_last_place(old), _last_place(new)):
+        return True
+    # Noise can tip a number that lies on a half, so short of the tolerance only long printed numbers count.
+    return fact.printed_digits < -TOLERANCE.adjusted() - 1 or reading(was, fact.format) == fact.text
 
 
-def _parsed(entry: str) -> tuple[Decimal, Decimal]:
-    """The number, and one unit in its last certain place."""
+def lacks_digits(old: str, fact: Fact) -> bool:
+    """Whether the page now prints digits that the entry does not hold."""
+    if not (old.startswith("~") and isinstance(fact.value, Approx | float)):
+        return False
+    held = len(Decimal(old[1:].partition(" ")[0]).as_tuple().digits)
+    return fact.printed_digits > max(held, FULL_DIGITS)
+
+
+def reading(value: object, format: Format) -> str:
+    """How an accepted value would read in today's format, or in the default where that does not suit it."""
+    for choice in (format, DEFAULT):
+        try:
+            return cell_text(value, choice)
+        except Mistake:
+            continue
+    return "≈0"
+
+
+def _number_in(entry: str) -> Number:
     if not entry.startswith("~"):
-        return approx(Fraction(entry)).value, Decimal(0)
-    value = Decimal(entry[1:])
-    return value, Decimal((0, (1,), int(value.as_tuple().exponent)))
+        return Fraction(entry)
+    return Approx(Decimal(entry[1:].partition(" ")[0]), WIDE.divide(_last_place(entry), 10))
 
 
-def _default_and_ends(controls: list[Control]) -> Iterator[tuple[str, Choices]]:
-    default = tuple(control.default for control in controls)
-    yield "", default
-    for i, control in enumerate(controls):
-        for end, choice in {"first": 0, "last": len(control.labels) - 1}.items():
-            if choice != control.default:
-                yield f" at the {end} {control.name}", (*default[:i], choice, *default[i + 1 :])
+def _gap(a: Number, b: Number) -> Decimal:
+    return WIDE.subtract(approx(a).value, approx(b).value).copy_abs()
 
 
-def _flattened(answer: Answer, question: Question) -> Iterator[tuple[str, str]]:
-    if isinstance(question.part, When) and answer is not None:
-        yield f"when {' '.join(question.part.test.split())}", str(answer).lower()
-    elif isinstance(answer, Shown):
-        yield from _values(" ".join(answer.expression.split()), answer.value)
-        for key, verdict in answer.verdicts.items():
-            yield key, str(verdict).lower() if isinstance(verdict, bool) else f"“{' '.join(str(verdict).split())}”"
-    for exhibit in answer if isinstance(answer, list) else []:
-        yield from _view(exhibit)
-        for shown in exhibit.in_labels:
-            yield from _values(f"{exhibit.block}: {shown.expression}", shown.value)
-
-
-def _values(key: str, value: object) -> Iterator[tuple[str, str]]:
-    if isinstance(value, list | tuple | range):
-        for i, item in enumerate(value):
-            yield from _values(f"{key}[{i}]", item)
-    elif value is None or isinstance(value, bool):
-        yield key, "undefined" if value is None else str(value).lower()
-    elif isinstance(value, Approx | float):
-        near = approx(value)
-        yield key, f"~{in_full(near)}" if near.digits else f"~0e{near.error.adjusted() + 2}"
-    elif isinstance(value, Number):
-        yield key, str(value)
-    elif isinstance(value, date):
-        yield key, value.isoformat()
-
-
-def _view(exhibit: Exhibit) -> Iterator[tuple[str, str]]:
-    name, view = f"{exhibit.block}.{exhibit.name}", exhibit.view
-    if isinstance(view, Table):
-        for first, *others in view.rows:
-            row = _row_name(cell_of(first).value)
-            if not others:
-                yield from _values(f"{name}[{row}]", cell_of(first).value)
-            for column, entry in zip(view.keys or view.columns[1:], others, strict=True):
-                yield from _values(f"{name}[{row}][{column}]", cell_of(entry).value)
-    else:
-        yield from _samples(name, view)
-
-
-def _row_name(value: Entry) -> str:
-    if isinstance(value, Fraction) and value.denominator < 1000:
-        return str(value)
-    return f"{float(value):.7g}" if isinstance(value, Fraction | Approx | float) else reads(value)
-
-
-def _samples(name: str, chart: Chart) -> Iterator[tuple[str, str]]:
-    for mark, columns in curves_of(chart):
-        for coordinate, values in columns.items():
-            picks = {str(i): x for i, x in enumerate(values, 1)} if len(values) <= SAMPLES else _summary(values)
-            is_log = (chart.x if coordinate == "x" else chart.y).scale == "log"
-            for sample, text in zip(picks, _rounded(list(picks.values()), is_log), strict=True):
-                yield f"{name}[{mark.key or mark.title}].{coordinate}{sample}", text
-
-
-def _summary(values: Floats) -> dict[str, float]:
-    """Evenly spaced samples, and a weighted mean, which moves if any point does or two change places."""
-    last = len(values) - 1
-    picks = {str(i + 1): values[last * (2 * i + 1) // (2 * SAMPLES)] for i in range(SAMPLES)}
-    terms = [x * (1 + i / last) for i, x in enumerate(map(float, values)) if math.isfinite(x)]
-    return picks | {"_all": math.fsum(terms) / len(values)}
-
-
-def _rounded(values: Floats, is_log: bool) -> Iterator[str]:
-    largest = max((abs(x) for x in values if math.isfinite(x)), default=0)
-    for x in map(float, values):
-        if not math.isfinite(x):
-            yield "undefined"
-        else:
-            place = Decimal(abs(x) if is_log else largest).adjusted() - CURVE_DIGITS + 1
-            yield f"~{WIDE.plus(Decimal(x).quantize(Decimal((0, (1,), place)))):g}"
+def _last_place(entry: str) -> Decimal:
+    if not entry.startswith("~"):
+        return Decimal(0)
+    exponent = Decimal(entry[1:].partition(" ")[0]).as_tuple().exponent
+    return Decimal((0, (1,), int(exponent)))

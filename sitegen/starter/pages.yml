@@ -29,7 +29,7 @@ jobs:
       # Fill in the git address of sitegen and the hash of a commit below. Never install it by name alone:
       # on the package index that name belongs to another project.
       - run: pip install "git+FILL-IN-GIT-URL@FILL-IN-COMMIT"
-      - run: sitegen check
+      - run: sitegen check --markdown >> "$GITHUB_STEP_SUMMARY"
       - id: pages
         if: env.DEPLOY == 'true'
         uses: actions/configure-pages@v5

@@ -12,6 +12,7 @@ from sitegen.storage import cache
 from sitegen.storage.files import digest, folders_of
 
 MANIFEST = ".sitegen-files"
+ASIDE = ".sitegen-aside"  # ends the name of a file being written, or left by a run that was killed
 _LOCK = ".sitegen-lock"
 _STAGING = ".sitegen-staging"
 _SOURCES = ("content", "templates", "static", "blocks", "tests", ".git", cache.FOLDER)
@@ -31,6 +32,22 @@ def paths_in(manifest: bytes) -> set[str]:
         raise Refused(
             f"the output's {MANIFEST} is damaged; move your own files out of that folder and delete it"
         ) from None
+
+
+def replace_all(contents: Mapping[Path, bytes], gone: Iterable[Path] = ()) -> None:
+    """Everything is written aside first, so a full disk or a kill tears no file."""
+    staged = {file: file.with_name(f".{file.name}.{os.getpid()}{ASIDE}") for file in contents}
+    try:
+        for file, aside in staged.items():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            aside.write_bytes(contents[file])
+        for file in gone:
+            file.unlink()
+        for file, aside in staged.items():
+            aside.replace(file)
+    finally:
+        for aside in staged.values():
+            aside.unlink(missing_ok=True)
 
 
 class Output:

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import pkgutil
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -19,7 +20,8 @@ if TYPE_CHECKING:
     from sitegen.stats.distribution.floats import Floats
 
 
-class Family(NamedTuple):
+@dataclass(frozen=True)
+class Family:
     name: str
     make: Callable[..., Distribution]
     is_bare: bool

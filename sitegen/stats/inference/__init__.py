@@ -1,1 +1,0 @@
-"""Learning from data: a prior times a likelihood, scaled to 1."""
