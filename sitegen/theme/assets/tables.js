@@ -47,6 +47,18 @@
     }
   }
 
+  // Paper cannot scroll, so a table that is too wide for it is printed smaller.
+  function fitToPaper() {
+    const paperWidth = 52; // in ems of a printed table, on A4
+    for (const table of document.querySelectorAll(".scroll > table")) {
+      table.style.width = "min-content";
+      const width = table.offsetWidth / parseFloat(getComputedStyle(table).fontSize);
+      table.style.width = "";
+      table.style.setProperty("--to-fit-paper", Math.min(1, paperWidth / width));
+    }
+  }
+
+  addEventListener("beforeprint", fitToPaper);
   offerSorting();
   const swaps = new MutationObserver(offerSorting); // a control puts a new table in the old one's place
   for (const place of document.querySelectorAll("div[data-swap]")) swaps.observe(place, { childList: true, subtree: true });
