@@ -34,7 +34,8 @@ class PageMaker:
 
     def make(self, job: Job) -> tuple[Page, Digests]:
         stem = posixpath.splitext(job.file.removeprefix("content/"))[0]
-        page, problems = Page(job.file, _address(stem), snapshot=stem, unread=True), Problems()
+        page = Page(job.file, _address(stem), snapshot=stem, unread=True)
+        problems = Problems()
         with self._files.recording() as digests:
             with problems.at(Place(job.file)):
                 self._fill(page, job, problems)
@@ -47,10 +48,15 @@ class PageMaker:
     def _fill(self, page: Page, job: Job, problems: Problems) -> None:
         read = partial(self._read, job.file)
         front, article, faults = self._files.once(job.file, read) if job.report else read()
-        page.address, page.params, page.draft = _address(page.snapshot, front.slug), list(front.params), front.draft
+        page.address = _address(page.snapshot, front.slug)
+        page.params = list(front.params)
+        page.draft = front.draft
         if not article:
             return
-        page.date, page.author, page.tags, page.extra = front.date, front.author, list(front.tags), dict(front.extra)
+        page.date = front.date
+        page.author = front.author
+        page.tags = list(front.tags)
+        page.extra = dict(front.extra)
         if not job.report:  # otherwise the list of reports has told them
             problems += faults
         if not front.each:
@@ -59,16 +65,20 @@ class PageMaker:
             render_list_of_reports(page, article, front.each, self._reports(page, front.each))
         else:
             value = self._reports(page, front.each)[job.report]
-            page.report_of, page.report_name = page.address, printable(reads(value))
-            page.address, page.snapshot = f"{page.address}{job.report}/", f"{page.snapshot}/{job.report}"
+            page.report_of = page.address
+            page.report_name = printable(reads(value))
+            page.address += f"{job.report}/"
+            page.snapshot += f"/{job.report}"
             self._render(page, article, {front.each.parameter: value}, problems)
         page.unread = False
 
     def _read(self, file: str) -> tuple[FrontMatter, Article | None, Problems]:
         """A draft is not read beyond its front matter, so that an unfinished article holds up no other."""
-        front, text, start = read_front_matter(self._files.text(file), file, faults := Problems())
-        is_withheld = front.draft and not self._recipe.drafts
-        return front, None if is_withheld else read_article(front, text, start, faults), faults
+        faults = Problems()
+        front, text, start = read_front_matter(self._files.text(file), file, faults)
+        if front.draft and not self._recipe.drafts:
+            return front, None, faults
+        return front, read_article(front, text, start, faults), faults
 
     def _reports(self, page: Page, each: Each) -> dict[str, Datum]:
         try:

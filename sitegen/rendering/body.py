@@ -33,7 +33,8 @@ def render_body(
             works = read_works()
     filler = Filler(page, answered, order, macros, works, problems)
 
-    _add_title(page, article, filler)
+    title = _title(page, article, filler)
+    _add_title(page, article, title, filler)
     shown = list(_at_rest(article.body, answered))
     references = ""
     if filler.cited:
@@ -44,7 +45,7 @@ def render_body(
 
     headings = [piece for piece in shown if isinstance(piece, Heading)]
     page.contents = [(heading.level, heading.id, filler.words(heading.words)) for heading in headings]
-    _add_anchors(page, order, filler)
+    _add_anchors(page, title, order, filler)
     for id in order.views.keys() & {heading.id for heading in headings}:
         problems.add(
             order.views[id].first_slot.place, f"a heading has the id `{id}` too; give it another with `{{#id}}`"
@@ -54,28 +55,31 @@ def render_body(
     page.failed_blocks = [block.name for block in blocks if block not in answered]
 
 
-def _add_title(page: Page, article: Article, filler: Filler) -> None:
-    title = article.title
-    if page.report_name not in filler.text(title):
-        title = [*title, escape(f": {page.report_name}")]
+def _title(page: Page, article: Article, filler: Filler) -> Flow:
+    """A report's title always names its value."""
+    if page.report_name in filler.text(article.title):
+        return article.title
+    return [*article.title, escape(f": {page.report_name}")]
+
+
+def _add_title(page: Page, article: Article, title: Flow, filler: Filler) -> None:
     page.title = filler.text(title)
     page.title_html = filler.words(title)
     page.heading_html = filler.title(title)
     page.title_id = article.title_id
-    page.anchors[page.title_id] = page.anchors[""] = filler.words_at_rest(title)
     page.description = filler.text(article.description)
     page.description_html = filler.words(article.description)
     page.lede_html = filler.title(article.description)
 
 
-def _add_anchors(page: Page, order: ReadingOrder, filler: Filler) -> None:
+def _add_anchors(page: Page, title: Flow, order: ReadingOrder, filler: Filler) -> None:
     """Where two things have one id, the later of these is what a reference reads."""
-    titles = page.anchors
+    title_ids = ["", page.title_id]
     page.anchors = {anchor.id: "" for anchor in order.all(Anchor)}
     page.anchors |= {f"ref-{work.key}": "" for work in filler.cited}
     page.anchors |= {heading.id: filler.words_at_rest(heading.words) for heading in order.all(Heading)}
-    page.anchors |= titles
-    live = {id: html for _, id, html in page.contents} | dict.fromkeys(titles, page.title_html)
+    page.anchors |= dict.fromkeys(title_ids, filler.words_at_rest(title))
+    live = {id: html for _, id, html in page.contents} | dict.fromkeys(title_ids, page.title_html)
     page.live_anchors = {id: html for id, html in live.items() if html != page.anchors[id]}
     page.anchors |= {name: escape(label) for name, label in filler.typesetter.labels.items()}
     page.anchors |= {id: view.label for id, view in order.views.items()}

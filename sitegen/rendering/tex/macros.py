@@ -9,8 +9,8 @@ from sitegen.rendering.tex.nodes import (
     GROUP,
     MOST_SYMBOLS,
     SPACE,
-    Node,
     Stream,
+    TexNode,
     parse,
     require_shallow,
     spelling,
@@ -25,9 +25,9 @@ COMMANDS = DEFINERS | _WITHOUT_EFFECT | _WITH_ARGUMENT | {r"\begin", r"\end", r"
 
 
 class Macro(NamedTuple):
-    body: Sequence[Node]
+    body: Sequence[TexNode]
     arity: int = 0
-    default: Sequence[Node] | None = None  # of the first argument, which is then optional
+    default: Sequence[TexNode] | None = None  # of the first argument, which is then optional
     may_be_starred: bool = False
 
 
@@ -41,21 +41,23 @@ class Expander:
         self.macros = macros
         self._symbols_left = MOST_SYMBOLS
 
-    def expand(self, nodes: Sequence[Node]) -> list[Node]:
+    def expand(self, nodes: Sequence[TexNode]) -> list[TexNode]:
         return self._read(Stream(nodes), 0)
 
-    def _read(self, stream: Stream, depth: int, begin: Node | None = None) -> list[Node]:
-        nodes: list[Node] = []
+    def _read(self, stream: Stream, depth: int, begin: TexNode | None = None) -> list[TexNode]:
+        nodes: list[TexNode] = []
         while stream:
             node = stream.pop()
             self._spend(1, depth, node.place)
             if node.text == GROUP:
-                nodes.append(Node(GROUP, node.place, self._read(Stream(node.children), depth + 1)))
+                nodes.append(TexNode(GROUP, node.place, self._read(Stream(node.children), depth + 1)))
             elif node.text in self.macros:
                 body = self._call(node, stream)
                 # In `\frac\total n`, all that the macro stands for is the argument.
                 before = [earlier.text for earlier in nodes[-8:] if earlier.text != SPACE]
-                stream.put_back([Node(GROUP, node.place, body)] if body[1:] and core.wants_argument(before) else body)
+                stream.put_back(
+                    [TexNode(GROUP, node.place, body)] if body[1:] and core.wants_argument(before) else body
+                )
             elif node.text not in COMMANDS:
                 nodes.append(node)
             elif node.text == r"\end":
@@ -70,23 +72,23 @@ class Expander:
             raise Mistake(f"`{begin.text}` lacks its `{begin.text.replace('begin', 'end', 1)}`", begin.place)
         return nodes
 
-    def _obey(self, command: Node, stream: Stream, depth: int) -> Sequence[Node]:
+    def _obey(self, command: TexNode, stream: Stream, depth: int) -> Sequence[TexNode]:
         if command.text == r"\begin":
-            begin = Node(rf"\begin{{{spelling(stream.argument(command))}}}", command.place)
+            begin = TexNode(rf"\begin{{{spelling(stream.argument(command))}}}", command.place)
             return [begin._replace(children=self._read(stream, depth, begin))]
         if command.text == r"\noexpand":
             return [stream.pop()] if stream and stream[-1].text not in COMMANDS | {GROUP} else []
         star = "*" if stream.skip("*") else ""
         if command.text in _WITH_ARGUMENT:
             name = command.text + star if command.text == r"\tag" else command.text
-            return [Node(name, command.place, self._read(Stream(stream.argument(command)), depth))]
+            return [TexNode(name, command.place, self._read(Stream(stream.argument(command)), depth))]
         if command.text in _WITHOUT_EFFECT:
             stream.argument(command)
         elif command.text in DEFINERS:
             self._define(command, star, stream)
         return []
 
-    def _define(self, command: Node, star: str, stream: Stream) -> None:
+    def _define(self, command: TexNode, star: str, stream: Stream) -> None:
         place = command.place
         name = spelling(stream.argument(command))
         if name.count("\\") != 1 or name[0] != "\\":
@@ -101,12 +103,12 @@ class Expander:
         elif command.text == r"\let":
             stream.skip("=")
             old = stream.argument(command)
-            macro = self.macros.get(spelling(old), Macro([Node(r"\noexpand", place), *old]))
+            macro = self.macros.get(spelling(old), Macro([TexNode(r"\noexpand", place), *old]))
         elif command.text == r"\DeclareMathOperator":
-            macro = Macro([*parse(rf"\operatorname{star}", place), Node(GROUP, place, stream.argument(command))])
+            macro = Macro([*parse(rf"\operatorname{star}", place), TexNode(GROUP, place, stream.argument(command))])
         elif command.text == r"\DeclarePairedDelimiter":
             left, right = stream.argument(command), stream.argument(command)
-            body = [Node(r"\left", place), *left, Node("#2", place), Node(r"\right", place), *right]
+            body = [TexNode(r"\left", place), *left, TexNode("#2", place), TexNode(r"\right", place), *right]
             macro = Macro(body, 2, default=(), may_be_starred=True)
         else:
             arity = 0
@@ -118,7 +120,7 @@ class Expander:
         if command.text != r"\providecommand" or not (name in self.macros or core.is_known(name)):
             self.macros = {**self.macros, name: macro}
 
-    def _call(self, command: Node, stream: Stream) -> list[Node]:
+    def _call(self, command: TexNode, stream: Stream) -> list[TexNode]:
         macro = self.macros[command.text]
         if isinstance(macro, str):
             try:
@@ -128,19 +130,21 @@ class Expander:
             macro = Macro(body, max((number for number in range(1, 10) if f"#{number}" in macro), default=0))
         if macro.may_be_starred:
             stream.skip("*")
-        arguments: list[Sequence[Node]] = []
+        arguments: list[Sequence[TexNode]] = []
         if macro.default is not None:
             given = stream.option(command)
             arguments.append(self._filled(macro.default, [], command, 0) if given is None else given)
         arguments += [stream.argument(command) for _ in range(len(arguments), macro.arity)]
         return self._filled(macro.body, arguments, command, 0)
 
-    def _filled(self, body: Sequence[Node], arguments: list[Sequence[Node]], call: Node, depth: int) -> list[Node]:
+    def _filled(
+        self, body: Sequence[TexNode], arguments: list[Sequence[TexNode]], call: TexNode, depth: int
+    ) -> list[TexNode]:
         self._spend(len(body), depth, call.place)
-        nodes: list[Node] = []
+        nodes: list[TexNode] = []
         for text, _, children in body:
             if text[0] != "#" or text == "#":
-                nodes.append(Node(text, call.place, children and self._filled(children, arguments, call, depth + 1)))
+                nodes.append(TexNode(text, call.place, children and self._filled(children, arguments, call, depth + 1)))
             elif int(text[1]) <= len(arguments):
                 argument = arguments[int(text[1]) - 1]
                 self._spend(len(argument), depth, call.place)

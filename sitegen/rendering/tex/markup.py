@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 from urllib.parse import quote
 
-from sitegen.rendering.tex.nodes import Node
+from sitegen.rendering.tex.nodes import TexNode
 from sitegen.rendering.tex.plain import plain
 from sitegen.rendering.tex.tables import TexRow, TexTable
 
@@ -41,7 +41,7 @@ def display(mathml: str, label: str = "") -> str:
     return f'<span class="equation"{_id(label)} tabindex="0"><math display="block">{mathml}</math></span>'
 
 
-def mtable(table: TexTable, convert: Callable[[Sequence[Node]], str]) -> str:
+def mtable(table: TexTable, convert: Callable[[Sequence[TexNode]], str]) -> str:
     layout = table.layout
     numbered = any(row.number for row in table.rows)
     width = max(len(row.cells) for row in table.rows)
@@ -58,14 +58,14 @@ def mtable(table: TexTable, convert: Callable[[Sequence[Node]], str]) -> str:
     return f'<mtable{classes} displaystyle="{str(layout.displayed).lower()}">{"".join(rows)}</mtable>'
 
 
-def _cells(row: TexRow, table: TexTable, width: int, filled: bool, convert: Callable[[Sequence[Node]], str]) -> str:
+def _cells(row: TexRow, table: TexTable, width: int, filled: bool, convert: Callable[[Sequence[TexNode]], str]) -> str:
     columns = _COLUMN.findall(table.layout.columns)
     cells, at = [], 0
     for cell in row.cells:
         before, side, after = _COLUMN.findall(cell.columns)[0] if cell.columns else columns[at % len(columns)]
         # In `a &= b` the sign is spaced as if the two cells were one.
         is_right_half = table.layout.columns == "rl" and at % 2 == 1
-        nodes = [Node("{", table.place), *cell.nodes] if is_right_half else cell.nodes
+        nodes = [TexNode("{", table.place), *cell.nodes] if is_right_half else cell.nodes
         span = max(min(cell.span, width - at), 1)
         attributes = _ALIGNMENT[side] + (f' columnspan="{span}"' if span > 1 else "")
         attributes += _classes(**{"rule-before": bool(before), "rule-after": bool(after)})

@@ -22,31 +22,31 @@ _TOKEN = re.compile(
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
 
 
-class Node(NamedTuple):
+class TexNode(NamedTuple):
     r"""A character, a command, a slot's token, a `GROUP`, or an environment, whose text is `\begin{name}`."""
 
     text: str
     place: Place
-    children: Sequence["Node"] = ()
+    children: Sequence["TexNode"] = ()
 
     @property
     def slot(self) -> int:
         return int(self.text[1:-1])
 
 
-def parse(tex: str, place: Place) -> list[Node]:
+def parse(tex: str, place: Place) -> list[TexNode]:
     if len(tex) > 10 * MOST_SYMBOLS:
         raise too_long(place)
     if odd := _UNPRINTABLE.search(TOKEN.sub("", tex)):
         raise Mistake(f"the formula holds the unprintable character U+{ord(odd[0]):04X}; delete it", place)
-    nodes: list[Node] = []
-    outer: list[list[Node]] = []
+    nodes: list[TexNode] = []
+    outer: list[list[TexNode]] = []
     for match in _TOKEN.finditer(tex):
         text = match[0]
         if text == "{":
             require_shallow(len(outer) + 1, place)
-            inner: list[Node] = []
-            nodes.append(Node(GROUP, place, inner))
+            inner: list[TexNode] = []
+            nodes.append(TexNode(GROUP, place, inner))
             outer.append(nodes)
             nodes = inner
         elif text == "}":
@@ -55,9 +55,9 @@ def parse(tex: str, place: Place) -> list[Node]:
             nodes = outer.pop()
         elif text[0] != "%":
             word = text.rstrip()
-            nodes.append(Node("\\ " if word == "\\" else word or SPACE, place))
+            nodes.append(TexNode("\\ " if word == "\\" else word or SPACE, place))
         elif text == "%" and match.start():
-            nodes.append(Node(r"\%", place))
+            nodes.append(TexNode(r"\%", place))
         elif "\n" not in tex:
             raise Mistake(r"`%` would hide the rest of the formula; write `\%` for a percent sign", place)
         if "\n" in text:
@@ -78,22 +78,22 @@ def too_long(place: Place) -> Mistake:
     )
 
 
-def spelling(nodes: Iterable[Node]) -> str:
+def spelling(nodes: Iterable[TexNode]) -> str:
     """The nodes as a name, a length or a colour."""
     return "".join(node.text for node in nodes).strip()
 
 
-def is_blank(nodes: Iterable[Node]) -> bool:
+def is_blank(nodes: Iterable[TexNode]) -> bool:
     return all(node.text == SPACE for node in nodes)
 
 
-class Stream(list[Node]):
+class Stream(list[TexNode]):
     """The nodes that are still to be read, with the next one last."""
 
-    def __init__(self, nodes: Sequence[Node]) -> None:
+    def __init__(self, nodes: Sequence[TexNode]) -> None:
         super().__init__(reversed(nodes))
 
-    def put_back(self, nodes: Sequence[Node]) -> None:
+    def put_back(self, nodes: Sequence[TexNode]) -> None:
         self.extend(reversed(nodes))
 
     def is_next(self, *texts: str) -> bool:
@@ -106,18 +106,18 @@ class Stream(list[Node]):
             pass
         return found
 
-    def argument(self, command: Node) -> Sequence[Node]:
+    def argument(self, command: TexNode) -> Sequence[TexNode]:
         while self:
             node = self.pop()
             if node.text != SPACE:
                 return node.children if node.text == GROUP else [node]
         raise Mistake(f"`{command.text}` lacks an argument; add one in braces", command.place)
 
-    def option(self, command: Node) -> list[Node] | None:
+    def option(self, command: TexNode) -> list[TexNode] | None:
         return self.until("]", command) if self.skip("[") else None
 
-    def until(self, end: str, opener: Node) -> list[Node]:
-        nodes: list[Node] = []
+    def until(self, end: str, opener: TexNode) -> list[TexNode]:
+        nodes: list[TexNode] = []
         while self:
             node = self.pop()
             if node.text == end:
@@ -125,7 +125,7 @@ class Stream(list[Node]):
             nodes.append(node)
         raise Mistake(f"`{opener.text}` lacks its closing `{end}`", opener.place)
 
-    def rest(self) -> list[Node]:
+    def rest(self) -> list[TexNode]:
         nodes = self[::-1]
         self.clear()
         return nodes

@@ -6,7 +6,7 @@ from itertools import count, groupby, product
 from string import ascii_lowercase
 
 from sitegen.problems import Mistake
-from sitegen.rendering.tex.nodes import SPACE, Node, is_blank, spelling
+from sitegen.rendering.tex.nodes import SPACE, TexNode, is_blank, spelling
 from sitegen.rendering.tex.tables import BEGIN, LAYOUTS, TexRow, TexTable, name_of, read_table
 
 MARKS = {r"\label", r"\tag", r"\tag*", r"\notag"}
@@ -15,7 +15,7 @@ _PUNCTUATION = {".", ",", ";"}
 _BESIDE_ENVIRONMENT = {SPACE, *MARKS, *_PUNCTUATION}
 
 
-def label_name(mark: Node) -> str:
+def label_name(mark: TexNode) -> str:
     """Fit for an HTML id, which has no spaces."""
     name = "-".join(spelling(mark.children).split())
     if not name.isprintable() or not name:
@@ -23,7 +23,7 @@ def label_name(mark: Node) -> str:
     return name
 
 
-def marks(nodes: Iterable[Node]) -> Iterator[Node]:
+def marks(nodes: Iterable[TexNode]) -> Iterator[TexNode]:
     for node in nodes:
         if node.text in MARKS:
             yield node
@@ -34,12 +34,12 @@ def marks(nodes: Iterable[Node]) -> Iterator[Node]:
 class Numbering:
     """Counts the equations of one page."""
 
-    def __init__(self, tag_text: Callable[[Node], str]) -> None:
+    def __init__(self, tag_text: Callable[[TexNode], str]) -> None:
         self.labels: dict[str, str] = {}
         self._tag_text = tag_text
         self._numbers = map(str, count(1))
 
-    def tables(self, nodes: Sequence[Node], numbers: Iterator[str] | None = None) -> list[TexTable]:
+    def tables(self, nodes: Sequence[TexNode], numbers: Iterator[str] | None = None) -> list[TexTable]:
         """A display formula as tables, one under another, with their rows numbered."""
         numbers = numbers or self._numbers
         runs = [(stand_alone, list(run)) for stand_alone, run in groupby(nodes, _stands_alone)]
@@ -52,12 +52,12 @@ class Numbering:
                 for environment in run:
                     tables += self._numbered(environment, numbers)
             elif not is_only_marked and not is_blank(run):
-                tables += self._numbered(Node(f"{BEGIN}equation*}}", run[0].place, run), numbers)
+                tables += self._numbered(TexNode(f"{BEGIN}equation*}}", run[0].place, run), numbers)
         if is_only_marked and tables:
             self._mark_whole(tables, outside, numbers)
         return tables
 
-    def _mark_whole(self, tables: list[TexTable], outside: list[Node], numbers: Iterator[str]) -> None:
+    def _mark_whole(self, tables: list[TexTable], outside: list[TexNode], numbers: Iterator[str]) -> None:
         rows = [row for table in tables for row in table.rows]
         rows[-1].cells[-1].nodes += [node for node in outside if node.text in _PUNCTUATION]
         found = list(marks(outside))
@@ -70,7 +70,7 @@ class Numbering:
                 raise Mistake(f"these rows have their numbers; put `{mark.text}` inside the row it is for", mark.place)
             tables[0].label = self._new_label(mark, _cited_together(numbered))
 
-    def _numbered(self, environment: Node, numbers: Iterator[str]) -> list[TexTable]:
+    def _numbered(self, environment: TexNode, numbers: Iterator[str]) -> list[TexTable]:
         if environment.text == _SUBEQUATIONS:
             return self._lettered(environment, next(numbers))
         table = read_table(environment)
@@ -86,7 +86,7 @@ class Numbering:
             self._number(row, found, numbered, numbers)
         return [table]
 
-    def _lettered(self, environment: Node, number: str) -> list[TexTable]:
+    def _lettered(self, environment: TexNode, number: str) -> list[TexTable]:
         letters = (letters for length in count(1) for letters in product(ascii_lowercase, repeat=length))
         inside = [node for node in environment.children if node.text != r"\label"]
         tables = self.tables(inside, (number + "".join(letter) for letter in letters))
@@ -94,7 +94,7 @@ class Numbering:
             tables[0].label = self._new_label(label, f"({number})")
         return tables
 
-    def _number(self, row: TexRow, found: list[Node], numbered: bool, numbers: Iterator[str]) -> None:
+    def _number(self, row: TexRow, found: list[TexNode], numbered: bool, numbers: Iterator[str]) -> None:
         if not _are_for_one_row(found):
             raise Mistake(r"a row takes one `\label` and one `\tag`; use `align` to number each row", found[-1].place)
         mark = {node.text: node for node in found}
@@ -107,7 +107,7 @@ class Numbering:
         if label := mark.get(r"\label"):
             row.label = self._new_label(label, row.number)
 
-    def _new_label(self, label: Node, number: str) -> str:
+    def _new_label(self, label: TexNode, number: str) -> str:
         name = label_name(label)
         if name in self.labels:
             raise Mistake(f"the label `{name}` already names equation {self.labels[name]}; rename one", label.place)
@@ -125,16 +125,16 @@ def _cited_together(numbers: Sequence[str]) -> str:
     return f"({', '.join(bare)})"
 
 
-def _stands_alone(node: Node) -> bool:
+def _stands_alone(node: TexNode) -> bool:
     layout = LAYOUTS.get(name_of(node).removesuffix("*")) if node.text.startswith(BEGIN) else None
     return layout.numbered if layout else node.text == _SUBEQUATIONS
 
 
-def _marks_of(rows: Iterable[TexRow]) -> list[Node]:
+def _marks_of(rows: Iterable[TexRow]) -> list[TexNode]:
     return [mark for row in rows for cell in row.cells for mark in marks(cell.nodes)]
 
 
-def _are_for_one_row(found: Sequence[Node]) -> bool:
+def _are_for_one_row(found: Sequence[TexNode]) -> bool:
     kinds = [mark.text.removesuffix("*") for mark in found if mark.text != r"\notag"]
     return len(kinds) == len(set(kinds))
 

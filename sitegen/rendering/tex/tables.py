@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sitegen.problems import Mistake, Place, hint
-from sitegen.rendering.tex.nodes import NEW_ROW, Node, Stream, is_blank, spelling
+from sitegen.rendering.tex.nodes import NEW_ROW, Stream, TexNode, is_blank, spelling
 
 BEGIN = r"\begin{"
 _LENGTH = re.compile(r"([-+]?(?:[0-9]{1,4}\.?[0-9]*|\.[0-9]+)) ?(em|ex|pt|px|mm|cm|in|\\jot|\\baselineskip)")
@@ -52,7 +52,7 @@ LAYOUTS = {
 
 @dataclass
 class TexCell:
-    nodes: list[Node] = field(default_factory=list)
+    nodes: list[TexNode] = field(default_factory=list)
     span: int = 1
     columns: str = ""  # where they differ from the table's
 
@@ -76,21 +76,21 @@ class TexTable:
     label: str = ""  # of a set of subequations that starts here
 
 
-def name_of(environment: Node) -> str:
+def name_of(environment: TexNode) -> str:
     return environment.text[len(BEGIN) : -1]
 
 
-def has_rows(nodes: Sequence[Node]) -> bool:
+def has_rows(nodes: Sequence[TexNode]) -> bool:
     return any(node.text == NEW_ROW for node in nodes)
 
 
-def as_environment(nodes: Sequence[Node]) -> Node:
+def as_environment(nodes: Sequence[TexNode]) -> TexNode:
     r"""The environment that a bare `\\` asks for."""
     name = "aligned" if any(node.text == "&" for node in nodes) else "gathered"
-    return Node(f"{BEGIN}{name}}}", nodes[0].place, nodes)
+    return TexNode(f"{BEGIN}{name}}}", nodes[0].place, nodes)
 
 
-def read_table(environment: Node) -> TexTable:
+def read_table(environment: TexNode) -> TexTable:
     name, place = name_of(environment), environment.place
     kind = name.removesuffix("*")
     if kind not in LAYOUTS:
@@ -117,7 +117,7 @@ def read_table(environment: Node) -> TexTable:
         layout = layout._replace(style="multline")
     elif name.endswith("cases*"):
         for cell in (cell for row in rows for cell in row.cells[1:]):
-            cell.nodes = [Node(r"\text", place), Node("{", place, cell.nodes)]
+            cell.nodes = [TexNode(r"\text", place), TexNode("{", place, cell.nodes)]
     return TexTable(name, place, layout, rows, underlined)
 
 
@@ -154,7 +154,7 @@ def _option_like(pattern: str, stream: Stream) -> re.Match[str] | None:
     return option
 
 
-def _columns(nodes: Sequence[Node], place: Place) -> str:
+def _columns(nodes: Sequence[TexNode], place: Place) -> str:
     stream = Stream(nodes)
     columns = ""
     while stream:

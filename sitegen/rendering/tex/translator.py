@@ -9,7 +9,7 @@ from sitegen.problems import Mistake, hint
 from sitegen.rendering.tex import core, markup, words
 from sitegen.rendering.tex.macros import Macros
 from sitegen.rendering.tex.neighbours import END, start_mark
-from sitegen.rendering.tex.nodes import GROUP, SPACE, Node, Stream, require_shallow, spelling
+from sitegen.rendering.tex.nodes import GROUP, SPACE, Stream, TexNode, require_shallow, spelling
 from sitegen.rendering.tex.numbering import MARKS, label_name
 from sitegen.rendering.tex.tables import BEGIN, TexTable, as_environment, has_rows, read_table
 from sitegen.rendering.tex.values import number_as_tex
@@ -44,7 +44,7 @@ class Translator:
         self._depth = 0
         self._brackets = 0
 
-    def mathml(self, nodes: Sequence[Node]) -> str:
+    def mathml(self, nodes: Sequence[TexNode]) -> str:
         if not nodes:
             return ""
         start, outer_line = nodes[0].place, self._line
@@ -78,7 +78,7 @@ class Translator:
         self._islands.append(mathml)
         return f"{command}{{{_SHORE}{len(self._islands) - 1}{_SHORE}}}"
 
-    def _tex(self, nodes: Sequence[Node]) -> str:
+    def _tex(self, nodes: Sequence[TexNode]) -> str:
         if not nodes:
             return ""
         self._depth += 1
@@ -101,13 +101,13 @@ class Translator:
         self._depth -= 1
         return "".join(pieces)
 
-    def _bracket(self, node: Node) -> str:
+    def _bracket(self, node: TexNode) -> str:
         self._brackets += 1
         if self._brackets <= core.MOST_BRACKETS:
             return node.text + " "
         return rf"\mathopen{{{self._island(core.convert(node.text))}}}"
 
-    def _piece(self, node: Node, stream: Stream) -> str:
+    def _piece(self, node: TexNode, stream: Stream) -> str:
         text = node.text
         if text == GROUP:
             return f"{{{self._tex(node.children)}}}"
@@ -121,7 +121,7 @@ class Translator:
             return self._command(node, stream)
         return rf"\text{{{text}}}" if core.is_only_for_text(text) else text + " "
 
-    def _command(self, node: Node, stream: Stream) -> str:
+    def _command(self, node: TexNode, stream: Stream) -> str:
         command = node.text
         if command in _REFERENCES:
             return self._island(self._reference(node))
@@ -146,7 +146,7 @@ class Translator:
         if command == r"\operatorname":
             if all(part.text.isalpha() for part in argument):
                 return f"{command}{star}{{{spelling(argument)}}}"
-            upright = [Node(r"\mathrm", node.place), Node(GROUP, node.place, argument)]
+            upright = [TexNode(r"\mathrm", node.place), TexNode(GROUP, node.place, argument)]
             return self._island(f"<mrow>{self.mathml(upright)}</mrow>", command + star)
         if command == r"\bm":
             # The library's `\boldsymbol` leaves digits and upright letters as they are.
@@ -154,12 +154,12 @@ class Translator:
             return rf"\mathbf{{{tex}}}" if tex.isdigit() else rf"\boldsymbol{{{tex}}}"
         return ("" if command == r"\ensuremath" else command) + f"{{{self._tex(argument)}}}"
 
-    def _value(self, node: Node) -> str:
+    def _value(self, node: TexNode) -> str:
         text = self._values[node.slot]
         tex = number_as_tex(text) or self._island(words.mtext(text))
         return f"{{{self._island(start_mark(node.slot))}{tex}{self._island(END)}}}"
 
-    def _reference(self, node: Node) -> str:
+    def _reference(self, node: TexNode) -> str:
         name = label_name(node)
         if name not in self._labels:
             raise Mistake(f"no equation has the label `{name}`{hint(name, self._labels)}", node.place)
@@ -170,7 +170,7 @@ class Translator:
         return words.mtext(number)
 
 
-def _colour(command: Node, stream: Stream) -> str:
+def _colour(command: TexNode, stream: Stream) -> str:
     model = spelling(stream.option(command) or ())
     colour = spelling(stream.argument(command))
     if re.fullmatch("#[0-9a-fA-F]{6}", colour):

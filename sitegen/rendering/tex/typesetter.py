@@ -11,7 +11,7 @@ from sitegen.rendering.tex import core, macros, markup, translator
 from sitegen.rendering.tex.aliases import ALIASES
 from sitegen.rendering.tex.macros import Expander, Macros
 from sitegen.rendering.tex.neighbours import set_apart
-from sitegen.rendering.tex.nodes import DEEPEST, GROUP, NEW_ROW, Node, is_blank, parse
+from sitegen.rendering.tex.nodes import DEEPEST, GROUP, NEW_ROW, TexNode, is_blank, parse
 from sitegen.rendering.tex.numbering import Numbering, marks
 from sitegen.rendering.tex.plain import plain
 from sitegen.rendering.tex.stencils import Stencils
@@ -100,9 +100,9 @@ def _directly(formula: Math, in_force: Macros) -> str | None:
     return core.attempt(tex, formula.display) if is_short and not needs_help else None
 
 
-def _tag_text(tag: Node) -> str:
+def _tag_text(tag: TexNode) -> str:
     try:
-        words = [Node(r"\text", tag.place), Node(GROUP, tag.place, tag.children)]
+        words = [TexNode(r"\text", tag.place), TexNode(GROUP, tag.place, tag.children)]
         return plain(Translator(False, {}, (), {}).mathml(words))
     except IndexError:
         raise Mistake(r"a `\tag` cannot hold a `\val`", tag.place) from None

@@ -8,7 +8,7 @@ from unicodedata import normalize
 from sitegen.model.slots import OPEN
 from sitegen.rendering.tex import core
 from sitegen.rendering.tex.neighbours import END, start_mark
-from sitegen.rendering.tex.nodes import GROUP, NEW_ROW, Node, Stream, spelling
+from sitegen.rendering.tex.nodes import GROUP, NEW_ROW, Stream, TexNode, spelling
 
 READY_MADE = "<mtext"  # how such a node's text starts
 STYLES = {r"\text": "", r"\textbf": "bf", r"\textit": "it", r"\texttt": "tt", r"\textsf": "sf", r"\textsc": "sc"}
@@ -26,31 +26,31 @@ _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "
 _LIGATURE = re.compile("|".join(_LIGATURES))
 
 
-def as_math(nodes: Sequence[Node], styles: frozenset[str], values: Sequence[str]) -> list[Node]:
+def as_math(nodes: Sequence[TexNode], styles: frozenset[str], values: Sequence[str]) -> list[TexNode]:
     stream = Stream(nodes)
     result = []
     while stream:
         place = stream[-1].place
         if typed := _typed(stream):
-            result.append(Node(mtext(typed, styles), place))
+            result.append(TexNode(mtext(typed, styles), place))
         if not stream:
             break
         node = stream.pop()
         if node.text[0] == OPEN:
             value = start_mark(node.slot), mtext(values[node.slot], styles), END
-            result.append(Node(GROUP, place, [Node(mathml, place) for mathml in value]))
+            result.append(TexNode(GROUP, place, [TexNode(mathml, place) for mathml in value]))
         elif node.text == GROUP:
-            result += [Node(GROUP, place, as_math(node.children, styles, values))]
+            result += [TexNode(GROUP, place, as_math(node.children, styles, values))]
         elif node.text in STYLES:
-            result += [Node(GROUP, place, as_math(stream.argument(node), styles | {STYLES[node.text]}, values))]
+            result += [TexNode(GROUP, place, as_math(stream.argument(node), styles | {STYLES[node.text]}, values))]
         elif node.text in _SWITCHES:
             styles |= {_SWITCHES[node.text]}
         elif node.text in _INLINE_MATH:
-            result.append(Node(GROUP, place, stream.until(_INLINE_MATH[node.text], node)))
+            result.append(TexNode(GROUP, place, stream.until(_INLINE_MATH[node.text], node)))
         else:
             names = 1 if node.text in (r"\color", r"\textcolor", r"\hspace", r"\ensuremath") else 0
             formulas = 0 if node.text in _AROUND_WORDS else core.arity(node.text)
-            result += [node, *(Node(GROUP, place, stream.argument(node)) for _ in range(names or formulas))]
+            result += [node, *(TexNode(GROUP, place, stream.argument(node)) for _ in range(names or formulas))]
     return result
 
 
