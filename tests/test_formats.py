@@ -109,3 +109,16 @@ def test_close_numbers_get_the_digits_that_tell_them_apart():
     assert [reads(x, telling_apart(ends)) for x in ends] == ["0.49998", "0.50004"]
     assert telling_apart(ends, Format("percent")) == Format("percent", 3)
     assert telling_apart([ends[0], ends[0]]) == Format()
+
+
+@given(st.fractions(-(10**16), 10**16, max_denominator=10**9).filter(lambda x: 100 % x.denominator))
+def test_the_default_is_the_nearest_number_with_its_digits(x):
+    text = reads(x).replace(",", "").replace("−", "-")
+    if text[0] != ">" and "×" not in text:
+        printed = Decimal(text)
+        assert abs(Fraction(printed) - x) <= Fraction(10) ** printed.as_tuple().exponent / 2
+        assert len(printed.as_tuple().digits) >= 3 or printed == x
+
+
+def test_noise_does_not_tip_a_half():
+    assert {reads(Approx.of(0.125 + noise), Format("decimals", 2)) for noise in (-1e-15, 0, 1e-15)} == {"0.13"}

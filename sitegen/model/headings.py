@@ -19,6 +19,11 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]+|%")
 
 def are_codes(heading: str, values: Sequence[Entry], *, names_the_rows: bool) -> bool:
     """Whether a column's numbers name things, as years and account numbers do."""
+    words = _words(heading) or [""]
+    is_named_so = words[-1] in _CODES or (words[-1] in _CODES_AFTER_A_NOUN and len(words) > 1)
+    is_about_years = not _YEARS.isdisjoint(words)
+    if not (is_named_so or is_about_years or names_the_rows or Code in map(type, values)):
+        return False
     numbers = []
     for value in values:
         if isinstance(value, int | Fraction) and not isinstance(value, bool) and value.denominator == 1:
@@ -27,12 +32,9 @@ def are_codes(heading: str, values: Sequence[Entry], *, names_the_rows: bool) ->
             return False
     if not numbers:
         return False
-    words = _words(heading) or [""]
-    if words[-1] in _CODES or (words[-1] in _CODES_AFTER_A_NOUN and len(words) > 1):
+    if is_named_so or all(isinstance(number, Code) for number in numbers):
         return True
-    if all(isinstance(number, Code) for number in numbers):
-        return True
-    if _YEARS.intersection(words):
+    if is_about_years:
         return min(numbers) >= 1500 and max(numbers) <= 2200
     return names_the_rows and min(numbers) >= 1900 and max(numbers) <= 2100 and len(numbers) > 1
 

@@ -53,6 +53,8 @@ def _column(table: Table, position: int, block_format: Format | None) -> Printed
     column = PrintedColumn(list(map(value_of, entries)), [], set(), set())
     asked = table.formats[position] if table.formats else None
     is_code = are_codes(table.columns[position], column.values, names_the_rows=position == 0)
+    if not (asked or block_format or any(issubclass(kind, Cell) for kind in set(map(type, entries)))):
+        return column._replace(formats=[_WITHOUT_SEPARATORS if is_code else DEFAULT] * len(entries))
     for row, (entry, value) in enumerate(zip(entries, column.values, strict=True)):
         format = _WITHOUT_SEPARATORS if is_code else DEFAULT
         chosen = asked

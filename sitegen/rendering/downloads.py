@@ -35,6 +35,8 @@ def _text(text: str) -> str:
 
 
 def _entry(value: object, format: Format = DEFAULT) -> str:
+    if type(value) is int:
+        return str(value)
     if is_number(value):
         number = approx(value) if isinstance(value, float) else value
         if (places := places_of(number)) is not None:

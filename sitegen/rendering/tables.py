@@ -2,7 +2,6 @@
 
 import re
 from datetime import date, datetime, timedelta
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sitegen.model.printing import PrintedColumn, printed_columns
@@ -15,6 +14,7 @@ _LONG = 10  # rows; from here on the heading stays in view, and the reader can s
 _AFTER_UNITS = re.compile(r"[^\d]*[\d,]+(.*)")
 _SORTS_AS_READ = re.compile(r"[−+]?[^\d<>≈.]*[\d,]+(\.\d+)?(%| points)?")  # what tables.js can parse
 _NEEDS_NO_ESCAPE = re.compile(r"[\w ,.%/+−$€£×⁻-]*")
+_AS_ZEROS = str.maketrans("123456789", "000000000")
 _WIDEST_PADDING = 9
 
 
@@ -47,40 +47,45 @@ def table_html(table: Table, format: Format | None) -> str:
 
 
 def _set(column: PrintedColumn, length: int) -> _Set:
-    texts = column.texts()
-    numbers = [row for row, value in enumerate(column.values) if is_number(value)]
-    htmls = [text if type(text) is str and _NEEDS_NO_ESCAPE.fullmatch(text) else text_html(text) for text in texts]
+    values, texts = column.values, column.texts()
+    examples = dict(zip(map(type, values), values, strict=True))  # a column has few types, and many cells
+    number_types = {kind for kind, example in examples.items() if is_number(example)}
+    numbers = [row for row, value in enumerate(values) if type(value) in number_types]
+    has_dates = any(isinstance(example, date) for example in examples.values())
+    dates = [row for row, value in enumerate(values) if isinstance(value, date)] if has_dates else []
+
+    is_safe = len(number_types) == len(examples) and _NEEDS_NO_ESCAPE.fullmatch("".join(texts))
+    htmls = list(texts if is_safe else map(text_html, texts))
     for row in column.best:
         htmls[row] = f'<strong class="best">{htmls[row]}</strong>'
-    dates = [row for row, value in enumerate(column.values) if isinstance(value, date)]
     for row in dates:
-        if type(column.values[row]) is date and "-" in texts[row]:
+        if type(values[row]) is date and "-" in texts[row]:
             htmls[row] = f'<time class="unbroken">{htmls[row]}</time>'
-    _line_up(htmls, {row: texts[row] for row in numbers})
+    shapes = "\n".join([texts[row] for row in numbers]).translate(_AS_ZEROS).split("\n") if numbers else []
+    _line_up(htmls, numbers, shapes)
 
     ranks = ""
-    if length >= _LONG and (dates or not all(_SORTS_AS_READ.fullmatch(texts[row]) for row in numbers)):
-        ranks = f' data-ranks="{_ranks(column.values[:length], set(numbers or dates))}"'
+    if length >= _LONG and (dates or not all(map(_SORTS_AS_READ.fullmatch, set(shapes)))):
+        ranks = f' data-ranks="{_ranks(values[:length], set(numbers or dates))}"'
     return _Set(' class="right"' if numbers else "", htmls, ranks)
 
 
-def _line_up(htmls: list[str], numbers: dict[int, str]) -> None:
-    """Pad the numbers so that their units stand in one line."""
-    tails = {}
-    for row, text in numbers.items():
-        match = _AFTER_UNITS.match(text)
-        if match and len(match[1]) <= _WIDEST_PADDING and "×" not in text:
-            tails[row] = _width(match[1])
+def _line_up(htmls: list[str], rows: list[int], shapes: list[str]) -> None:
+    """Pad the numbers so that their units stand in one line. A shape is a number's text with every digit a zero."""
+    tails = {shape: tail for shape in set(shapes) if (tail := _tail(shape)) is not None}
     widest = max(tails.values(), default=0)
-    for row, tail in tails.items():
-        if tail < widest:
-            htmls[row] = f'<span style="padding-right:{widest - tail:g}ch">{htmls[row]}</span>'
+    starts = {shape: f'<span style="padding-right:{widest - t:g}ch">' for shape, t in tails.items() if t < widest}
+    for row, shape in zip(rows, shapes, strict=True):
+        if shape in starts:
+            htmls[row] = f"{starts[shape]}{htmls[row]}</span>"
 
 
-@lru_cache(maxsize=4096)
-def _width(tail: str) -> float:
-    """In digits."""
-    return len(tail) - 0.55 * sum(map(tail.count, "./")) + 0.5 * tail.count("%")
+def _tail(text: str) -> float | None:
+    """The width, in digits, of what follows the units. None where there is no such point to line up."""
+    match = _AFTER_UNITS.match(text)
+    if not match or len(match[1]) > _WIDEST_PADDING or "×" in text:
+        return None
+    return len(match[1]) - 0.55 * sum(map(match[1].count, "./")) + 0.5 * match[1].count("%")
 
 
 def _ranks(values: list[Any], ordered: set[int]) -> str:

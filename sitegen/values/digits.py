@@ -1,6 +1,6 @@
 """Rounding for print. It starts from the exact value, and never claims more than is known."""
 
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
 from sitegen.problems import Mistake
@@ -40,13 +40,24 @@ def to_places(x: Number, places: int) -> Decimal:
     if isinstance(x, Approx):
         require_certain(certain_places(x), places, "decimals")
         return _HALF_UP.quantize(_past_a_half(x, -places), _unit(-places))
-    steps = (2 * abs(x.numerator) * 10**places + x.denominator) // (2 * x.denominator)
-    return _HALF_UP.scaleb(steps if x.numerator >= 0 else -steps, -places)
+    top, bottom = x.as_integer_ratio()
+    steps = (2 * abs(top) * 10**places + bottom) // (2 * bottom)
+    return _HALF_UP.scaleb(steps if top >= 0 else -steps, -places)
 
 
 def to_digits(value: Decimal, digits: int) -> Decimal:
     rounded = _HALF_UP.quantize(value, _unit(value.adjusted() - digits + 1))
     return to_digits(rounded, digits) if rounded.adjusted() > value.adjusted() else rounded
+
+
+def quotient(top: int, bottom: int, digits: int) -> Decimal:
+    """The quick way to round a fraction. It has trailing zeros only if it was rounded."""
+    return _keeping(digits).divide(top, bottom)
+
+
+@lru_cache(maxsize=64)
+def _keeping(digits: int) -> Context:
+    return Context(digits, ROUND_HALF_UP)
 
 
 def without_zeros(value: Decimal) -> Decimal:

@@ -13,6 +13,7 @@ from sitegen.values.digits import (
     MOST_DIGITS,
     fixed,
     places_of,
+    quotient,
     require_certain,
     significant,
     to_digits,
@@ -31,7 +32,7 @@ _LONGEST_WHOLE = 21  # digits; a longer number that has to be rounded gets a pow
 _THOUSANDS = ("", "K", "M", "B", "T")
 _WRITTEN = re.compile(
     r"""(?P<name>\w+) \s* (?: \( \s*
-        (?: ["'“‘] (?P<symbol>[^"'“”‘’]{0,12}) ["'”’] \s* (?: , \s* | (?=\)) ) )?
+        (?: ["'“‘] (?P<symbol>[^"'“”‘’\n]{0,12}) ["'”’] \s* (?: , \s* | (?=\)) ) )?
         (?P<digits>\d{1,9})? \s* \) )?""",
     re.VERBOSE,
 )
@@ -81,7 +82,9 @@ def parse_format(text: str) -> Format:
 def reads(value: object, format: Format = DEFAULT) -> str:
     """The text that a reader sees for a number, a word, a date, a truth value or a list of them."""
     if type(value) is Fraction or type(value) is int:  # the cells of a large table
-        return _number(value, format)
+        return _default(value, _USUAL_DIGITS) if format is DEFAULT else _number(value, format)
+    if type(value) is Setting and format is DEFAULT:
+        return as_given(value)
     match value:
         case bool():
             return "yes" if value else "no"
@@ -107,6 +110,8 @@ def as_given(x: Number | float) -> str:
     if isinstance(x, float):
         x = Fraction(str(x))
     places = places_of(x)
+    if places is not None and places <= 2:
+        return _default(x, _USUAL_DIGITS)
     if places is not None and (places <= FULL_DIGITS or approx(x).value.adjusted() >= -6):
         return fixed(x, places)
     if isinstance(x, Fraction) and x.denominator < 1000:
@@ -138,6 +143,8 @@ def telling_apart(values: Sequence[Number | float], format: Format = DEFAULT) ->
 def in_full(x: Number, digits: int = FULL_DIGITS) -> str:
     """For machines, in plain or e-notation. A decimal that ends is whole; others get `digits`, if they are certain."""
     places = places_of(x)
+    if places is None and not isinstance(x, Approx) and (size := _ordinary_size(*x.as_integer_ratio())):
+        return f"{without_zeros(quotient(x.numerator, x.denominator, max(digits, size + 2))):f}"
     near = approx(x)
     size = near.value.adjusted() + 1
     if places is not None and size + places <= max(_LONGEST_WHOLE, digits) and size > -6:
@@ -214,10 +221,17 @@ def _number(x: Number, format: Format) -> str:
 
 def _default(x: Number, digits: int) -> str:
     """Significant digits, but all those before the point, and all of an exact number with up to two decimals."""
-    if not isinstance(x, Approx) and 100 % x.denominator == 0:
-        whole, cents = divmod(abs(x.numerator) * (100 // x.denominator), 100)
-        decimals = f".{cents:02}".rstrip("0") if cents else ""
-        return f"{MINUS if x.numerator < 0 else ''}{whole:,}{decimals}"
+    if not isinstance(x, Approx):
+        top, bottom = x.as_integer_ratio()
+        if bottom == 1:
+            return f"{top:,}".replace("-", MINUS)
+        if 100 % bottom == 0:
+            whole, cents = divmod(abs(top) * (100 // bottom), 100)
+            return f"{MINUS if top < 0 else ''}{whole:,}.{cents:02}".rstrip("0")
+        if size := _ordinary_size(top, bottom):
+            rounded = quotient(top, bottom, max(digits, size))
+            if rounded != 1:
+                return f"{rounded:,f}".replace("-", MINUS)
     near = approx(x)
     certain = near.digits
     if not certain:
@@ -228,6 +242,13 @@ def _default(x: Number, digits: int) -> str:
     if before_point > min(certain, _LONGEST_WHOLE):  # zeros in place of the unknown digits would pass for known
         return significant(x, min(digits, certain), trim=True, powers_from=0)
     return significant(x, min(max(digits, before_point), certain), trim=True, powers_from=_LONGEST_WHOLE + 1)
+
+
+def _ordinary_size(top: int, bottom: int) -> int:
+    """The digits before a fraction's point, or 0 if it is so large or small that it may need a power of ten."""
+    if not -16 < top.bit_length() - bottom.bit_length() < 45:
+        return 0
+    return len(str(abs(top) // bottom))
 
 
 def _compact(x: Number, digits: int) -> str:
