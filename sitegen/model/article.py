@@ -1,6 +1,7 @@
 """What reading hands on: the site's settings, and each article with its front matter, blocks and text."""
 
 import keyword
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from sitegen.model.outline import Entries, Node, Scalar
 from sitegen.model.slots import Container, Expression, Flow, Footnote, Note, Slot, When, slots_of
+from sitegen.problems import Mistake
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Settings:
     url: str = ""  # empty, or ending in a slash
     language: str = "en"
     macros: Mapping[str, str] = field(default_factory=dict)
+    cells: str = ""  # "show", or empty
 
 
 class Each(NamedTuple):
@@ -50,6 +53,10 @@ class FrontMatter:
     macros: Mapping[str, str] = field(default_factory=dict)
     params: Mapping[str, Node] = field(default_factory=dict)
     each: Each | None = None
+    chapters: Node | None = None  # as written
+    solutions: bool | None = None  # None leaves it to the book
+    lang: str = ""
+    cells: str = ""  # "show", or empty
     extra: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -152,6 +159,12 @@ def _conditions_of_questions(text: Flow) -> dict[Expression | When | Part, _Cond
 
     gather(text, ())
     return asked
+
+
+def language_code(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", text):
+        raise Mistake(f"`{text}` is not a language code such as `en` or `pt-BR`")
+    return text.replace("_", "-")
 
 
 def slug_of(name: str) -> str:

@@ -18,6 +18,13 @@ Flow: TypeAlias = "Sequence[str | Slot]"
 # What a value may be inside an attribute: any text, part of an address, or only a number or a word.
 Confinement: TypeAlias = Literal["text", "address", "word"]
 
+# The boxes that a container can have.
+ALERTS = ("note", "tip", "important", "warning", "caution")
+STATEMENTS = ("theorem", "lemma", "corollary", "proposition", "conjecture", "definition", "example", "exercise")
+ARGUMENTS = ("proof", "solution", "remark")  # these have no number
+CAPTIONED = ("figure", "table")
+BOXES = (*ALERTS, *STATEMENTS, *ARGUMENTS, *CAPTIONED)
+
 
 def token(index: int) -> str:
     return f"{OPEN}{index}{CLOSE}"
@@ -87,12 +94,16 @@ class When(Slot):
 
 @dataclass(frozen=True, eq=False)
 class Container(Slot):
-    """Any Markdown, blocks included, that is shown or left out as one: a `when` passage, or a box such as an alert."""
+    """Any Markdown, blocks included, that is shown or left out as one: a `when` passage, an included file, or a box."""
 
     content: Flow = ()
-    box: str = ""  # the classes of the box around it, if it has one
-    title: Flow = ()
+    box: str = ""  # one of `BOXES`, if it has a box around it
+    title: Flow = ()  # only what the author wrote; that of a figure or table is its caption
     condition: When | None = None  # what it holds is computed and shown only if this is true
+    id: str = ""
+    numbered: bool = False
+    about: str = ""  # of a solution or proof: the id of its exercise or theorem
+    fold: Literal["", "closed", "open"] = ""  # how it starts, if the reader can fold it. A solution always can.
 
     @property
     def inside(self) -> Flow:

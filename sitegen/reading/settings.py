@@ -5,7 +5,7 @@ import tomllib
 from dataclasses import fields
 from typing import Any
 
-from sitegen.model.article import Settings
+from sitegen.model.article import Settings, language_code
 from sitegen.problems import Mistake, Place, Problems, closest, hint
 from sitegen.storage.files import SiteFiles
 
@@ -57,9 +57,11 @@ def _checked(name: str, value: Any) -> Any:
         return value
     if not isinstance(value, str):
         raise Mistake(f"`{name}` is text, and needs quotes")
-    if name == "language" and not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", value):
-        raise Mistake(f"`{value}` is not a language code such as `en` or `pt-BR`")
-    return site_url(value) if name == "url" and value else value.replace("_", "-") if name == "language" else value
+    if name == "cells" and value != "show":
+        raise Mistake(f'`cells` can only be "show", not `{value}`')
+    if name == "language":
+        return language_code(value)
+    return site_url(value) if name == "url" and value else value
 
 
 def _place_of(pattern: str, text: str, after: str = "") -> Place:
