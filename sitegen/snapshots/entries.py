@@ -11,11 +11,13 @@ from sitegen.model.tables import is_number
 from sitegen.problems import Mistake
 from sitegen.snapshots.fingerprints import FINGERPRINT, Fingerprint, short_digest
 from sitegen.stats.numbers import WIDE, Approx, Number, approx, bits
+from sitegen.values.digits import places_of, to_places
 from sitegen.values.formats import DEFAULT, FULL_DIGITS, Format, in_full
 
 TOLERANCE = Decimal("1e-9")
 _SPARE_DIGITS = 3  # kept beyond those that the page prints
 _LONGEST_EXACT_BITS = 130
+_MOST_PLACES = 6  # of an exact number that is written as a decimal
 _LONGEST_TEXT = 240
 _EXACT = r"-?\d{1,4200}(?:/[1-9]\d{0,4200}|\.\d{1,99})?"
 _NEAR = r"~-?\d{1,99}(?:\.\d{1,99})?(?:e[-+]?\d{1,15})?(?: #\w+)?"
@@ -44,7 +46,8 @@ class Fact(NamedTuple):
         if isinstance(value, int | Fraction):
             if bits(value) > _LONGEST_EXACT_BITS:
                 return f"{self._near(approx(value))} #{short_digest(f'{value.numerator:x}/{value.denominator:x}')}"
-            return in_full(value) if value.denominator > 1 and 10**6 % value.denominator == 0 else str(value)
+            places = places_of(value)
+            return f"{to_places(value, places):f}" if places and places <= _MOST_PLACES else str(value)
         if isinstance(value, date):
             return value.isoformat()
         if isinstance(value, Fingerprint):

@@ -71,14 +71,15 @@ def changes_since(stored: dict[str, str], answers: Answers, questions: Sequence[
 def _holds(old: str, fact: Fact) -> bool:
     """Months and truth values in data files were text, and a time had no zone."""
     if old.startswith("“"):
-        return old[1:-1] == fact.value or (not isinstance(fact.value, str) and old[1:-1].lower() == _lower(fact.value))
+        was, now = old[1:-1], str(fact.value)
+        return was.lower() == now.lower() if isinstance(fact.value, bool) else was == now
     if isinstance(fact.value, datetime):
         fact = fact._replace(value=fact.value.replace(tzinfo=None))
     return holds(old, fact)
 
 
-def _lower(value: object) -> str:
-    return str(value).lower()
+def _had_an_entry(value: object) -> bool:
+    return value is None or isinstance(value, bool | date) or is_number(value)
 
 
 def _was_text(number: _Number) -> bool:
@@ -139,7 +140,7 @@ def _flattened(answer: Answer, question: Question) -> Iterator[_Number]:
 
     def values(name: str, shown: Shown) -> Iterator[_Number]:
         for key, item in items_of(name, shown.value):
-            if not isinstance(item, str):
+            if _had_an_entry(item):
                 yield in_prose(key, Fact(item, getattr(shown, "format", Format())))
 
     place = question.part.place
@@ -171,22 +172,23 @@ def _cells(subject: Subject, table: Table, block_format: Format | None) -> Itera
     for row in range(len(table.rows)):
         label = first.values[row]
         name = _row_name(label)
-        may_read_otherwise = not isinstance(label, str | Fraction | Approx | float) or (
-            isinstance(label, str) and any(map(str.isdigit, label))
-        )
         start = f"{subject.name}["
         title = Fact(label, first.formats[row]).text
         for column, end, heading in zip(others or [first], ends, headings, strict=True):
-            if not isinstance(column.values[row], str):
+            if _had_an_entry(column.values[row]):
                 where = Change(subject, ", ".join(filter(None, [title, heading])))
                 fact = Fact(column.values[row], column.formats[row])
-                prefix = start if may_read_otherwise and not _is_plain(label) else ""
+                prefix = start if _may_have_read_otherwise(label) else ""
                 yield _Number(start + name + end, fact, where, prefix, end, f"{start}{name}]")
 
 
-def _is_plain(label: object) -> bool:
-    """Days and small whole numbers read as they always did."""
-    return type(label) is date or (type(label) is not bool and isinstance(label, int) and abs(label) < 1000)
+def _may_have_read_otherwise(label: object) -> bool:
+    """Rows were named as they read: with digits rounded in words, with separators, and in a data file's spelling."""
+    if isinstance(label, str):
+        return any(map(str.isdigit, label))
+    if isinstance(label, int):
+        return isinstance(label, bool) or abs(label) >= 1000
+    return isinstance(label, date) and type(label) is not date
 
 
 def _row_name(value: object) -> str:

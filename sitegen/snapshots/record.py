@@ -131,7 +131,7 @@ def _dress(exhibit: Exhibit) -> object:
 
 def _fuller(one: _Content, other: _Content) -> _Content:
     if isinstance(one, Fact) and isinstance(other, Fact) and one is not other:
-        return other if len(other.entry) > len(one.entry) else one
+        return other if other.printed_digits > one.printed_digits else one
     return one
 
 

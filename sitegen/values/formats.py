@@ -51,7 +51,11 @@ class Code(int):
 
 
 class Setting(Fraction):
-    """A decimal as somebody typed it, such as a dose or a cell of a file, which is therefore not rounded."""
+    """A decimal as somebody typed it, such as a cell of a file, which is therefore not rounded."""
+
+
+class DecimalCode(Setting):
+    """One that names a row or a report, and so reads without separators too."""
 
 
 DEFAULT = Format()
@@ -90,6 +94,8 @@ def reads(value: object, format: Format = DEFAULT) -> str:
             return "yes" if value else "no"
         case Code() if format == DEFAULT:
             return str(value).replace("-", MINUS)
+        case DecimalCode() if format == DEFAULT:
+            return as_given(value).replace(",", "")
         case Setting() if format == DEFAULT:
             return as_given(value)
         case int() | Fraction() | Approx():
@@ -163,7 +169,7 @@ def in_full(x: Number, digits: int = FULL_DIGITS) -> str:
 def verbatim(value: T) -> T | Code | Setting:
     """A value that is to read as it was typed."""
     if isinstance(value, Fraction) and value.denominator > 1 and Fraction(in_full(value)) == value:
-        return Setting(value)
+        return DecimalCode(value)
     return Code(value) if isinstance(value, int) else value
 
 
