@@ -5,16 +5,11 @@ and its `@view` functions, of which the first is shown by default.
 """
 
 from sitegen.blocks._interface import (
-    Count,
     DataFile,
     Formula,
-    Label,
-    Level,
     Outcomes,
     Parameters,
-    Probability,
-    Seed,
-    Within,
+    Script,
     or_undefined,
     view,
 )
@@ -33,8 +28,10 @@ from sitegen.model.results import Prose
 from sitegen.model.tables import Cell, Table
 from sitegen.problems import Mistake
 from sitegen.stats.numbers import Approx, Number, Undefined
+from sitegen.values.annotations import Count, Label, Level, Probability, Role, Seed, Within
 from sitegen.values.formats import Format, reads
 from sitegen.values.members import Values, function, value
+from sitegen.values.random.quantity import Quantity
 from sitegen.values.sheet import Sheet
 
 __all__ = [
@@ -60,8 +57,11 @@ __all__ = [
     "Parameters",
     "Probability",
     "Prose",
+    "Quantity",
     "Ranges",
+    "Role",
     "Rule",
+    "Script",
     "Seed",
     "Series",
     "Sheet",

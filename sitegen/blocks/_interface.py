@@ -1,39 +1,23 @@
 """How a kind declares its parameters, values and views."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
-from typing import Annotated, Any, NamedTuple, Protocol, TypeAlias, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, dataclass_transform
 
 from sitegen.model.results import View
-from sitegen.stats.numbers import Number, Undefined
+from sitegen.problems import Place
+from sitegen.stats.numbers import Undefined
 from sitegen.values.formats import Format
 from sitegen.values.sheet import Sheet
 
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from sitegen.values.columns import Column
+
+USED = " used"
 T = TypeVar("T")
 Drawing = TypeVar("Drawing", bound=Callable[[Any], View])
-
-
-class Within(NamedTuple):
-    """The range of a number, or of the length of a list: `Annotated[int, Within(1, 100)]`."""
-
-    least: int
-    most: int | None = None
-    ends: bool = True
-
-
-class Role(Enum):
-    """What a parameter is for, where its type alone does not say: `Annotated[int, Role.SEED]`."""
-
-    LABEL = auto()  # words for the reader, in which `#` begins no comment
-    SEED = auto()  # a control that feeds only seeds is offered as "Run it again"
-
-
-Label: TypeAlias = Annotated[str, Role.LABEL]
-Seed: TypeAlias = Annotated[int, Role.SEED]
-Count: TypeAlias = Annotated[int, Within(0)]
-Probability: TypeAlias = Annotated[Number, Within(0, 1)]
-Level: TypeAlias = Annotated[Number, Within(0, 1, ends=False)]
 
 
 class Outcomes(tuple[bool, ...]):
@@ -59,8 +43,37 @@ class Formula(Protocol):
 
     def __call__(self, **variables: object) -> object: ...
 
+    @property
+    def names(self) -> Mapping[str, object]:
+        """The values that it takes from the article."""
+
+    def over(self, variable: str, together: object, apart: Sequence[object]) -> "Column":
+        """Its value for many cases. `together` holds a `Batch` of them all; `apart` serves if that will not do."""
+
+    def on_floats(self, **variables: "NDArray[Any]") -> "NDArray[Any] | None":
+        """For drawing: rough values, which are not finite where undefined. None if that cannot be done quickly."""
+
     def requires(self, variable: str) -> tuple[str, object] | None:
         """(`x`, y) if the formula can hold only where `variable.x == y`. It lets a search skip rows."""
+
+
+class Script(Protocol):
+    """Text in another language, which finds the article's names for itself."""
+
+    @property
+    def text(self) -> str: ...
+
+    @property
+    def place(self) -> Place:
+        """Of its first line."""
+
+    @property
+    def look_up(self) -> Callable[[str], object]:
+        """Finds a parameter, a `let` value or a block above, or else raises a `Mistake` with a hint."""
+
+    @property
+    def show_as(self) -> Callable[[str], None]:
+        """Gives "How this was computed" a version without private values, also under whatever uses the block."""
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
@@ -74,6 +87,14 @@ class Parameters:
 
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True, kw_only=True)(cls)
+
+    def _noting_use(self, name: str) -> Any:
+        """Notes which parameters the kind has used, so that a reader is told of no others."""
+        object.__getattribute__(self, "__dict__").setdefault(USED, set()).add(name)
+        return object.__getattribute__(self, name)
+
+    if not TYPE_CHECKING:  # which would then accept any attribute
+        __getattribute__ = _noting_use
 
 
 def view(draw: Drawing) -> Drawing:

@@ -7,14 +7,28 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_type_hints
 
 from sitegen.blocks import Parameters, Values, value
-from sitegen.compute.conversion import is_subclass, shape_of, usage
-from sitegen.compute.kinds import NOT_COMPUTED, Kind, Kinds, explained
+from sitegen.compute.explaining import explained
+from sitegen.compute.kinds import NOT_COMPUTED, Kind, Kinds
 from sitegen.compute.parameters import fields_of
 from sitegen.problems import WrongCall, hint
 from sitegen.storage.files import SiteFiles
+from sitegen.values.annotations import demand_of, is_subclass
+from sitegen.values.calls import usage
 from sitegen.values.formats import reads
 
 _STRUCTURAL = {
+    "let": """What shall this be called?
+
+Names values and functions, and shows nothing. Each line may use what stands above it, and a function may call itself.
+
+````markdown
+```{let}
+people: 23
+shared(n): 1 - prod((365 - k) / 365 for k in range(n))
+```
+
+Two of {{ people }} people share a birthday with chance {{ shared(people) | percent }}.
+````""",
     "show": """Where else should this view stand?
 
 Places one view of a block, before or after that block. It takes `caption` and `format`.
@@ -111,8 +125,8 @@ def _tables(kind: Kind) -> Iterator[str]:
 
 def _parameters(model: Any, path: str = "") -> Iterator[list[str]]:
     for key, field in fields_of(model).items():
-        shape = shape_of(field.annotation)
-        item = shape_of(shape.arguments[-1]) if shape.base in (list, dict) and shape.arguments else shape
+        shape = demand_of(field.annotation)
+        item = demand_of(shape.arguments[-1]) if shape.base in (list, dict) and shape.arguments else shape
         meaning = " ".join(note for note in shape.notes if isinstance(note, str))
         if item.base is Literal and not all(choice in f"{meaning} {reads(field.default)}" for choice in item.arguments):
             meaning += f" Choices: {', '.join(f'`{choice}`' for choice in item.arguments)}."

@@ -2,16 +2,22 @@
 
 import math
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
+from sitegen.compute.explaining import explained
+from sitegen.compute.parameters import fields_of
 from sitegen.compute.scope import Scope
 from sitegen.model.answers import Control
 from sitegen.model.article import Block, Controls
 from sitegen.model.outline import Node, Scalar, as_entries, is_mapping
 from sitegen.problems import Failure, Mistake, Problems, hint
 from sitegen.stats.numbers import Number
-from sitegen.values.demands import as_list
-from sitegen.values.formats import PLAIN, Format, reads
+from sitegen.values.annotations import Role, demand_of
+from sitegen.values.demands import LISTS, as_list
+from sitegen.values.formats import DEFAULT, Format, reads
+from sitegen.values.random.nodes import Random
+from sitegen.values.random.quantity import Quantity
 
 MOST_STATES = 2000
 
@@ -57,25 +63,45 @@ def _offer(scope: Scope, position: int, name: str, node: Node) -> Offer:
             raise Mistake(f"this offers {len(listed):,} values, and the limit is {MOST_STATES:,} combinations")
         return list(listed), _labels(list(listed), expression and expression.format)
 
-    values, labels = scope.once(("offer", name), node.place, options)
-    if others := scope.depends["offer", name]:
+    values, labels = scope.memory.once(("offer", name), node.place, options)
+    if others := scope.memory.controls_of(("offer", name)):
         raise Mistake(f"the values on offer cannot depend on a control, and these use `{others[0]}`")
-    if (default := scope.param(name)) not in values:
+    default = scope.param(name)
+    keys = list(map(_as_compared, values))
+    if _as_compared(default) not in keys:
         raise Mistake(f"`{name}` is {reads(default)} in `params`, which must be among the values on offer")
     is_scale = not is_mapping(node) and len(values) > 3 and all(isinstance(value, Number) for value in values)
     style = "again" if _is_seed(scope, name) else "slider" if is_scale else "choice"
-    return Offer(Control(name, labels, values.index(default), style), values)
+    return Offer(Control(name, labels, keys.index(_as_compared(default)), style), values)
 
 
 def _labels(values: list[object], format: Format | None) -> list[str]:
-    for choice in [format] if format else [PLAIN, *(Format("sig", digits) for digits in range(4, 12))]:
+    for choice in [format] if format else [DEFAULT, *(Format("sig", digits) for digits in range(4, 12))]:
         if len(set(labels := [reads(value, choice) for value in values])) == len(values):
             return labels
     raise Mistake("two of the values on offer read the same")
 
 
+def _as_compared(value: object) -> object:
+    """`uniform` on offer is the `uniform` of `params`, though each mention is a quantity of its own."""
+    if isinstance(value, Random):
+        return Quantity(value).distribution
+    return list(map(_as_compared, value)) if isinstance(value, LISTS) else value
+
+
 def _is_seed(scope: Scope, name: str) -> bool:
-    """Whether the blocks use this parameter for their `seed`, and for nothing else."""
-    blocks = [q.part.parameters for q in scope.questions if isinstance(q.part, Block) and q.part.parameters]
-    scalars = [(key, node) for block in blocks for key, node in block.entries.items() if isinstance(node, Scalar)]
-    return {key for key, node in scalars if name in re.findall(r"\w+", node.word)} == {"seed"}
+    """Whether the blocks use this parameter for their seeds, and for nothing else."""
+    uses = [
+        (block.kind, key)
+        for block, _ in scope.questions
+        if isinstance(block, Block) and block.parameters
+        for key, node in block.parameters.entries.items()
+        if isinstance(node, Scalar) and name in re.findall(r"\w+", node.word)
+    ]
+    return bool(uses) and all(_is_for_a_seed(scope, kind, key) for kind, key in uses)
+
+
+def _is_for_a_seed(scope: Scope, kind: str, key: str) -> bool:
+    with suppress(Mistake), explained():  # the block itself tells what is wrong with it
+        return Role.SEED in demand_of(fields_of(scope.kinds.named(kind).parameters)[key].annotation).notes
+    return False

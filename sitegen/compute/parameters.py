@@ -3,145 +3,202 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import MISSING, fields
+from dataclasses import MISSING, dataclass, fields
 from functools import cache
 from typing import Any, Literal, NamedTuple, TypeVar, cast, get_type_hints
 
-from sitegen.blocks import DataFile, Formula, Outcomes, Parameters, Sheet, Values
+from sitegen.blocks import DataFile, Format, Formula, Outcomes, Parameters, Role, Script, Sheet, Values
 from sitegen.blocks._observations import outcomes
-from sitegen.compute.conversion import check_range, convert, is_subclass, shape_of
-from sitegen.compute.evaluator import BoundFormula, Evaluator
-from sitegen.compute.kinds import explained
+from sitegen.compute.definitions import source_of
+from sitegen.compute.evaluator import Evaluator
+from sitegen.compute.explaining import explained
+from sitegen.compute.expressions import compiled
+from sitegen.compute.formulas import BoundFormula
+from sitegen.compute.recipes import PATH_STEP, without_private_values
+from sitegen.compute.table_options import read_format
 from sitegen.model.answers import Ingredient
-from sitegen.model.outline import QUOTED, Items, Node, Scalar, as_entries, as_items, as_scalar
+from sitegen.model.outline import Node, Scalar, as_entries, as_items, as_scalar, is_mapping
 from sitegen.problems import Failure, Mistake, Place, Problems, hint
+from sitegen.values.annotations import Demand, demand_of, is_subclass
+from sitegen.values.conversion import check_range, convert
 from sitegen.values.demands import LISTS, as_list
 from sitegen.values.formats import reads
 
 P = TypeVar("P", bound=Parameters)
 _LETTERS = re.compile(r"[HT01SFYNWL\s,]+", re.IGNORECASE)
+_OF_EVERY_BLOCK = ("show", "caption", "format", "formats", "labels", "total")
 
 
-class Field(NamedTuple):
+class Parameter(NamedTuple):
     attribute: str
     annotation: Any
     default: Any  # MISSING if the author must give it
 
 
 @cache
-def fields_of(model: Any) -> dict[str, Field]:
+def fields_of(model: Any) -> dict[str, Parameter]:
     """By the key that an author writes."""
     hints = get_type_hints(model, include_extras=True)
     return {
-        f.name.rstrip("_"): Field(f.name, hints[f.name], f.default if f.default_factory is MISSING else None)
+        f.name.rstrip("_"): Parameter(f.name, hints[f.name], f.default if f.default_factory is MISSING else None)
         for f in fields(model)
     }
 
 
+@dataclass(frozen=True)
+class _BoundScript:
+    text: str
+    place: Place
+    look_up: Callable[[str], object]
+    show_as: Callable[[str], None]
+
+
 class Binder:
-    """Binds one block, and notes its recipe for "How this was computed" on the way."""
+    """Binds one block, and notes its ingredients for "How this was computed" on the way."""
 
     def __init__(self, evaluator: Evaluator, open_file: Callable[[Scalar], DataFile]) -> None:
         self._evaluator = evaluator
         self._open_file = open_file
-        self.recipe: list[Ingredient] = []
+        self.ingredients: list[Ingredient] = []
 
     def parameters(self, entries: Mapping[str, Node], model: type[P], place: Place, path: str = "") -> P:
-        problems, known, given = Problems(), fields_of(cast(Any, model)), {}
+        known = fields_of(cast(Any, model))
+        problems = Problems()
+        given = {}
         for key, node in entries.items():
             with problems.at(node.place), explained():
                 if key not in known:
-                    common = [] if path else ["show", "caption", "format"]
-                    raise Mistake(f"there is no parameter `{key}` here{hint(key, [*known, *common])}")
+                    choices = [*known, *(() if path else _OF_EVERY_BLOCK)]
+                    raise Mistake(
+                        f"there is no parameter `{key}` here{hint(key, choices, listed=False) or hint(key, known)}"
+                    )
                 given[known[key].attribute] = self._bind(node, known[key].annotation, path + key)
         if len(given) < len(entries):
             raise Failure(problems)
-        for key, field in known.items():
-            if key not in entries and field.default is MISSING:
+        for key, parameter in known.items():
+            if key not in entries and parameter.default is MISSING:
                 problems.add(place, f"`{key}` is missing")
-            elif key not in entries and field.default and not path:
-                self.recipe.append(Ingredient(key, reads(field.default)))
+            elif key not in entries and parameter.default and not path:
+                self.ingredients.append(Ingredient(key, reads(parameter.default)))
         problems.stop_if_any()
         return model(**given)
 
     def _bind(self, node: Node, annotation: Any, path: str) -> Any:
         try:
-            return self._read(node, annotation, path)
+            return self._structure(node, annotation, path)
         except Mistake as mistake:
             if mistake.place:
                 raise
             raise Mistake(f"`{path}`: {mistake}", node.place) from None
 
-    def _read(self, node: Node, annotation: Any, path: str) -> Any:
-        base, arguments, _ = shape = shape_of(annotation)
+    def _structure(self, node: Node, annotation: Any, path: str) -> Any:
+        annotation = _alternative_for(node, annotation)
+        demand = demand_of(annotation)
         structure: Any
-        if is_subclass(base, Parameters):
-            return self.parameters(as_entries(node), base, node.place, f"{path} › ")
-        if base is dict:
-            structure = {}
-            for key, value in as_entries(node).items():
-                if (label := self._evaluator.text(key)) in structure:
-                    raise Mistake(f"`{label}` is given twice", value.place)
-                structure[label] = self._bind(value, arguments[1], f"{path} › {label}")
-        elif base is list and arguments and _is_not_evaluated(item := shape_of(arguments[0]).base):
-            if item is str and self._names_a_list(node):
-                return self._leaf(node, annotation, path)
-            structure = [self._bind(x, arguments[0], path) for x in as_items(node, commas=item is Literal)]
-        elif base is list and isinstance(node, Scalar) and (ends := re.fullmatch(r"(\d+) ?- ?(\d+)", node.word)):
-            raise Mistake(f"for the numbers from {ends[1]} to {ends[2]}, write `range({ends[1]}, {ends[2]} + 1)`")
+        if is_subclass(demand.base, Parameters):
+            return self.parameters(as_entries(node), demand.base, node.place, path + PATH_STEP)
+        if demand.base is dict:
+            structure = self._labelled(node, demand.arguments[1], path)
+        elif self._is_list_of_words(node, demand):
+            item = demand.arguments[0]
+            items = as_items(node, commas=demand_of(item).base is Literal)
+            structure = [self._bind(each, item, path) for each in items]
         else:
             return self._leaf(node, annotation, path)
-        check_range(structure, shape)
+        check_range(structure, demand)
         return structure
 
-    def _leaf(self, node: Node, annotation: Any, path: str) -> Any:
-        base = shape_of(annotation).base
-        if base in (str, Literal, DataFile):
-            words = as_scalar(node)
-            is_prose = words.quoted or path.endswith("label")  # anywhere else, ` # ` begins a comment
-            text = self._evaluator.text(words.phrase if is_prose else words.phrase.partition(" # ")[0])
-            self.recipe.append(Ingredient(path, text))
-            return self._open_file(Scalar(node.place, text)) if base is DataFile else convert(text, annotation)
-        if base is Formula:
-            return self._formula(node, path)
-        value = self._outcomes(node) if base is Outcomes else convert(self._evaluator.value(node), annotation)
-        written = _written(node)
-        # A list, or a prior made of one, may be a private column. A literal says its value already.
-        text = "" if isinstance(value, (*LISTS, Values, Sheet)) else reads(value)
-        says_more = re.search(r"[A-Za-df-z]", written) and text != written and "[" not in text
-        self.recipe.append(Ingredient(path, written, text if says_more else ""))
-        return value
+    def _labelled(self, node: Node, annotation: Any, path: str) -> dict[str, Any]:
+        values = {}
+        for key, value in as_entries(node).items():
+            label = self._evaluator.text(key)
+            if label in values:
+                raise Mistake(f"`{label}` is given twice", value.place)
+            values[label] = self._bind(value, annotation, path + PATH_STEP + label)
+        return values
 
-    def _formula(self, node: Node, path: str) -> BoundFormula:
-        formula = self._evaluator.formula(
-            _written(node) if isinstance(node, Items) else as_scalar(node).text, node.place
-        )
-        # A filter may name the very rows that it hides.
-        written = re.sub(QUOTED, '"…"', formula.written) if path == "where" else formula.written
-        self.recipe.append(Ingredient(path, written))
-        return formula
-
-    def _outcomes(self, node: Node) -> Outcomes:
-        words = _written(node).strip("[]")
-        if _LETTERS.fullmatch(words) and not self._evaluator.knows(words):
-            return outcomes(re.findall(r"\w", words))
-        value = self._evaluator.value(node)
-        return outcomes(re.findall(r"[^\s,]", value) if isinstance(value, str) else list(as_list(value)))
+    def _is_list_of_words(self, node: Node, demand: Demand) -> bool:
+        """Whether a list's items are read one by one, and not evaluated as one expression."""
+        if demand.base is not list or not demand.arguments:
+            return False
+        item = demand_of(demand.arguments[0]).base
+        if item is str:
+            return not self._names_a_list(node)
+        return item in (Literal, Formula, DataFile, Format) or is_subclass(item, Parameters)
 
     def _names_a_list(self, node: Node) -> bool:
         """Where text is wanted, `d.player` still means that column."""
         with suppress(Mistake):
-            return (
-                isinstance(node, Scalar) and node.text[:1].isalpha() and isinstance(self._evaluator.value(node), LISTS)
-            )
+            if isinstance(node, Scalar) and node.text[:1].isalpha():
+                return isinstance(self._evaluator.value(node), LISTS)
         return False
 
+    def _leaf(self, node: Node, annotation: Any, path: str) -> Any:
+        demand = demand_of(annotation)
+        if demand.base is DataFile:
+            name = self._words(node, demand)
+            self.ingredients.append(Ingredient(path, name, is_source=True))
+            return self._open_file(Scalar(node.place, name))
+        if demand.base in (str, Literal):
+            words = self._words(node, demand)
+            self.ingredients.append(Ingredient(path, words))
+            return convert(words, annotation)
+        if demand.base is Format:
+            return read_format(as_scalar(node))
+        if demand.base is Script:
+            return self._script(as_scalar(node), path)
+        if demand.base is Formula:
+            return self._formula(node, demand, path)
+        if demand.base is Outcomes:
+            return self._outcomes(node, path)
+        return self._value(node, annotation, path)
 
-def _is_not_evaluated(base: Any) -> bool:
-    return base in (str, Literal, Formula, DataFile) or is_subclass(base, Parameters)
+    def _words(self, node: Node, demand: Demand) -> str:
+        scalar = as_scalar(node)
+        is_whole = scalar.quoted or Role.LABEL in demand.notes  # anywhere else, ` # ` begins a comment
+        return self._evaluator.text(scalar.phrase if is_whole else scalar.phrase.partition(" # ")[0])
+
+    def _script(self, scalar: Scalar, path: str) -> Script:
+        def show_as(text: str) -> None:
+            self.ingredients.append(Ingredient(path, text, is_source=True))
+
+        return _BoundScript(scalar.text, scalar.place, self._evaluator.look_up, show_as)
+
+    def _formula(self, node: Node, demand: Demand, path: str) -> BoundFormula:
+        formula = self._evaluator.formula(source_of(node, quotes_make_text=Role.VALUE in demand.notes), node.place)
+        written = without_private_values(formula.expression.parsed, is_filter=Role.FILTER in demand.notes)
+        self.ingredients.append(Ingredient(path, written, is_source=Role.FILTER in demand.notes))
+        return formula
+
+    def _value(self, node: Node, annotation: Any, path: str) -> Any:
+        demand = demand_of(annotation)
+        if demand.base is list and (ends := re.fullmatch(r"(\d+) ?- ?(\d+)", source_of(node))):
+            raise Mistake(f"for the numbers from {ends[1]} to {ends[2]}, write `range({ends[1]}, {ends[2]} + 1)`")
+        given = self._evaluator.item(node) if Role.VALUE in demand.notes else self._evaluator.value(node)
+        value = convert(given, annotation)
+        written = without_private_values(compiled(source_of(node, Role.VALUE in demand.notes)).parsed)
+        # A list, or a prior made of one, may be a private column. A literal says its value already.
+        text = "" if isinstance(value, (*LISTS, Values, Sheet)) else reads(value)
+        says_more = re.search(r"[A-Za-df-z]", written) and text != written and "[" not in text
+        self.ingredients.append(Ingredient(path, written, text if says_more else ""))
+        return value
+
+    def _outcomes(self, node: Node, path: str) -> Outcomes:
+        written = " ".join(source_of(node).split())
+        letters = written.strip("[]")
+        if _LETTERS.fullmatch(letters) and not self._evaluator.knows(letters):
+            self.ingredients.append(Ingredient(path, written))
+            return outcomes(re.findall(r"\w", letters))
+        value = self._evaluator.value(node)
+        self.ingredients.append(Ingredient(path, without_private_values(compiled(source_of(node)).parsed)))
+        return outcomes(re.findall(r"[^\s,]", value) if isinstance(value, str) else list(as_list(value)))
 
 
-def _written(node: Node) -> str:
-    if isinstance(node, Items):
-        return f"[{', '.join(map(_written, node.items))}]"
-    return " ".join(as_scalar(node).word.split())
+def _alternative_for(node: Node, annotation: Any) -> Any:
+    """Of `dict[str, T] | T`, the one that the author wrote."""
+    alternatives = demand_of(annotation).alternatives
+    mappings = [each for each in alternatives if demand_of(each).base is dict]
+    others = [each for each in alternatives if each not in mappings]
+    if len(mappings) != 1 or len(others) != 1:
+        return annotation
+    return mappings[0] if is_mapping(node) else others[0]

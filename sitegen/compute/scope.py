@@ -1,39 +1,53 @@
-"""The names of one article, and which controls each of them depends on."""
+"""The names of one article: its parameters, `let` lines and blocks, which hide the site's and the built-in ones."""
 
 import keyword
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import partial
+from typing import NamedTuple
 
-from sitegen.blocks import DataFile, Values
+from sitegen.blocks import DataFile, Values, _update  # noqa: F401  (the last registers a function)
+from sitegen.compute.definitions import Definition, defined, definitions_in
 from sitegen.compute.evaluator import Evaluator
-from sitegen.compute.functions import BUILT_IN_NAMES, built_in
-from sitegen.compute.kinds import Kind, Kinds, explained
-from sitegen.compute.parameters import Binder
-from sitegen.model.answers import Ingredient, Shown
+from sitegen.compute.explaining import explained
+from sitegen.compute.kinds import Kind, Kinds
+from sitegen.compute.memory import Memory
+from sitegen.compute.parameters import Binder, fields_of
+from sitegen.compute.recipes import Recipe
+from sitegen.compute.running import CALLED
+from sitegen.compute.table_options import split_options
+from sitegen.model.answers import Shown
 from sitegen.model.article import Article, Block
 from sitegen.model.outline import Node, Scalar
 from sitegen.model.slots import When
-from sitegen.problems import AlreadyReported, Mistake, Place, Problems, hint
-from sitegen.values import budget
+from sitegen.problems import AlreadyReported, Mistake, Place, Problems
 from sitegen.values.demands import as_truth
+from sitegen.values.registry import advice_on, built_ins
 
-T = TypeVar("T")
-_FAILED = object()
+# Where a name is declared or used: the position of its question, and that of its line within it.
+Spot = tuple[int, int]
+_FRONT_MATTER = -1
+_IN_PROSE = (10**9, 0)
 
 
 @dataclass(frozen=True)
 class Computed:
     kind: Kind
     values: Values
-    recipe: list[Ingredient]
+    recipe: Recipe
     in_labels: list[Shown]
+    options: Mapping[str, Node]  # for its tables
+
+
+class _Declared(NamedTuple):
+    spot: Spot
+    place: Place
+    get: Callable[[], object]
+    is_function: bool = False
 
 
 class Scope:
-    """Computes each thing when first asked, and again only for another choice of the controls that it used."""
-
     def __init__(
         self,
         article: Article,
@@ -44,75 +58,57 @@ class Scope:
     ) -> None:
         self.questions = article.questions
         self.problems = Problems()
-        self.params = {name: n for name, n in {**article.front.params, **overrides}.items() if name not in given}
+        self.memory = Memory(self.problems)
+        self.kinds = kinds
+        self.params = {name: node for name, node in {**article.front.params, **overrides}.items() if name not in given}
         self.controlled: set[str] = set()
-        self.moved: dict[str, tuple[int, object]] = {}  # the controls that are off their default: position and value
-        self.depends: dict[Hashable, list[str]] = {}
-        self.blocks: dict[str, int] = {}
-        self._rank = {name: rank for rank, name in enumerate(self.params)}
-        self._file = article.file
+        self.blocks: dict[str, int] = {}  # each one's position among the questions
         self._given = given
-        self._kinds = kinds
         self._open_file = open_file
-        self._used: set[str] = set()
-        self._known: dict[Hashable, Any] = {}
-        self._under_way: set[Hashable] = set()
-        self._declare()
+        self._declared: dict[str, _Declared] = {}
+        self._declare_all()
 
     def place(self, position: int) -> Place:
-        return Place(self._file, self.questions[position].part.line)
+        return self.questions[position].part.place
 
     @contextmanager
     def checking(self, position: int) -> Iterator[None]:
         with self.problems.at(self.place(position)), explained():
             yield
 
-    def once(self, key: Hashable, place: Place, make: Callable[[], T]) -> T:
-        """A mistake is recorded here, once. All that needs the result then stops with `AlreadyReported`."""
-        if key not in self.depends or self._in_state(key) not in self._known:
-            if key in self._under_way:
-                raise Mistake("this `when` tests a block that stands inside it")
-            self._under_way.add(key)
-            outer, self._used, result = self._used, set(), _FAILED
-            allowance = budget.current.set(budget.Budget())
-            with self.problems.at(place), explained():
-                result = make()
-            budget.current.reset(allowance)
-            # An expression looks up all of its names before it runs, so every state uses the same controls.
-            self.depends.setdefault(key, sorted(self._used))
-            self._used = outer
-            self._under_way.remove(key)
-            self._known[self._in_state(key)] = result
-        self._used.update(self.depends[key])
-        known: T = self._known[self._in_state(key)]
-        if known is _FAILED:
-            raise AlreadyReported()
-        return known
-
-    def evaluator(self, above: int | None = None, before: str | None = None) -> Evaluator:
-        """For prose, which sees everything; for the block at `above`; or for the parameter `before`."""
-        return Evaluator(lambda name: self._look_up(name, above, before))
+    def evaluator(self, position: int | None = None) -> Evaluator:
+        """For the block at a position, which sees what stands above it; or for prose, which sees everything."""
+        return self._evaluator_at(_IN_PROSE if position is None else (position, 0))
 
     def param(self, name: str) -> object:
-        def make() -> object:
-            return self.evaluator(0, name).item(node)
+        node = self.params[name]
+        evaluator = self._evaluator_at((_FRONT_MATTER, list(self.params).index(name)))
+        if name not in self.controlled:
+            return self.memory.once(("param", name), node.place, partial(evaluator.item, node))
 
         def default() -> object:
-            value = make()
-            self._used.clear()  # a control's default does not follow other controls
+            value = evaluator.item(node)
+            self.memory.current.controls.clear()  # a control's default does not follow other controls
             return value
 
-        node = self.params[name]
-        if name not in self.controlled:
-            return self.once(("param", name), node.place, make)
-        self._used.add(name)
-        return self.moved[name][1] if name in self.moved else self.once(("param", name), node.place, default)
+        self.memory.current.controls.add(name)
+        if name in self.memory.moved:
+            return self.memory.moved[name][1]
+        return self.memory.once(("param", name), node.place, default)
+
+    def check_definitions(self, position: int) -> None:
+        """A mistake in a `let` line is told even if nothing uses the line."""
+        for declared in self._declared.values():
+            if declared.spot[0] == position:
+                with self.problems.at(declared.place):
+                    declared.get()
 
     def computed(self, name: str) -> Computed:
         position = self.blocks[name]
-        if not self.is_shown(position):
-            raise Mistake(f"`{name}` stands in a `when` passage whose test is false, so it was not computed")
-        return self.once(("block", name), self.place(position), lambda: self._compute(position))
+        self._require_shown(name, position)
+        computed = self.memory.once(("block", name), self.place(position), partial(self._compute, position))
+        self.memory.current.blocks.add(name)
+        return computed
 
     def is_shown(self, position: int) -> bool:
         guard = self.questions[position].guard
@@ -121,54 +117,96 @@ class Scope:
     def holds(self, position: int) -> bool:
         when = self.questions[position].part
         assert isinstance(when, When)
-        return self.once(position, self.place(position), lambda: as_truth(self.evaluator().evaluate(when.test)[0]))
+        return self.memory.once(position, when.place, lambda: as_truth(self.evaluator().evaluate(when.test)[0]))
 
-    def _in_state(self, key: Hashable) -> Hashable:
-        return key, *((name, self.moved[name][0]) for name in self.depends[key] if name in self.moved)
+    def _require_shown(self, name: str, position: int) -> None:
+        if not self.is_shown(position):
+            raise Mistake(f"`{name}` stands in a `when` passage whose test is false, so it was not computed")
 
     def _compute(self, position: int) -> Computed:
         block = self.questions[position].part
         assert isinstance(block, Block)
         if block.parameters is None:
             raise AlreadyReported()
-        kind, evaluator, entries = self._kinds.named(block.kind), self.evaluator(position), block.parameters.entries
+        kind = self.kinds.named(block.kind)
+        entries, options = split_options(block.parameters.entries, own=fields_of(kind.parameters))
+        evaluator = self.evaluator(position)
         binder = Binder(evaluator, self._open_file)
         try:
-            values = kind.compute(binder.parameters(entries, kind.parameters, self.place(position)))
+            parameters = binder.parameters(entries, kind.parameters, block.place)
+            values = kind.compute(parameters)
         except Mistake as mistake:
             if not mistake.place and mistake.parameter in entries:
                 mistake.place = entries[mistake.parameter].place
             raise
-        return Computed(kind, values, binder.recipe, evaluator.in_labels)
+        used = sorted(self.memory.current.blocks, key=self.blocks.__getitem__)
+        recipe = Recipe(parameters, binder.ingredients, {name: self.computed(name).recipe for name in used})
+        return Computed(kind, values, recipe, evaluator.in_labels, options)
 
-    def _look_up(self, name: str, above: int | None, before: str | None) -> object:
-        if name in self._given:
-            return self._given[name]
-        if name in self.params:
-            if before and self._rank[name] >= self._rank[before]:
-                raise Mistake(f"a parameter can use only those above it, and `{name}` is not")
-            return self.param(name)
-        if name in self.blocks and name not in BUILT_IN_NAMES:
-            if before:
-                raise Mistake(f"`params` cannot use a block such as `{name}`; put this in the block that needs it")
-            if above is not None and self.blocks[name] >= above:
-                raise Mistake(f"only the blocks above can be used here, and `{name}` is not one of them")
-            return self.computed(name).values
-        if name in BUILT_IN_NAMES:
-            return built_in(name)
-        advice = hint(name, [*self._given, *self.params, *self.blocks, *BUILT_IN_NAMES], listed=False)
-        raise Mistake(f"nothing is named `{name}`{advice}" + ("; text needs quotes" if before else ""))
+    def _define(self, definition: Definition, spot: Spot) -> object:
+        self._require_shown(definition.name, spot[0])
+        make = partial(defined, definition, self._evaluator_at(spot))
+        return self.memory.once(("let", definition.name), definition.body.place, make)
 
-    def _declare(self) -> None:
-        taken = dict.fromkeys(BUILT_IN_NAMES, "a built-in prior or function") | dict.fromkeys(self._given, "`each`")
-        names = [(name, node.place) for name, node in self.params.items()]
-        for position, question in enumerate(self.questions):
-            if isinstance(question.part, Block):
-                self.blocks.setdefault(question.part.name, position)
-                names += [(question.part.name, self.place(position))] if question.part.named else []
-        for name, place in names:
-            if not name.isidentifier() or keyword.iskeyword(name):
-                self.problems.add(place, f"`{name}` cannot be a name; use one word of letters, digits and `_`")
-            elif name in taken:
-                self.problems.add(place, f"the name `{name}` is taken by {taken[name]}; choose another")
-            taken.setdefault(name, f"line {place.line}")
+    def _evaluator_at(self, spot: Spot) -> Evaluator:
+        return Evaluator(partial(self._look_up, seen_from=spot))
+
+    def _look_up(self, written: str, seen_from: Spot) -> object:
+        name = written.removesuffix(CALLED)
+        own_code = self.kinds.own
+        is_general = name in own_code.functions or name in built_ins()
+        declared = self._declared.get(name)
+        # As in R, calling a name that is no function finds the function of that name.
+        if not (written != name and is_general and not (declared and declared.is_function)):
+            if name in self._given:
+                return self._given[name]
+            if declared and declared.spot < seen_from:
+                return declared.get()
+            if declared and not (is_general and declared.spot == seen_from):
+                raise Mistake(_out_of_sight(name, declared.spot, seen_from))
+        if is_general:
+            return own_code.function(name) if name in own_code.functions else built_ins()[name].value
+        advice = advice_on(name, [*self._given, *self._declared, *own_code.functions])
+        needs_quotes = seen_from[0] == _FRONT_MATTER and written == name
+        raise Mistake(f"nothing is named `{name}`{advice}" + ("; text needs quotes" if needs_quotes else ""))
+
+    def _declare_all(self) -> None:
+        for line, (name, node) in enumerate(self.params.items()):
+            self._declare(name, _Declared((_FRONT_MATTER, line), node.place, partial(self.param, name)))
+        for position, (block, _) in enumerate(self.questions):
+            if isinstance(block, Block) and block.kind == "let":
+                self._declare_lines(block, position)
+            elif isinstance(block, Block):
+                self.blocks.setdefault(block.name, position)
+                if block.named:
+                    self._declare(block.name, _Declared((position, 0), block.place, partial(self._values, block.name)))
+
+    def _declare_lines(self, block: Block, position: int) -> None:
+        if block.named:
+            self.problems.add(block.place, "`let` takes no name of its own; write each `name: value` on a line below")
+        for line, definition in enumerate(definitions_in(block.parameters) if block.parameters else ()):
+            spot = position, line
+            get = partial(self._define, definition, spot)
+            self._declare(
+                definition.name, _Declared(spot, definition.body.place, get, definition.parameters is not None)
+            )
+
+    def _values(self, name: str) -> Values:
+        return self.computed(name).values
+
+    def _declare(self, name: str, declared: _Declared) -> None:
+        if not name.isidentifier() or keyword.iskeyword(name):
+            self.problems.add(declared.place, f"`{name}` cannot be a name; use one word of letters, digits and `_`")
+        elif name in self._given:
+            self.problems.add(declared.place, f"the name `{name}` is taken by `each`; choose another")
+        elif (first := self._declared.setdefault(name, declared)) is not declared:
+            where = f"line {first.place.line}" if first.place.file == declared.place.file else str(first.place)
+            self.problems.add(declared.place, f"the name `{name}` is taken by {where}; choose another")
+
+
+def _out_of_sight(name: str, declared: Spot, seen_from: Spot) -> str:
+    if seen_from[0] != _FRONT_MATTER:
+        return f"only the lines and blocks above can be used here, and `{name}` is not one of them"
+    if declared[0] == _FRONT_MATTER:
+        return f"a parameter can use only those above it, and `{name}` is not"
+    return f"`params` cannot use what stands below them, such as `{name}`; put this in a `let` block"

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from sitegen.model.results import View
-from sitegen.values.formats import Format
+from sitegen.values.formats import DEFAULT, Format
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Shown:
     value: object
     text: str
     verdicts: Mapping[str, object]  # for words: the tests that chose them, or the lookup that gave them
+    format: Format = DEFAULT
 
 
 class Ingredient(NamedTuple):
@@ -25,6 +26,7 @@ class Ingredient(NamedTuple):
     name: str
     written: str
     value: str = ""
+    is_source: bool = False  # it says where data come from, and so is also listed under whatever uses them
 
 
 @dataclass(frozen=True)

@@ -119,7 +119,7 @@ def _svgs(charts: Sequence[Chart], id: str) -> list[str]:
 
 def _recipe(exhibit: Exhibit) -> str:
     def line(ingredient: Ingredient) -> str:
-        name, written, value = (text_html(shorten(t, _LONGEST_INGREDIENT)) for t in ingredient)
+        name, written, value = (text_html(shorten(t, _LONGEST_INGREDIENT)) for t in ingredient[:3])
         return f"<dt>{name}</dt><dd><code>{written}</code>{value and ' = '}{value}</dd>"
 
     lines = "".join(map(line, exhibit.recipe))

@@ -14,9 +14,11 @@ class Budget:
     """What one expression or block may spend."""
 
     def __init__(self) -> None:
-        self.steps = self.calls = 0
+        self.steps = 0
+        self.calls = 0
         self.seconds: float = MOST_SECONDS
         self.started: float | None = None  # at the first look, so that reading a large file is not counted
+        self.last_results: dict[object, tuple[list[object], object]] = {}  # of calls inside loops
 
 
 current: ContextVar[Budget] = ContextVar("budget")
@@ -24,7 +26,9 @@ current: ContextVar[Budget] = ContextVar("budget")
 
 def spend(steps: int) -> None:
     """Every so many calls, this also looks at the clock."""
-    budget = current.get()
+    budget = current.get(None)
+    if budget is None:  # called from Python, outside any article
+        return
     budget.steps += steps
     budget.calls += 1
     if budget.steps > MOST_STEPS:

@@ -6,12 +6,13 @@ from fractions import Fraction
 from typing import Any
 
 from sitegen.problems import Mistake
-from sitegen.stats.numbers import Approx, Number
+from sitegen.stats.numbers import Approx, Number, Undefined
 from sitegen.values.cells import CellText
 from sitegen.values.formats import reads
+from sitegen.values.many import Listing, Many
 from sitegen.values.members import Values
 
-LISTS = (list, tuple, range)
+LISTS = (list, tuple, range, Listing)
 
 
 def describe(value: object) -> str:
@@ -24,23 +25,30 @@ def describe(value: object) -> str:
             return f"the text `{value[:40]}`"
         case date():
             return f"the date {value}"
-        case list() | tuple() | range():
+        case Many():
+            return value.noun
+        case list() | tuple() | range() | Listing():
             return "a list"
+        case None:
+            return "a value that does not exist"
         case Values():
             return "a block or a part of one"
     return "a function" if callable(value) else f"a {type(value).__name__.lower()}"
 
 
 def needed(wanted: str, value: object) -> Mistake:
-    if isinstance(value, CellText):
+    if isinstance(value, CellText | Many):
         return value.is_not(wanted)
-    advice = "; add `.posterior`" if wanted == "a prior" and hasattr(value, "posterior") else ""
+    has_one = wanted in ("a prior", "a random quantity") and "posterior" in getattr(value, "declared", ())
+    advice = "; add `.posterior`" if has_one else ""
     return Mistake(f"{wanted} is needed here, not {describe(value)}{advice}")
 
 
 def as_number(value: object) -> Number:
     if isinstance(value, int | Fraction | Approx):
         return value
+    if value is None:
+        raise Undefined("a value here does not exist")
     raise needed("a number", value)
 
 

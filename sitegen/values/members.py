@@ -12,6 +12,7 @@ class Values:
     """What expressions can reach: members marked `@value` or `@function`, `members()`, and nothing else."""
 
     declared: ClassVar[dict[str, Any]] = {}
+    synonyms: ClassVar[Mapping[str, str]] = {}  # for hints: what other tools call its members
 
     def __init_subclass__(cls) -> None:
         everything = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}

@@ -4,20 +4,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import sitegen.compute.scope  # noqa: F401
+from sitegen.compute.explaining import explained
 from sitegen.compute.expressions import compiled
-from sitegen.compute.functions import BUILT_IN_NAMES, built_in
-from sitegen.compute.kinds import explained
 from sitegen.problems import Mistake
 from sitegen.values import budget
-from sitegen.values.formats import PLAIN, reads
+from sitegen.values.formats import DEFAULT, reads
+from sitegen.values.registry import built_ins
 
 
 def shown(text):
     budget.current.set(budget.Budget())
     with explained():
         expression = compiled(text)
-        names = {name: built_in(name) if name in BUILT_IN_NAMES else 1 for name in expression.names}
-        return reads(expression.run(names), expression.format or PLAIN)
+        names = {name: getattr(built_ins().get(name.removesuffix("()")), "value", 1) for name in expression.names}
+        return reads(expression.run(names), expression.format or DEFAULT)
 
 
 @pytest.mark.parametrize(
@@ -54,12 +55,12 @@ def test_values(text, expected):
     ("text", "words"),
     [
         ("2^9", "`**`"),
-        ("7 % 2", "no modulo"),
-        ("7%2", "no modulo"),
+        ("7 % 2", "mod(a, b)"),
+        ("7%2", "mod(a, b)"),
         ("1,000", "comma inside a number"),
         ("[1,500, 2,500]", "comma inside a number"),
         ("[1,500,2,500]", "comma inside a number"),
-        ("10 % -3", "no modulo"),
+        ("10 % -3", "mod(a, b)"),
         ("0,5", "several values"),
         ("0/0", "0/0"),
         ("sqrt(2) | fraction", "not known exactly"),
@@ -108,7 +109,7 @@ def test_arithmetic_is_exact(case):
 
 
 PIECES = [
-    *BUILT_IN_NAMES,
+    *built_ins(),
     *"()[],.:|%+-*/<=\"' ",
     "**",
     " if ",

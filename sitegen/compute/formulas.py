@@ -1,0 +1,84 @@
+"""An expression that a kind evaluates itself, with variables of its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from sitegen.compute.expressions import Compiled, compiled
+from sitegen.compute.running import Names
+from sitegen.problems import Mistake, Place
+from sitegen.stats.numbers import Refusal
+from sitegen.values.budget import spend_on_a_row
+from sitegen.values.formats import Format
+from sitegen.values.many import NotSingle
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from sitegen.values.columns import Column
+
+
+@dataclass
+class BoundFormula:
+    """It has the values of the names around it. Those still missing must come from the kind."""
+
+    expression: Compiled
+    names: Names
+    missing: dict[str, Mistake]
+    place: Place
+
+    @property
+    def format(self) -> Format | None:
+        return self.expression.format
+
+    @property
+    def written(self) -> str:
+        return self.expression.written
+
+    def __call__(self, **variables: object) -> Any:
+        spend_on_a_row()
+        try:
+            for name in self.missing.keys() - variables.keys():
+                given = f" (the block itself gives {' and '.join(variables)})" if variables else ""
+                raise Mistake(f"{self.missing[name]}{given}")
+            return self.expression.run(self.names | variables)
+        except Mistake as mistake:
+            mistake.place = mistake.place or self.place
+            raise
+
+    def over(self, variable: str, together: object, apart: Sequence[object]) -> "Column":
+        from sitegen.values.batches import Batch
+        from sitegen.values.columns import Column
+
+        try:
+            result = self(**{variable: together})
+        except NotSingle:
+            result = None
+        if isinstance(result, Batch):
+            return Column(result.case_by_case())
+        return Column.of(self(**{variable: case}) for case in apart)
+
+    def on_floats(self, **variables: "NDArray[Any]") -> "NDArray[Any] | None":
+        import numpy as np
+
+        from sitegen.values.arrays.itemwise import Care
+        from sitegen.values.arrays.plain import ROUNDING, Reals
+        from sitegen.values.batches import Batch
+        from sitegen.values.columns import Column
+
+        try:
+            result = self(**{name: Batch(Reals.within(x, ROUNDING), Care.SKETCH) for name, x in variables.items()})
+            if isinstance(result, Batch) and isinstance(result.array, Reals) and result.length is None:
+                return np.array(result.array.value)
+            column = Column(result.case_by_case()) if isinstance(result, Batch) else Column.of([result])
+            return np.array(np.broadcast_to(column.floats(), next(iter(variables.values())).shape))
+        except (Mistake, Refusal):
+            return None
+
+    def requires(self, variable: str) -> tuple[str, object] | None:
+        test = self.expression.first_equality
+        if not test or test.variable != variable:
+            return None
+        wanted = compiled(test.wanted)
+        is_known = set(wanted.names) <= self.names.keys() - {variable}
+        return (test.key, wanted.run(self.names)) if is_known else None

@@ -1,0 +1,69 @@
+"""What the type of a parameter or an argument can say."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from fractions import Fraction
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, NamedTuple, TypeAlias, Union, get_args, get_origin
+
+from sitegen.stats.numbers import Approx, Number
+
+
+class Within(NamedTuple):
+    """The range of a number, or of the length of a list: `Annotated[int, Within(1, 100)]`."""
+
+    least: int
+    most: int | None = None
+    ends: bool = True
+
+
+class Role(Enum):
+    """What a parameter is for, where its type alone does not say: `Annotated[int, Role.SEED]`."""
+
+    LABEL = auto()  # words for the reader, in which `#` begins no comment
+    SEED = auto()  # a control that feeds only seeds is offered as "Run it again"
+    FILTER = auto()  # a formula that may name the very rows that it hides, so its literals stay private
+    VALUE = auto()  # a formula in which any value will do, so quotes make text
+
+
+Label: TypeAlias = Annotated[str, Role.LABEL]
+Seed: TypeAlias = Annotated[int, Role.SEED]
+Count: TypeAlias = Annotated[int, Within(0)]
+Probability: TypeAlias = Annotated[Number, Within(0, 1)]
+Level: TypeAlias = Annotated[Number, Within(0, 1, ends=False)]
+
+
+class One:
+    """As an annotation: any one value. A function that is given many spreads over them."""
+
+
+class Demand(NamedTuple):
+    """An annotation taken apart. `base` is a class, or `Literal`; any number is `Approx`, and any list `list`."""
+
+    base: Any
+    arguments: tuple[Any, ...] = ()
+    notes: tuple[Any, ...] = ()
+    alternatives: tuple[Any, ...] = ()
+
+
+@cache
+def demand_of(annotation: Any) -> Demand:
+    origin = get_origin(annotation)
+    arguments = get_args(annotation)
+    if origin is Annotated:
+        demand = demand_of(arguments[0])
+        return demand._replace(notes=demand.notes + arguments[1:])
+    if origin in (Union, UnionType):
+        options = [option for option in arguments if option is not NoneType]
+        if len(options) == 1:
+            return demand_of(options[0])
+        is_number = set(options) <= {int, float, Fraction, Approx}
+        return Demand(Approx) if is_number else Demand(object, alternatives=tuple(options))
+    if origin is Sequence or (origin is tuple and arguments[-1] is ...):
+        return Demand(list, arguments[:1])
+    return Demand(object if annotation is Any else origin or annotation, arguments)
+
+
+def is_subclass(annotation: object, base: type) -> bool:
+    return isinstance(annotation, type) and base in annotation.__mro__

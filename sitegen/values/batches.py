@@ -1,0 +1,112 @@
+"""A batch: one value for each of many cases, such as the rows that a filter tests or the runs of a simulation.
+
+An expression written for one case is evaluated for all of them together.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from sitegen.values.arrays.along import ALONG
+from sitegen.values.arrays.base import Array
+from sitegen.values.arrays.coded import Coded, only_plain
+from sitegen.values.arrays.itemwise import Care, itemwise, one_by_one
+from sitegen.values.arrays.plain import Ratios, Truths
+from sitegen.values.columns import Column, item_arrays
+from sitegen.values.demands import LISTS
+from sitegen.values.many import Many, NotSingle, Operation
+
+
+class Batch(Many):
+    """The array's first axis runs over the cases. If it has a second, each case's value is a column."""
+
+    noun = "a value of each row"
+    rank = 2
+
+    def __init__(self, array: Array, care: Care = Care.BOUNDED) -> None:
+        self.array = array
+        self.care = care
+
+    @property
+    def cases(self) -> int:
+        return self.array.shape[0]
+
+    @property
+    def length(self) -> int | None:
+        """Of each case's column."""
+        return self.array.shape[1] if len(self.array.shape) > 1 else None
+
+    @property
+    def holds_lists(self) -> bool:
+        """Whether its cases are lists, or columns of unequal lengths, that are stored one by one."""
+        return isinstance(self.array, Coded) and any(isinstance(value, LISTS) for value in self.array.values)
+
+    def case_by_case(self) -> Array:
+        """An array of one dimension."""
+        if self.length is None:
+            return self.array
+        return Coded(np.arange(self.cases), [Column(self.array.take(case)) for case in range(self.cases)])
+
+    def spread(self, operation: Operation, operands: Sequence[object]) -> "Batch":
+        array = self._on_whole_lists(operation, operands) if operation.whole else self._on_items(operation, operands)
+        if array is None:
+            cases = [x.case_by_case() if isinstance(x, Batch) else x for x in operands]
+            array = one_by_one(operation, cases, (self.cases,), self.care)
+        return Batch(array, self.care)
+
+    def is_not(self, wanted: str) -> NotSingle:
+        return NotSingle(f"{wanted} is needed here, and this differs from case to case")
+
+    def _on_items(self, operation: Operation, operands: Sequence[object]) -> Array | None:
+        batches = [x for x in operands if isinstance(x, Batch)]
+        lengths = {batch.length for batch in batches} - {None}
+        if len(lengths) > 1 or any(batch.holds_lists for batch in batches):
+            return None
+        if not lengths and not any(isinstance(x, Column) for x in operands):
+            return itemwise(operation, [x.array if isinstance(x, Batch) else x for x in operands], self.care)
+        arrays = item_arrays(operation, operands, next(iter(lengths), None))
+        return itemwise(operation, [x.upright() if isinstance(x, Batch) else x for x in arrays], self.care)
+
+    def upright(self) -> Array:
+        """With two dimensions, so that a single value goes with every item of its case."""
+        return self.array if self.length is not None else self.array.moved(lambda grid: grid[:, None])
+
+    def _on_whole_lists(self, operation: Operation, operands: Sequence[object]) -> Array | None:
+        if operation.name == "item":
+            return _items_of(*operands, cases=self.cases)
+        if self.length is None:
+            return None
+        if operation.name == "length":
+            return Ratios(np.full(self.cases, self.length))
+        result = ALONG[operation.name](self.array) if operation.name in ALONG and self.length else None
+        return result.moved(lambda grid: grid[:, 0]) if result and operation.gives == "item" else result
+
+
+def _items_of(owner: Any, index: Any, *_: object, cases: int) -> Array | None:
+    """The quick ways through `owner[index]`. None leaves it to each case, which also reports what is wrong."""
+    if isinstance(owner, LISTS) and isinstance(index, Batch) and index.length is not None:
+        array = Column.of(owner).array.moved(lambda grid: np.broadcast_to(grid, (cases, len(owner))))
+    elif isinstance(owner, Batch) and owner.length is not None:
+        array = owner.array
+    else:
+        return None
+    length = array.shape[1]
+    if isinstance(index, slice) or (type(index) is int and -length <= index < length):
+        return array.moved(lambda grid: grid[:, index])
+    if not isinstance(index, Batch | Column):
+        return None
+    picks = only_plain(index.upright() if isinstance(index, Batch) else index.array)
+    if isinstance(picks, Truths) and picks.shape[-1] == length:
+        holds = np.broadcast_to(picks.holds, array.shape)
+        counts = holds.sum(axis=1)
+        is_even = (counts == counts[0]).all()
+        return array.moved(lambda grid: grid[holds].reshape(cases, counts[0])) if is_even else None
+    if isinstance(picks, Ratios) and picks.shares_bottom and picks.bottom == 1 and picks.size:
+        if not -length <= picks.top.min() <= picks.top.max() < length:
+            return None
+        places = np.atleast_2d(picks.top).astype(np.intp)
+        taken = array.moved(lambda grid: np.take_along_axis(grid, places, axis=1))
+        is_single = isinstance(index, Batch) and index.length is None
+        return taken.moved(lambda grid: grid[:, 0]) if is_single else taken
+    return None

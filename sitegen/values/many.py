@@ -1,0 +1,85 @@
+"""Values that stand for many at once, and how an operation written for single values spreads over them.
+
+A `Column` has many items, a `Batch` many cases (the rows of a filter, the runs of a simulation), and a `Quantity`
+many outcomes. Nothing here needs numpy.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+from sitegen.problems import Mistake
+from sitegen.stats.numbers import Refusal
+
+
+class NotSingle(Mistake):
+    """Many values stood where only one will do. Whoever can try again with one at a time catches this."""
+
+
+@dataclass(frozen=True, eq=False)
+class Failed:
+    """A value that could not be computed. It is an error only if it is used, which an `if` may prevent."""
+
+    error: Mistake | Refusal
+
+
+def attempted(compute: Callable[..., object], *operands: object) -> object:
+    try:
+        return compute(*operands)
+    except NotSingle:
+        raise
+    except (Mistake, Refusal) as error:
+        return Failed(error)
+
+
+def succeeded(value: Any) -> Any:
+    if isinstance(value, Failed):
+        raise value.error
+    return value
+
+
+class Many:
+    noun: ClassVar[str]
+    rank: ClassVar[int]  # among the operands of one operation, the highest takes charge
+    varies: ClassVar[bool] = True  # false for a column, which is also one known value
+
+    @abstractmethod
+    def spread(self, operation: "Operation", operands: Sequence[object]) -> Any:
+        """The result of an operation that has this among its operands."""
+
+    @abstractmethod
+    def is_not(self, wanted: str) -> NotSingle:
+        """The error for standing where a single value is needed."""
+
+
+class Listing(Sequence[Any]):
+    """A list whose items are made as they are asked for."""
+
+
+def varies(value: object) -> bool:
+    return isinstance(value, Many) and value.varies
+
+
+@dataclass(frozen=True, eq=False)
+class Operation:
+    """A function of single values. Arrays and random quantities know the common ones by `name`."""
+
+    name: str
+    single: Callable[..., Any]
+    whole: frozenset[int] = frozenset()  # the operands that it takes as whole lists, and not item by item
+    gives: Literal["item", "as many", "anything"] = "item"  # for a whole list: what that becomes
+    on_floats: str = ""  # the numpy function that does the same, if there is one
+
+    def __call__(self, *operands: Any) -> Any:
+        for operand in operands:
+            if isinstance(operand, Many):
+                in_charge = max((x for x in operands if isinstance(x, Many)), key=lambda x: x.rank)
+                return in_charge.spread(self, operands)
+        return self.single(*operands)
+
+
+def operation(
+    *, whole: Sequence[int] = (), gives: Literal["item", "as many", "anything"] = "item"
+) -> Callable[[Callable[..., Any]], Operation]:
+    return lambda single: Operation(single.__name__.strip("_"), single, frozenset(whole), gives)

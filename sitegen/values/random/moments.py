@@ -1,0 +1,91 @@
+"""Means and variances. They are often known where the whole distribution is not."""
+
+from sitegen.stats.distribution.floats import Floats
+from sitegen.stats.numbers import Number, Refusal, Undefined, bounded
+from sitegen.stats.sums import total
+from sitegen.values import lists, operators
+from sitegen.values.batches import Batch
+from sitegen.values.columns import Column
+from sitegen.values.random.linear import linear_form
+from sitegen.values.random.nodes import Copies, Derived, Draw, FamilyDraw, Random, are_independent, under
+from sitegen.values.random.sampling import Sampler
+from sitegen.values.random.solving import distribution_of, require_plain_randomness
+
+
+def mean_of(node: Random) -> Number:
+    require_plain_randomness([node])
+    form = linear_form((node, 1))
+    if form and node not in form.terms:
+        return bounded(form.constant + total(weight * mean_of(term) for term, weight in form.terms.items()))
+    if copies := _summed_copies(node):
+        return (copies.length or 0) * mean_of(copies.template)
+    if factors := _independent_factors(node):
+        return bounded(mean_of(factors[0]) * mean_of(factors[1]))
+    if _is_square(node):
+        base = node.inputs[0]
+        return bounded(variance_of(base) + mean_of(base) ** 2) if _has_known_variance(base) else _mean_of_whole(node)
+    return _mean_of_whole(node)
+
+
+def variance_of(node: Random) -> Number:
+    require_plain_randomness([node])
+    form = linear_form((node, 1))
+    if form and node not in form.terms and are_independent(list(form.terms)):
+        return total(weight * weight * variance_of(term) for term, weight in form.terms.items())
+    if copies := _summed_copies(node):
+        return (copies.length or 0) * variance_of(copies.template)
+    if factors := _independent_factors(node):
+        (mean, spread), (other_mean, other_spread) = ((mean_of(x), variance_of(x)) for x in factors)
+        return bounded(spread * other_spread + spread * other_mean**2 + other_spread * mean**2)
+    try:
+        return distribution_of(node).variance
+    except Undefined:
+        raise
+    except Refusal as refusal:
+        return _integrated(operators.power(operators.subtract(node, mean_of(node)), 2), refusal)
+
+
+def _mean_of_whole(node: Random) -> Number:
+    try:
+        return distribution_of(node).mean
+    except Undefined:
+        raise
+    except Refusal as refusal:
+        return _integrated(node, refusal)
+
+
+def _summed_copies(node: Random) -> Copies | None:
+    is_total = isinstance(node, Derived) and node.operation is lists.total
+    return copies if is_total and isinstance(copies := node.operands[0], Copies) else None
+
+
+def _independent_factors(node: Random) -> list[Random]:
+    is_product = isinstance(node, Derived) and node.operation is operators.multiply and len(node.inputs) == 2
+    return node.inputs if is_product and are_independent(node.inputs) else []
+
+
+def _is_square(node: Random) -> bool:
+    match node:
+        case Derived(operation=operators.power, operands=(Random(), 2)):
+            return True
+    return False
+
+
+def _has_known_variance(node: Random) -> bool:
+    form = linear_form((node, 1))
+    return bool(form and all(isinstance(term, Draw) for term in form.terms))
+
+
+def _integrated(node: Random, refusal: Refusal) -> Number:
+    """The mean of any function of one draw, by one integral."""
+    nodes = under([node])
+    draws = [x for x in nodes if not isinstance(x, Derived) or isinstance(x, FamilyDraw)]
+    is_plain_function = all(x.operation.gives == "item" for x in nodes if isinstance(x, Derived))
+    if len(draws) > 1 or not isinstance(draw := draws[0], Draw) or not is_plain_function:
+        raise refusal
+
+    def on_floats(x: Floats) -> Floats:
+        sampler = Sampler(len(x), known={draw: Batch(Column.reals(x, relative=1e-15).array)})
+        return Column(sampler.batch_of(node).array).floats()
+
+    return draw.distribution.expectation(on_floats)

@@ -1,0 +1,195 @@
+"""A random quantity as a node in a graph. Two nodes are independent if no node lies under both."""
+
+from collections.abc import Container, Iterable, Mapping, Sequence
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from sitegen.problems import Mistake
+from sitegen.values import lists
+from sitegen.values.budget import spend
+from sitegen.values.demands import LISTS
+from sitegen.values.many import Failed, Many, NotSingle, Operation, attempted
+from sitegen.values.operators import either
+
+if TYPE_CHECKING:
+    from sitegen.stats.distribution import Distribution
+    from sitegen.stats.families import Family
+
+UNKNOWN_LENGTH = -1
+_serials = count(1)
+_newest = 0
+
+
+def newest_serial() -> int:
+    """It changes whenever a node is made."""
+    return _newest
+
+
+class Random(Many):
+    noun = "a random quantity"
+    rank = 3
+
+    def __init__(self, operands: Sequence[object] = (), length: int | None = None) -> None:
+        global _newest
+        spend(4)
+        self.serial = _newest = next(_serials)
+        self.operands = tuple(operands)
+        self.length = length  # of the column that each of its outcomes is; None if that is a single value
+        self.solution: Distribution | None = None
+
+    def __str__(self) -> str:
+        """Empty, unless it can be named in a sentence."""
+        return ""
+
+    @property
+    def inputs(self) -> list["Random"]:
+        return [operand for operand in self.operands if isinstance(operand, Random)]
+
+    def spread(self, operation: Operation, operands: Sequence[object]) -> Any:
+        for operand in operands:
+            if isinstance(operand, Many) and operand.varies and not isinstance(operand, Random):
+                raise operand.is_not("a single value")
+        first = operands[0]
+        if 0 in operation.whole and operation.name and isinstance(first, Random):
+            if first.length is None:
+                raise Mistake("a list is needed here, not one random quantity; it has `.mean`, `.sd` and `.draw(n)`")
+            if operation is lists.length and first.length != UNKNOWN_LENGTH:
+                return first.length
+            if operation is lists.length and isinstance(first, Derived) and first.operation is lists.distinct:
+                return lists.count_distinct(*first.operands)
+        return Derived(operation, operands)
+
+    def is_not(self, wanted: str) -> NotSingle:
+        if "test" in wanted:
+            return NotSingle(f"{wanted} is needed here, not a random event; `chance(…)` makes a number of it")
+        advice = "ask for its `.mean`, `.quantile(q)` or `.at(x)`, or for the `chance(…)` of an event"
+        return NotSingle(f"{wanted} is needed here, not a random quantity; {advice}")
+
+
+class Draw(Random):
+    """A value from a distribution. Draws with one `tie` depend on each other in a way that is not recorded."""
+
+    def __init__(self, distribution: "Distribution", tie: object = None) -> None:
+        super().__init__()
+        self.distribution = distribution
+        self.tie = tie
+
+    def __str__(self) -> str:
+        return str(self.distribution)
+
+
+class Supplied(Random):
+    """Stands for values that its maker gives later: a line of a simulation, or an unknown of a model."""
+
+
+class Derived(Random):
+    """The result of an operation. That may be a new random quantity for each outcome of the operands."""
+
+    def __init__(self, operation: Operation, operands: Sequence[object]) -> None:
+        super().__init__(operands, _length_of(operation, operands))
+        self.operation = operation
+
+    def again(self, operands: Sequence[object]) -> object:
+        """The same with other operands."""
+        needed = operands[:1] if self.operation is either else operands
+        failure = next((operand for operand in needed if isinstance(operand, Failed)), None)
+        if failure:
+            return failure
+        if self.operation is either and not isinstance(operands[0], Random):
+            return operands[1] if operands[0] else operands[2]
+        return attempted(self.operation, *operands)
+
+
+class FamilyDraw(Derived):
+    """A value from a family whose arguments are random, or columns. `operation` makes the `Draw` for plain ones."""
+
+    def __init__(self, family: "Family", operation: Operation, arguments: Mapping[str, object]) -> None:
+        super().__init__(operation, list(arguments.values()))
+        self.family = family
+        self.arguments = arguments
+
+    def again(self, operands: Sequence[object]) -> object:
+        if any(isinstance(operand, Many) for operand in operands):
+            return FamilyDraw(self.family, self.operation, dict(zip(self.arguments, operands, strict=True)))
+        return super().again(operands)
+
+
+class Copies(Random):
+    """A column of independent values of `template`, in all of which the operands keep one value."""
+
+    def __init__(self, template: Random, length: int, held: Sequence[Random]) -> None:
+        super().__init__(held, length)
+        self.template = template
+
+
+class Picks(Random):
+    """A column of positions in a list of `size` items."""
+
+    def __init__(self, size: int, length: int, may_repeat: bool) -> None:
+        super().__init__((), length)
+        self.size = size
+        self.may_repeat = may_repeat
+
+
+def _length_of(operation: Operation, operands: Sequence[object]) -> int | None:
+    if operation is lists.item:
+        return _length_of_part(*operands[:2])
+    if operation.gives == "anything":
+        return UNKNOWN_LENGTH
+    if operation.gives == "as many":
+        return _own_length(operands[0])
+    itemwise = [operand for position, operand in enumerate(operands) if position not in operation.whole]
+    lengths = {operand.length for operand in itemwise if isinstance(operand, Random)} - {None}
+    lengths |= {_own_length(operand) for operand in itemwise if isinstance(operand, Many) and not operand.varies}
+    if not lengths:
+        return UNKNOWN_LENGTH if any(isinstance(operand, LISTS) for operand in itemwise) else None
+    return lengths.pop() if len(lengths) == 1 else UNKNOWN_LENGTH
+
+
+def _length_of_part(owner: object, index: object) -> int | None:
+    length = _own_length(owner)
+    if isinstance(index, Picks):
+        return index.length
+    if length is None or length == UNKNOWN_LENGTH:
+        return UNKNOWN_LENGTH
+    if isinstance(index, slice):
+        return len(range(length)[index])
+    return None if isinstance(owner, Many) and _own_length(index) is None else UNKNOWN_LENGTH
+
+
+def _own_length(value: object) -> int | None:
+    return value.length if isinstance(value, Random) else len(value) if isinstance(value, LISTS) else None
+
+
+def under(tops: Iterable[object], known: Container[Random] = ()) -> list[Random]:
+    """The nodes among `tops` and all under them, each after its inputs. What is `known` is not entered."""
+    order: dict[Random, None] = {}
+    stack = [(top, False) for top in reversed(list(tops)) if isinstance(top, Random)]
+    while stack:
+        node, is_ready = stack.pop()
+        if is_ready:
+            order[node] = None
+        elif node not in order and node not in known:
+            stack += [(node, True), *((below, False) for below in reversed(node.inputs))]
+    spend(len(order) >> 2)
+    _refuse_ties(order)
+    return list(order)
+
+
+def _refuse_ties(nodes: Iterable[Random]) -> None:
+    ties = [id(node.tie) for node in nodes if isinstance(node, Draw) and node.tie is not None]
+    if len(set(ties)) < len(ties):
+        raise Mistake("these random quantities of one block depend on each other, so they can be used only singly")
+
+
+def are_independent(several: Sequence[object]) -> bool:
+    return sum(len(under([top])) for top in several) == len(under(several))
+
+
+def replaced(tops: Sequence[object], changes: Mapping[Random, object]) -> list[object]:
+    """The tops, as they are with other values or nodes in place of some. What fails by that becomes `Failed`."""
+    new = dict(changes)
+    for node in under(tops, known=changes):
+        if isinstance(node, Derived) and any(below in new for below in node.inputs):
+            new[node] = node.again([new.get(x, x) if isinstance(x, Random) else x for x in node.operands])
+    return [new.get(top, top) if isinstance(top, Random) else top for top in tops]

@@ -1,0 +1,208 @@
+"""What an author can ask of a random quantity. The mathematics is imported when something is asked."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+
+from sitegen.problems import Mistake
+from sitegen.stats.numbers import Number, Refusal, Undefined, sqrt
+from sitegen.values import lists, operators
+from sitegen.values.annotations import Level, One, Probability, Within
+from sitegen.values.demands import needed
+from sitegen.values.members import Values, function, value
+from sitegen.values.random.nodes import Copies, Derived, Draw, FamilyDraw, Random, Supplied, newest_serial, under
+
+if TYPE_CHECKING:
+    from sitegen.stats.distribution import Distribution
+    from sitegen.stats.distribution.regions import Stretch
+
+MOST_COPIES = 10**12
+LONGEST_DRAW = 10**6
+Several = Annotated[int, Within(0, MOST_COPIES)]
+
+_named_before: ContextVar[int] = ContextVar("named before", default=0)
+
+
+@contextmanager
+def within_a_run() -> Iterator[None]:
+    """For a simulation's lines, in which a quantity that was named before them has one value."""
+    token = _named_before.set(newest_serial())
+    try:
+        yield
+    finally:
+        _named_before.reset(token)
+
+
+class Quantity(Values):
+    synonyms: ClassVar = {
+        **dict.fromkeys(["cdf"], "at_most(x)"),
+        **dict.fromkeys(["sf"], "above(x)"),
+        **dict.fromkeys(["pmf", "prob", "probability"], "at(x)"),
+        **dict.fromkeys(["pdf"], "density(x)"),
+        **dict.fromkeys(["ppf", "inv_cdf"], "quantile(q)"),
+        **dict.fromkeys(["rvs", "sample"], "draw(n)"),
+        **dict.fromkeys(["std", "stdev"], "sd"),
+        **dict.fromkeys(["var"], "variance"),
+    }
+
+    def __init__(self, node: Random) -> None:
+        self.node = node
+
+    @staticmethod
+    def demanded(given: object) -> "Quantity":
+        if not isinstance(given, Random):
+            raise needed("a random quantity", given)
+        return Quantity(given)
+
+    @property
+    def distribution(self) -> "Distribution":
+        if isinstance(self.node, Draw):
+            return self.node.distribution
+        from sitegen.values.random.solving import distribution_of
+
+        return distribution_of(self.node)
+
+    def region(self, event: "Quantity") -> list["Stretch"]:
+        """The values at which an event about this quantity holds."""
+        from sitegen.values.random.shading import region_of
+
+        return region_of(self.node, event.node)
+
+    @value
+    def mean(self) -> Number:
+        """The expected value. It is undefined where none exists."""
+        from sitegen.values.random.moments import mean_of
+
+        return mean_of(self.node)
+
+    @value
+    def variance(self) -> Number:
+        """The expected square of the distance from the mean."""
+        from sitegen.values.random.moments import variance_of
+
+        return variance_of(self.node)
+
+    @value
+    def sd(self) -> Number:
+        """The square root of the variance."""
+        return sqrt(self.variance)
+
+    @value
+    def median(self) -> Number:
+        """The quantile at 1/2."""
+        return self.distribution.median
+
+    @value
+    def mode(self) -> Any:
+        """The likeliest value, or the highest place of the density."""
+        return self.distribution.mode
+
+    @function
+    def quantile(self, q: Probability) -> Number:
+        """The least x for which `at_most(x)` is q or more."""
+        return self.distribution.quantile(q)
+
+    @function
+    def interval(self, level: Level) -> list[Number]:
+        """`[low, high]`, which holds `level` and leaves equal tails."""
+        return self.distribution.interval(level)
+
+    @function
+    def at(self, x: One) -> Number:
+        """The chance of exactly x, which may be text."""
+        return self.distribution.at(lists.key_of(x))
+
+    @function
+    def density(self, x: Number) -> Number:
+        """The height of the density at x."""
+        return self.distribution.density(x)
+
+    @function
+    def below(self, x: Number) -> Number:
+        """The chance of less than x."""
+        return self.distribution.below(x)
+
+    @function
+    def above(self, x: Number) -> Number:
+        """The chance of more than x."""
+        return self.distribution.above(x)
+
+    @function
+    def at_most(self, x: Number) -> Number:
+        """The chance of x or less."""
+        return self.distribution.at_most(x)
+
+    @function
+    def at_least(self, x: Number) -> Number:
+        """The chance of x or more."""
+        return self.distribution.at_least(x)
+
+    @function
+    def between(self, a: Number, b: Number) -> Number:
+        """The chance of a value from a to b, ends included."""
+        return self.distribution.between(a, b)
+
+    @function
+    def sum_of(self, n: Several) -> Any:
+        """The sum of n independent copies."""
+        return self._of_copies(n, lambda one: one.sum_of(n), lists.total)
+
+    @function
+    def mean_of(self, n: Several) -> Any:
+        """Their average."""
+        return self._of_copies(n, lambda one: one.mean_of(n), lambda all: operators.divide(lists.total(all), n))
+
+    @function
+    def max_of(self, n: Several) -> Any:
+        """The largest of them."""
+        return self._of_copies(n, lambda one: one.max_of(n), lists.greatest)
+
+    @function
+    def min_of(self, n: Several) -> Any:
+        """The smallest of them."""
+        return self._of_copies(n, lambda one: one.min_of(n), lists.least)
+
+    @function
+    def given(self, event: Any) -> Any:
+        """A new quantity, spread as this one is once the event is known."""
+        from sitegen.values.random.solving import distribution_given
+
+        return Draw(distribution_given(self.node, operators.as_test(event)))
+
+    @function
+    def draw(self, n: Annotated[int, Within(0, LONGEST_DRAW)]) -> Any:
+        """For `simulate`: a column of n independent values."""
+        return Copies(self.node, n, self._held())
+
+    def _of_copies(
+        self, n: int, closed_form: Callable[["Distribution"], "Distribution"], combine: Callable[[Random], Any]
+    ) -> Any:
+        """Without a closed form, it can still be simulated, and a sum still has a mean and a variance."""
+        held = self._held()
+        try:
+            if not held:
+                return Draw(closed_form(self.distribution))
+        except Refusal as refusal:
+            if isinstance(refusal, Undefined) or n > LONGEST_DRAW:
+                raise
+        return combine(Copies(self.node, n, held))
+
+    def _held(self) -> list[Random]:
+        """What keeps its value in all copies. In a run, `bernoulli(p).draw(10)` has one p."""
+        nodes = under([self.node])
+        is_drawn_here = any(node.serial > _named_before.get() and _draws(node) for node in nodes)
+        held = [
+            node
+            for node in nodes
+            if isinstance(node, Supplied) or (is_drawn_here and node.serial <= _named_before.get())
+        ]
+        if not any(_draws(node) for node in set(nodes) - set(held)):
+            raise Mistake("this has one value in each run; to draw from a quantity again, name it in a `let` block")
+        return held
+
+
+def _draws(node: Random) -> bool:
+    if isinstance(node, Derived):
+        return isinstance(node, FamilyDraw) or node.operation.gives == "anything"
+    return not isinstance(node, Supplied)

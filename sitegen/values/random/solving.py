@@ -1,0 +1,185 @@
+"""The distribution of a node, alone or once an event is known."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+from sitegen.problems import Mistake
+from sitegen.stats.distribution import NEGLIGIBLE, TRY_SIMULATE, Distribution
+from sitegen.stats.distribution.finite import Finite, widened
+from sitegen.stats.distribution.mixture import mixture
+from sitegen.stats.numbers import Approx, Number, Refusal, Undefined, divide
+from sitegen.stats.sums import total
+from sitegen.values.budget import spend
+from sitegen.values.lists import key_of
+from sitegen.values.many import NotSingle, succeeded
+from sitegen.values.random.closed_forms import closed_form
+from sitegen.values.random.enumeration import Enumeration, NotDiscrete
+from sitegen.values.random.lifting import require_whole_picture
+from sitegen.values.random.nodes import Derived, Draw, FamilyDraw, Random, Supplied, are_independent, replaced, under
+from sitegen.values.random.splitting import Case, cases_of_a_cut, self_contained, with_twins_merged
+
+MOST_CASES = 5000  # of discrete quantities beside continuous ones
+_CUTS = (NEGLIGIBLE, NEGLIGIBLE**4, NEGLIGIBLE**16)
+_ENOUGH_DIGITS = 15
+
+Parts: TypeAlias = list[tuple[Distribution, Number]]  # each with the chance that it applies and the event holds
+
+
+class NoClosedForm(Refusal):
+    def __init__(self) -> None:
+        super().__init__(f"this has no exact answer or closed form; {TRY_SIMULATE}")
+
+
+def distribution_of(node: Random) -> Distribution:
+    if node.solution is None:
+        node.solution = distribution_given(node, True)
+    return node.solution
+
+
+def distribution_given(value: object, event: object, lost: Number = NEGLIGIBLE) -> Distribution:
+    require_plain_randomness([value, event])
+    for cut in (cut for cut in _CUTS if cut <= lost):
+        parts = _Solver(cut).parts(value, event)
+        if parts and all(getattr(part, "lost", 0) < NEGLIGIBLE * 10**10 for part, _ in parts):
+            break
+    if not parts:
+        raise Undefined("the condition is impossible, so nothing follows from it")
+    return _mixed(parts)
+
+
+def _mixed(parts: Parts) -> Distribution:
+    return parts[0][0] if len(parts) == 1 else mixture([part for part, _ in parts], [weight for _, weight in parts])
+
+
+def chance_of(event: object, given: object = True) -> Number:
+    """What is cut off an endless distribution shrinks until the chance has its digits."""
+    for lost in _CUTS:
+        outcomes = distribution_given(event, given, lost).outcomes()
+        chance = outcomes.at(True)
+        if not (outcomes.lost and isinstance(chance, Approx) and chance.digits < _ENOUGH_DIGITS):
+            break
+    return chance
+
+
+def require_plain_randomness(tops: Sequence[object]) -> None:
+    require_whole_picture()
+    if any(isinstance(node, Supplied) for node in under(tops)):
+        raise NotSingle("this differs from run to run, so it has no one distribution")
+
+
+class _Solver:
+    def __init__(self, lost: Number) -> None:
+        self._lost = lost
+        self._cases_left = MOST_CASES
+        self._continuous: set[Random] = set()  # those found to make continuous quantities
+
+    def parts(self, value: object, event: object) -> Parts:
+        spend(0)
+        if succeeded(event) is False:
+            return []
+        if event is True and not isinstance(succeeded(value), Random):
+            return [(Finite.of([key_of(value)]), 1)]
+        if event is True and isinstance(value, Random) and (found := closed_form(value, self._alone)):
+            return [(found, 1)]
+        if isinstance(event, Random) and are_independent([value, event]):
+            chance = self._alone(event).outcomes().at(True)
+            return [(part, weight * chance) for part, weight in self.parts(value, True)] if chance != 0 else []
+        try:
+            return self._by_going_through(value, event)
+        except NotDiscrete as found_out:
+            self._continuous.add(found_out.node)
+            return self._by_going_through(value, event)
+
+    def _alone(self, node: Random) -> Distribution:
+        if isinstance(node, Draw):
+            return node.distribution
+        parts = self.parts(node, True)
+        return _mixed(parts)
+
+    def _by_going_through(self, value: object, event: object) -> Parts:
+        tops = [value, event]
+        nodes = under(tops)
+        continuous = self._under_continuous_influence(nodes)
+        if not continuous:
+            cases = cases_of_a_cut(tops) if _is_one_endless_draw(nodes) else None
+            return self._in_cases(tops, cases) if cases else self._enumerated(value, event)
+        tops = with_twins_merged(tops)
+        if solved := self._solved_apart(tops):
+            return self.parts(*replaced(tops, solved))
+        cases = self._cases_of_the_discrete(tops) or cases_of_a_cut(tops)
+        if not cases:
+            raise NoClosedForm()
+        return self._in_cases(tops, cases)
+
+    def _under_continuous_influence(self, nodes: Iterable[Random]) -> set[Random]:
+        found: set[Random] = set()
+        for node in nodes:
+            is_own = (
+                node in self._continuous
+                or (isinstance(node, Draw) and not node.distribution.is_discrete)
+                or (isinstance(node, FamilyDraw) and not node.family.is_discrete)
+            )
+            if is_own or not found.isdisjoint(node.inputs):
+                found.add(node)
+        return found
+
+    def _enumerated(self, value: object, event: object) -> Parts:
+        wanted = [top for top in (value, event) if isinstance(top, Random)]
+        outcomes = Enumeration(self._lost, self._alone).outcomes(wanted)
+        rows = zip(outcomes.values, outcomes.weights, strict=True)
+        kept = [(row, weight) for row, weight in rows if event is True or succeeded(row[-1])]
+        if not kept:
+            return []
+        values = [key_of(succeeded(row[0] if isinstance(value, Random) else value)) for row, _ in kept]
+        weights = [weight for _, weight in kept]
+        chance = 1 if event is True else divide(sum(weights), sum(outcomes.weights))
+        listed = Finite.of(values, weights, divide(outcomes.lost, chance))
+        return [(listed, widened(chance, outcomes.lost))]
+
+    def _solved_apart(self, tops: Sequence[object]) -> dict[Random, object]:
+        """The largest parts of the graph that can stand as single draws."""
+        solved: dict[Random, object] = {}
+        covered: set[Random] = set()
+        candidates = self_contained(tops)
+        continuous = self._under_continuous_influence(under(tops))
+        for node in reversed(candidates):
+            if node in covered or node not in continuous or (node is tops[0] and tops[1] is True):
+                continue
+            covered.update(under([node]))
+            try:
+                solved[node] = Draw(self._alone(node))
+            except (Refusal, Mistake):  # it may stand in a branch that is not taken where it fails
+                continue
+        return solved
+
+    def _cases_of_the_discrete(self, tops: Sequence[object]) -> list[Case]:
+        nodes = under(tops)
+        continuous = self._under_continuous_influence(nodes)
+        bordering = [*(top for top in tops if isinstance(top, Random)), *(x for n in continuous for x in n.inputs)]
+        discrete = [node for node in nodes if node in set(bordering) - continuous]
+        if not discrete:
+            return []
+        outcomes = Enumeration(self._lost, self._alone).outcomes(discrete)
+        whole = total(outcomes.weights)
+        chances = (widened(divide(weight, whole), outcomes.lost) for weight in outcomes.weights)
+        return [
+            Case(chance, dict(zip(discrete, row, strict=True)))
+            for row, chance in zip(outcomes.values, chances, strict=True)
+        ]
+
+    def _in_cases(self, tops: Sequence[object], cases: list[Case]) -> Parts:
+        self._cases_left -= len(cases)
+        if self._cases_left < 0:
+            raise Refusal(f"this has more than the limit of {MOST_CASES:,} cases to go through; {TRY_SIMULATE}")
+        return [
+            (part, weight * case.chance) for case in cases for part, weight in self.parts(*replaced(tops, case.changes))
+        ]
+
+
+def _is_one_endless_draw(nodes: list[Random]) -> bool:
+    """Its tails are exact where a list of its values would have to be cut."""
+    draws = [node for node in nodes if not isinstance(node, Derived) or isinstance(node, FamilyDraw)]
+    only = draws[0]
+    if len(draws) > 1 or not isinstance(only, Draw) or isinstance(only.distribution, Finite):
+        return False
+    return None in only.distribution.support
