@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from sitegen.blocks import Count, Number, Probability, Undefined, Values, function, value
+from sitegen.stats.families.beta import Beta
 from sitegen.stats.numbers import divide
-from sitegen.stats.parts import Beta
 from sitegen.stats.priors import Prior
 from sitegen.stats.sums import HALF
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sitegen.blocks import Area, Axis, Dots, Line, Mark, Number, Rule, Stems, reads
+from sitegen.stats.families.beta import Beta
 from sitegen.stats.numerical.densities import Densities
 from sitegen.stats.numerical.logodds import Floats
-from sitegen.stats.parts import Beta
 from sitegen.stats.priors import Prior
 from sitegen.values.formats import PERCENT
 

@@ -63,8 +63,8 @@ from sitegen.blocks._wording import counted, entry, named, spread_out
 from sitegen.stats import estimators
 from sitegen.stats.estimators import rules
 from sitegen.stats.inputs import written
-from sitegen.stats.parts import Point
 from sitegen.stats.priors import Prior, uniform
+from sitegen.stats.successes import binomial_chance
 from sitegen.values.formats import in_full
 
 Method = Literal["frequency", "clipped", "bayes", "mode", "laplace", "jeffreys", "minimax", "unbiased_minimax"]
@@ -184,7 +184,7 @@ def system(game: Estimators) -> Table:
     outcomes = spread_out(range(n + 1), 9)
     rows: list[list[str | Cell]] = []
     for name, p in points.items():
-        chances = [Point(p).predict(h, n) for h in outcomes]
+        chances = [binomial_chance(h, n, p) for h in outcomes]
         rows.append([name, *(Cell(entry(x), _NARROW) for x in [*chances, p])])
     shown = "" if len(outcomes) > n else f" Of the {n + 1:,} columns, {len(outcomes)} are shown."
     caption = (

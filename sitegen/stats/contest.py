@@ -10,13 +10,13 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.stats.mixture import Prior
 from sitegen.stats.numbers import EXACT_BITS, Approx, Number, Refusal, approx, bits, divide, surely_equal
 from sitegen.stats.numerical import logodds
 from sitegen.stats.numerical.blend import FEW_DENSITIES, blend
 from sitegen.stats.numerical.densities import Densities
 from sitegen.stats.numerical.logodds import Floats, doubt, log_chance, log_complement, log_of, logit
 from sitegen.stats.numerical.quadrature import from_log, integrate
+from sitegen.stats.priors import Prior
 from sitegen.stats.sums import HALF, total
 
 Outcome: TypeAlias = Callable[[Floats], Floats]  # from `_rivals` to the logarithm of a chance

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.stats.inputs import Real, inner_probability, is_exact, relative_error
-from sitegen.stats.mixture import Prior
 from sitegen.stats.numbers import DIGITS_TO_BE_EQUAL, Approx, Number, Undefined, certain_sign, divide, exp
 from sitegen.stats.numerical.blend import blend
 from sitegen.stats.numerical.logodds import Floats, log_chance, log_of, logit
 from sitegen.stats.numerical.quadrature import TOLERANCE, from_log, integrate
 from sitegen.stats.numerical.roots import enclose
+from sitegen.stats.priors import Prior
 from sitegen.stats.sums import HALF, total
 
 _STEEP = np.array([-12.0, -3, 3, 12])  # in spreads: where the rise of a distribution function begins and ends

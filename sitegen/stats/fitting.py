@@ -7,12 +7,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from sitegen.stats.inference.trials import MOST_TRIALS
 from sitegen.stats.inputs import count, written
-from sitegen.stats.mixture import MOST_TRIALS, Prior
 from sitegen.stats.numbers import Approx, BadEntry, Refusal, divide
 from sitegen.stats.numerical.logodds import Floats
 from sitegen.stats.numerical.roots import crossing, enclose
-from sitegen.stats.priors import beta
+from sitegen.stats.priors import Prior, beta
 
 _LOG_STRENGTHS = np.arange(-16.0, 28.0).tolist()  # of a + b, searched for every peak of the likelihood
 _NOISE = 3e-15

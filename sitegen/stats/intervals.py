@@ -15,7 +15,7 @@ from sitegen.stats.inputs import Real, count, probability
 from sitegen.stats.numbers import Number, Refusal, Undefined, certain_sign, divide, sqrt
 from sitegen.stats.numerical.arrays import fraction
 from sitegen.stats.numerical.logodds import Floats
-from sitegen.stats.parts import Point
+from sitegen.stats.successes import binomial_chance
 from sitegen.stats.sums import HALF, Sides, chance, inside_and_outside
 
 Method: TypeAlias = Literal["wald", "wilson", "agresti_coull", "clopper_pearson", "jeffreys"]
@@ -95,10 +95,10 @@ def p_value(successes: int, trials: int, p: Real) -> Number:
         return p_value(trials - successes, trials, 1 - p)
     if side == 0 or p == 1:
         return int(side == 0)
-    limit = Point(p).predict(successes, trials) * _AS_LIKELY
+    limit = binomial_chance(successes, trials, p) * _AS_LIKELY
 
     def is_as_rare(h: int) -> bool:
-        return certain_sign(Point(p).predict(h, trials), limit) <= 0
+        return certain_sign(binomial_chance(h, trials, p), limit) <= 0
 
     far = bisect_left(range(trials + 1), True, math.ceil(trials * fraction(p)), key=is_as_rare)
     return _within(successes + 1, far, trials, p)[1]

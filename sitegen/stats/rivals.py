@@ -11,6 +11,8 @@ from sitegen.stats.estimators.expectation import apart, as_balls, expectation, p
 from sitegen.stats.estimators.linear import Linear, extremes
 from sitegen.stats.estimators.peaks import peaks, smoothed
 from sitegen.stats.estimators.rules import EstimationRule
+from sitegen.stats.families.beta import Beta
+from sitegen.stats.inference.trials import updated
 from sitegen.stats.inputs import relative_error
 from sitegen.stats.numbers import (
     DIGITS_TO_BE_EQUAL,
@@ -25,7 +27,6 @@ from sitegen.stats.numbers import (
 )
 from sitegen.stats.numerical.arrays import Array, chances, decimal, fraction
 from sitegen.stats.numerical.logodds import Floats
-from sitegen.stats.parts import Beta
 from sitegen.stats.sums import HALF, Sides, chance, total, weighted_total
 
 
@@ -132,7 +133,7 @@ def _closer_under(rule: EstimationRule, other: EstimationRule, part: Beta) -> Si
         return quick, 1 - quick
     nearer, not_nearer = [], []
     for h, (weight, (mine, theirs)) in enumerate(zip(predicted(part, n), pairs, strict=True)):
-        below, above = part.updated(h, n - h).tails(divide(mine + theirs, 2))
+        below, above = updated(part, h, n - h).sides(divide(mine + theirs, 2), inclusive=True)
         sides = {0: (0, 1), -1: (below, above), 1: (above, below)}[certain_sign(mine, theirs)]
         nearer.append(weight * sides[0])
         not_nearer.append(weight * sides[1])

@@ -3,8 +3,8 @@
 import numpy as np
 
 from sitegen.stats.inputs import Real, count
-from sitegen.stats.mixture import Prior
 from sitegen.stats.numbers import Refusal
+from sitegen.stats.priors import Prior
 from sitegen.stats.random import uniforms
 
 MOST_SIMULATIONS = 10**7

@@ -208,7 +208,7 @@ def test_equal_beliefs_are_equal_however_they_are_written():
         (lambda: points([]), "at least one"),
         (lambda: points([0.5], [1, 2]), "one weight for each"),
         (lambda: mix([uniform], [0]), "all 0"),
-        (lambda: mix([uniform] * 101), "at most"),
+        (lambda: mix([beta(a, 1) for a in range(1, 102)]), "at most"),
         (lambda: uniform.updated(1.5, 1), "whole number"),
         (lambda: uniform.updated(10**13, 1), "1e12"),
         (lambda: uniform.between(0.6, 0.4), "lower end comes first"),

@@ -16,16 +16,16 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.stats.distribution import integrals, searches
+from sitegen.stats.distribution import searches
 from sitegen.stats.distribution.floats import Floats, FloatSides, whole_numbers
-from sitegen.stats.distribution.monotone import Monotone
 from sitegen.stats.distribution.regions import Stretch, gaps, union
 from sitegen.stats.inputs import Real, count, inner_probability, number, probability, written
-from sitegen.stats.numbers import Number, Refusal, Undefined, divide, sqrt
+from sitegen.stats.numbers import Number, Refusal, Undefined, certain_sign, divide, sqrt
 from sitegen.stats.sums import HALF, Sides, chance, inside_and_outside, total
 
 if TYPE_CHECKING:
     from sitegen.stats.distribution.finite import Finite
+    from sitegen.stats.distribution.monotone import Monotone
 
 Support: TypeAlias = tuple[Number | None, Number | None]
 
@@ -107,7 +107,7 @@ class Distribution(ABC):
     def between(self, a: Real, b: Real) -> Number:
         """The chance of a value from a to b, ends included."""
         low, high = number(a), number(b)
-        if low > high:
+        if certain_sign(low, high) > 0:
             raise Refusal(f"the lower end comes first: write {written(high)}, {written(low)}")
         return chance(*self.split(Stretch(low, high)))
 
@@ -162,6 +162,11 @@ class Distribution(ABC):
         """Whether every value is known to be a whole number."""
         return False
 
+    @property
+    def beta_shapes(self) -> tuple[Number, Number] | None:
+        """a and b, if it is `beta(a, b)` by any name."""
+        return None
+
     @abstractmethod
     def sides(self, x: Number, inclusive: bool) -> Sides:
         """The chances left and right of a cut at x. The chance of x itself goes left if `inclusive`."""
@@ -195,10 +200,14 @@ class Distribution(ABC):
 
     def expectation(self, f: Callable[[Floats], Floats]) -> Number:
         """The mean of a function on float arrays, by one integral or sum."""
+        from sitegen.stats.distribution import integrals
+
         return self._listed.expectation(f) if self.is_discrete else integrals.expectation(self, f)
 
     def exceeds(self, other: Distribution) -> Number:
         """The chance of being greater than an independent quantity."""
+        from sitegen.stats.distribution import integrals
+
         if other.is_discrete:
             return other.outcomes().average(self.above)
         if self.is_discrete:
@@ -269,6 +278,10 @@ class Distribution(ABC):
 
     def _quantile(self, q: Number) -> Number:
         return searches.quantile(self, q)
+
+    def _root(self, q: Number, low: Number | None, high: Number | None) -> Number:
+        """A quantile that lies between two neighbouring landmarks."""
+        return searches.root(self, q, low, high)
 
     def _density(self, x: Number) -> Number:
         raise NotImplementedError

@@ -39,7 +39,7 @@ class Continuous(Distribution):
         return (1, 0) if high is not None and x >= high else self._tails(x)
 
     def split(self, stretch: Stretch) -> Sides:
-        return (0, 1) if stretch.low is not None and stretch.low == stretch.high else super().split(stretch)
+        return (0, 1) if stretch.is_point else super().split(stretch)
 
     def _quantile(self, q: Number) -> Number:
         return searches.root(self, q, *self.support, self._scale)

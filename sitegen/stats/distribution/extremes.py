@@ -78,8 +78,7 @@ class Extreme(Distribution):
         return self._turned(together)  # type: ignore[no-any-return]
 
     def split(self, stretch: Stretch) -> Sides:
-        is_point = stretch.low is not None and stretch.low == stretch.high
-        if is_point and all(part.split(stretch)[0] == 0 for part, _ in self.parts):
+        if stretch.is_point and all(part.split(stretch)[0] == 0 for part, _ in self.parts):
             return 0, 1
         return super().split(stretch)
 

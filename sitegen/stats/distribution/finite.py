@@ -3,25 +3,27 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.stats.distribution import NEGLIGIBLE, TRY_SIMULATE, Distribution, searches
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
-from sitegen.stats.distribution.monotone import Monotone
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.stats.inputs import is_exact, number, written
-from sitegen.stats.numbers import EXACT_BITS, Approx, Number, Refusal, approx, bounded, divide
+from sitegen.stats.numbers import EXACT_BITS, Approx, Number, Refusal, approx, bounded, certain_sign, divide
 from sitegen.stats.sums import Sides, chance, total, weighted_total
+
+if TYPE_CHECKING:
+    from sitegen.stats.distribution.monotone import Monotone
 
 MOST_OUTCOMES = 250_000
 _FEW = 8  # values that a message lists
@@ -59,7 +61,7 @@ class Finite(Distribution):
         """Repeats add up. The weights are equal by default, and need not add up to 1."""
         values = list(values)
         merged: dict[Any, Number] = {}
-        for value, weight in zip(values, _alike([1] * len(values) if weights is None else list(weights)), strict=True):
+        for value, weight in zip(values, alike([1] * len(values) if weights is None else list(weights)), strict=True):
             if weight.value if isinstance(weight, Approx) else weight:
                 value = number(value) if isinstance(value, Fraction) else value
                 merged[value] = merged[value] + weight if value in merged else weight
@@ -137,7 +139,7 @@ class Finite(Distribution):
         return chance(*self._shares(weight, self.total - weight if is_exact(weight) else sum(others)))
 
     def sides(self, x: Number, inclusive: bool) -> Sides:
-        cut = (bisect_right if inclusive else bisect_left)(self.numbers, x)
+        cut = self._cut(x, inclusive)
         return self._shares(self._before[cut], self._after[cut])
 
     def split(self, stretch: Stretch) -> Sides:
@@ -213,10 +215,14 @@ class Finite(Distribution):
     def _after(self) -> list[Number]:
         return [0, *accumulate(reversed(self.weights))][::-1]
 
+    def _cut(self, x: Number, inclusive: bool) -> int:
+        """How many values lie left of a cut."""
+        return bisect_left(self.numbers, True, key=lambda value: certain_sign(value, x) >= inclusive)
+
     def _positions(self, stretch: Stretch) -> tuple[int, int]:
         low, high, has_low, has_high = stretch
-        start = 0 if low is None else (bisect_left if has_low else bisect_right)(self.numbers, low)
-        stop = len(self.values) if high is None else (bisect_right if has_high else bisect_left)(self.numbers, high)
+        start = 0 if low is None else self._cut(low, not has_low)
+        stop = len(self.values) if high is None else self._cut(high, has_high)
         return start, max(start, stop)
 
     def _shares(self, one: Number, other: Number) -> Sides:
@@ -273,7 +279,7 @@ def _size(x: Number) -> Number:
     return -x if x < 0 else x
 
 
-def _alike(weights: list[Number]) -> list[Number]:
+def alike(weights: list[Number]) -> list[Number]:
     """The weights as the least whole numbers in the same ratios or, if those are too long, as `Approx`."""
     exact: list[Any] = weights
     common = 1

@@ -248,8 +248,7 @@ class Folded(Distribution):
         return (0, 1) if near.is_empty else self.base.split(near)
 
     def split(self, stretch: Stretch) -> Sides:
-        is_point = stretch.low is not None and stretch.low == stretch.high
-        return (0, 1) if is_point and self.is_continuous else super().split(stretch)
+        return (0, 1) if stretch.is_point and self.is_continuous else super().split(stretch)
 
     def _density(self, x: Number) -> Number:
         return self.base.density(x) + self.base.density(-x)

@@ -12,92 +12,102 @@ from sitegen.stats.distribution import NEGLIGIBLE, Distribution, Support
 from sitegen.stats.distribution.finite import Finite, check_size
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
 from sitegen.stats.distribution.regions import Stretch, in_order
-from sitegen.stats.numbers import Number, bounded, divide
-from sitegen.stats.sums import Sides, total, weighted_total
+from sitegen.stats.inputs import is_exact
+from sitegen.stats.numbers import Number, bounded, certain_sign, divide
+from sitegen.stats.sums import HALF, Sides, total, weighted_total
 
-Part = TypeVar("Part", bound=Distribution)
+Kind = TypeVar("Kind", bound=Distribution)
 _MOST_SUMS = 1_000
 
 
 def mixture(parts: Sequence[Distribution], weights: Sequence[Number], name: str = "") -> Distribution:
     """The weights need not add up to 1. Equal parts add up, and lists of values become one list."""
-    shares = normalised(zip(parts, weights, strict=True))
+    shares = normalised(merged(zip(parts, weights, strict=True)))
     if len(shares) == 1:
         return shares[0][0]
     mixed = Mixture(tuple(shares), name)
     return mixed.outcomes() if all(isinstance(part, Finite) for part, _ in shares) else mixed
 
 
-def normalised(weighted: Iterable[tuple[Part, Number]]) -> list[tuple[Part, Number]]:
-    """Adds up equal parts, drops those without weight, and scales the rest to add up to 1."""
-    merged: dict[Part, Number] = {}
+def merged(weighted: Iterable[tuple[Kind, Number]]) -> list[tuple[Kind, Number]]:
+    """Adds up equal parts, and drops those without weight."""
+    weights: dict[Kind, Number] = {}
     for part, weight in weighted:
-        if weight != 0:
-            merged[part] = merged[part] + weight if part in merged else weight
-    scale = divide(1, weighted_total((1, weight) for weight in merged.values()))
-    return [(part, bounded(weight * scale) if len(merged) > 1 else 1) for part, weight in merged.items()]
+        if certain_sign(weight, 0):
+            weights[part] = weights[part] + weight if part in weights else weight
+    return list(weights.items())
+
+
+def normalised(weighted: list[tuple[Kind, Number]]) -> list[tuple[Kind, Number]]:
+    """Scales the weights to add up to 1."""
+    scale = divide(1, weighted_total((1, weight) for _, weight in weighted))
+    return [(part, bounded(weight * scale) if len(weighted) > 1 else 1) for part, weight in weighted]
+
+
+def both_ways(weighted: Sequence[tuple[Sides, Number]]) -> Sides:
+    """The chances for and against an event, from those under each of several weighted cases."""
+    of_it = weighted_total((sides[0], weight) for sides, weight in weighted)
+    if is_exact(of_it) or of_it < HALF:
+        return of_it, 1 - of_it
+    return of_it, weighted_total((sides[1], weight) for sides, weight in weighted)
 
 
 class Weighted(Distribution):
-    """All that follows from having `parts`."""
+    """All that follows from having `components`."""
 
-    parts: Sequence[tuple[Distribution, Number]]  # positive weights that add up to 1
+    components: Sequence[tuple[Distribution, Number]]  # positive weights that add up to 1
 
     @property
     def support(self) -> Support:
         lows: Any
-        lows, highs = zip(*(part.support for part, _ in self.parts), strict=True)
+        lows, highs = zip(*(part.support for part, _ in self.components), strict=True)
         return None if None in lows else min(lows), None if None in highs else max(highs)
 
     @cached_property
     def is_discrete(self) -> bool:
-        return all(part.is_discrete for part, _ in self.parts)
+        return all(part.is_discrete for part, _ in self.components)
 
     @cached_property
     def is_continuous(self) -> bool:
-        return all(part.is_continuous for part, _ in self.parts)
+        return all(part.is_continuous for part, _ in self.components)
 
     @property
     def is_whole(self) -> bool:
-        return all(part.is_whole for part, _ in self.parts)
+        return all(part.is_whole for part, _ in self.components)
 
     @cached_property
     def mean(self) -> Number:
-        return weighted_total((part.mean, weight) for part, weight in self.parts)
+        return weighted_total((part.mean, weight) for part, weight in self.components)
 
     @cached_property
     def variance(self) -> Number:
         # Measuring from the heaviest part keeps the digits when it holds nearly all the weight.
-        centre = max(self.parts, key=lambda pair: pair[1])[0]
-        gaps = [(0 if part is centre else part.mean - centre.mean, weight) for part, weight in self.parts]
+        centre = max(self.components, key=lambda pair: pair[1])[0]
+        gaps = [(0 if part is centre else part.mean - centre.mean, weight) for part, weight in self.components]
         shift = weighted_total(gaps)
         spread = weighted_total((gap * gap, weight) for gap, weight in gaps) - shift * shift
-        return bounded(spread + weighted_total((part.variance, weight) for part, weight in self.parts))
-
-    def both(self, sides: Callable[[Any], Sides]) -> Sides:
-        """The chances for and against an event, from those under each part."""
-        found = [(sides(part), weight) for part, weight in self.parts]
-        of_it = weighted_total((pair[0], weight) for pair, weight in found)
-        against = weighted_total((pair[1], weight) for pair, weight in found)
-        return of_it, against
+        return bounded(spread + weighted_total((part.variance, weight) for part, weight in self.components))
 
     def sides(self, x: Number, inclusive: bool) -> Sides:
-        return self.both(lambda part: part.sides(x, inclusive))
+        return both_ways([(part.sides(x, inclusive), weight) for part, weight in self.components])
 
     def split(self, stretch: Stretch) -> Sides:
-        return self.both(lambda part: part.split(stretch))
+        return both_ways([(part.split(stretch), weight) for part, weight in self.components])
+
+    def _quantile(self, q: Number) -> Number:
+        return super()._quantile(q) if self.components[1:] else self.components[0][0].quantile(q)
 
     def _density(self, x: Number) -> Number:
-        return total(part.density(x) * weight for part, weight in self.parts if not part.is_discrete)
+        return total(part.density(x) * weight for part, weight in self.components if not part.is_discrete)
 
     def landmarks(self, lost: Number) -> Sequence[Number]:
-        return in_order(mark for part, _ in self.parts for mark in part.landmarks(lost))
+        return in_order(mark for part, _ in self.components for mark in part.landmarks(lost))
 
     def outcomes(self, lost: Number = NEGLIGIBLE) -> Finite:
         values: list[Any] = []
         weights: list[Number] = []
         cut_off: Number = 0
-        for part, share in self.parts:
+        for part, share in self.components:
             listed = part.outcomes(lost)
             scale = divide(share, listed.total)
             values += listed.values
@@ -107,47 +117,59 @@ class Weighted(Distribution):
         return Finite.of(values, weights, cut_off, getattr(self, "name", ""))
 
     def expectation(self, f: Callable[[Floats], Floats]) -> Number:
-        return total(part.expectation(f) * weight for part, weight in self.parts)
+        return total(part.expectation(f) * weight for part, weight in self.components)
 
     def exceeds(self, other: Distribution) -> Number:
-        return total(part.exceeds(other) * weight for part, weight in self.parts)
+        return total(part.exceeds(other) * weight for part, weight in self.components)
 
     def _each(self, change: Callable[[Distribution], Distribution | None]) -> Distribution | None:
-        changed = [result for part, _ in self.parts if (result := change(part))]
-        return mixture(changed, [weight for _, weight in self.parts]) if len(changed) == len(self.parts) else None
+        changed = [result for part, _ in self.components if (result := change(part))]
+        return (
+            mixture(changed, [weight for _, weight in self.components])
+            if len(changed) == len(self.components)
+            else None
+        )
+
+    def _sum_of(self, n: int) -> Distribution | None:
+        return super()._sum_of(n) if self.components[1:] else self.components[0][0].sum_of(n)
 
     def _affine(self, scale: Number, shift: Number) -> Distribution:
-        return mixture([part.affine(scale, shift) for part, _ in self.parts], [weight for _, weight in self.parts])
+        return mixture(
+            [part.affine(scale, shift) for part, _ in self.components], [weight for _, weight in self.components]
+        )
 
     def _plus(self, other: Distribution) -> Distribution | None:
-        sums = len(self.parts) * (len(other.parts) if isinstance(other, Weighted) else 1)
+        sums = len(self.components) * (len(other.components) if isinstance(other, Weighted) else 1)
         return None if self.is_discrete or sums > _MOST_SUMS else self._each(other.plus)
 
     def _within(self, region: tuple[Stretch, ...]) -> Distribution:
-        held = [(part, weight * part.chance_within(region)) for part, weight in self.parts]
+        held = [(part, weight * part.chance_within(region)) for part, weight in self.components]
         held = [(part.within(region), weight) for part, weight in held if weight != 0]
         return mixture([part for part, _ in held], [weight for _, weight in held])
 
     @np.errstate(all="ignore")
     def log_heights(self, x: Floats) -> Floats:
         summed = floats(-np.inf)
-        for part, weight in self.parts:
+        for part, weight in self.components:
             if self.is_discrete or not part.is_discrete:
                 summed = np.logaddexp(summed, part.log_heights(x) + np.log(floats(weight)))
         return summed
 
     def cumulative(self, x: Floats) -> FloatSides:
-        left, right = sum(np.array(part.cumulative(x)) * floats(weight) for part, weight in self.parts)  # type: ignore[misc]
+        left, right = sum(np.array(part.cumulative(x)) * floats(weight) for part, weight in self.components)  # type: ignore[misc]
         return left, right
+
+    def places(self, below: Floats, above: Floats) -> Floats:
+        return super().places(below, above) if self.components[1:] else self.components[0][0].places(below, above)
 
     def draw(self, uniforms: Floats) -> NDArray[Any]:
         """The uniform picks a part, and its place within that part's share picks the value."""
         values = np.zeros(np.shape(uniforms))
         start = floats(0)
-        for position, (part, weight) in enumerate(self.parts, 1):
+        for position, (part, weight) in enumerate(self.components, 1):
             share = floats(weight)
             is_chosen = (uniforms >= start) & (share > 0)
-            if position < len(self.parts):
+            if position < len(self.components):
                 is_chosen &= uniforms < start + share + 1e-15
             with np.errstate(all="ignore"):
                 rest = np.clip((uniforms - start) / share, 2.0**-53, 1 - 2.0**-53)
@@ -161,11 +183,11 @@ class Weighted(Distribution):
 
 @dataclass(frozen=True)
 class Mixture(Weighted):
-    parts: tuple[tuple[Distribution, Number], ...]
+    components: tuple[tuple[Distribution, Number], ...]
     name: str = field(default="", compare=False)
 
     def __str__(self) -> str:
-        return self.name or f"a mix of {len(self.parts):,} parts"
+        return self.name or f"a mix of {len(self.components):,} parts"
 
 
 def numbers_drawn(distribution: Distribution, uniforms: Floats) -> Floats:

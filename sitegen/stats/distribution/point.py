@@ -8,7 +8,7 @@ from sitegen.stats.distribution import NEGLIGIBLE, Distribution
 from sitegen.stats.distribution.arguments import call
 from sitegen.stats.distribution.finite import Finite
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
-from sitegen.stats.numbers import Number
+from sitegen.stats.numbers import Number, certain_sign
 from sitegen.stats.sums import Sides
 
 
@@ -34,8 +34,13 @@ class Point(Distribution):
     def variance(self) -> Number:
         return 0
 
+    @property
+    def mirror(self) -> "Point":
+        """The distribution of 1 − X."""
+        return Point(1 - self.p)
+
     def sides(self, x: Number, inclusive: bool) -> Sides:
-        return (1, 0) if (self.p <= x if inclusive else self.p < x) else (0, 1)
+        return (1, 0) if certain_sign(self.p, x) < inclusive else (0, 1)
 
     def outcomes(self, lost: Number = NEGLIGIBLE) -> Finite:
         return Finite((self.p,), (1,))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sitegen.stats.inputs import written
-from sitegen.stats.numbers import Number
+from sitegen.stats.numbers import Number, surely_equal
 
 
 class Stretch(NamedTuple):
@@ -28,6 +28,12 @@ class Stretch(NamedTuple):
     @property
     def is_empty(self) -> bool:
         return _start(self) >= _stop(self)
+
+    @property
+    def is_point(self) -> bool:
+        if self.low is None or self.high is None:
+            return False
+        return self.low is self.high or surely_equal(self.low, self.high)
 
     def holds(self, x: Number) -> bool:
         return not (self & Stretch(x, x)).is_empty
@@ -72,5 +78,5 @@ def gaps(stretches: Iterable[Stretch]) -> list[Stretch]:
 
 def in_order(numbers: Iterable[Number]) -> list[Number]:
     """Sorted and without repeats, also where only their errors make them equal."""
-    ordered = sorted(set(numbers))
+    ordered = sorted(numbers)
     return [x for i, x in enumerate(ordered) if i == 0 or x != ordered[i - 1]]

@@ -8,39 +8,43 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import numpy as np
 
 from sitegen.stats.distribution.floats import Floats, floats
 from sitegen.stats.inputs import written
-from sitegen.stats.numbers import Approx, Number, Refusal, Undefined, approx, divide, exp, log
+from sitegen.stats.numbers import Approx, Number, Refusal, Undefined, approx, certain_sign, divide, exp, log
 from sitegen.stats.numerical.roots import enclose
 from sitegen.stats.sums import HALF
 
 if TYPE_CHECKING:
     from sitegen.stats.distribution import Distribution
 
+T = TypeVar("T")
 FLAT = "a flat density has no mode"
 _FARTHEST = 1e14  # the logarithm of the greatest ratio between a quantile and its distribution's scale
 _HEIGHT_NOISE = 1e-13
 
 
-def reaches(distribution: Distribution, x: Number, q: Number, inclusive: bool = True) -> bool:
-    """Whether the chance up to x is q or more, judged by the smaller tail."""
+def surplus(distribution: Distribution, x: Number, q: Number, inclusive: bool = True) -> int:
+    """The sign of the chance up to x less q, judged by the smaller tail."""
     left, right = distribution.sides(x, inclusive)
-    return left >= q if q <= HALF else right <= 1 - q
+    return certain_sign(left, q) if q <= HALF else certain_sign(1 - q, right)
+
+
+def reaches(distribution: Distribution, x: Number, q: Number) -> bool:
+    return surplus(distribution, x, q) >= 0
 
 
 def quantile(distribution: Distribution, q: Number) -> Number:
     """A landmark, or else a root between two of them."""
     marks = distribution.landmarks(min(q, 1 - q) * Fraction(1, 10**12))
     first = bisect_left(marks, True, key=lambda x: reaches(distribution, x, q))
-    if first < len(marks):
-        left, right = distribution.sides(marks[first], inclusive=False)
-        if left <= q if q <= HALF else right >= 1 - q:
-            return marks[first]
-    return root(distribution, q, marks[first - 1] if first else None, marks[first] if first < len(marks) else None)
+    after = marks[first] if first < len(marks) else None
+    if after is not None and surplus(distribution, after, q, inclusive=False) <= 0:
+        return after
+    return distribution._root(q, marks[first - 1] if first else None, after)
 
 
 def root(distribution: Distribution, q: Number, low: Number | None, high: Number | None, scale: Number = 1) -> Number:
@@ -99,11 +103,11 @@ def bisected_places(distribution: Distribution, below: Floats, above: Floats) ->
     return from_bits(high)
 
 
-def likeliest(weighted: Iterable[tuple[Any, Number]]) -> Any:
+def likeliest(weighted: Iterable[tuple[T, Number]]) -> T:
     """The value with the greatest weight."""
     pairs = list(weighted)
     most = max(weight for _, weight in pairs)
-    first, *others = (value for value, weight in pairs if weight == most)
+    first, *others = (value for value, weight in pairs if weight is most or certain_sign(weight, most) == 0)
     return tied(first, others[0]) if others else first
 
 

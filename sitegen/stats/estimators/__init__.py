@@ -7,15 +7,16 @@ from itertools import pairwise
 from typing import Any
 
 from sitegen.stats import priors
+from sitegen.stats.distribution.point import Point
 from sitegen.stats.estimators.game import is_mirrored
 from sitegen.stats.estimators.linear import Linear
 from sitegen.stats.estimators.rules import Estimate, EstimationRule, possible_range
 from sitegen.stats.estimators.solver import solve_minimax
+from sitegen.stats.families.beta import Beta
 from sitegen.stats.inputs import Real, is_exact, number, relative_error
-from sitegen.stats.mixture import Prior
 from sitegen.stats.numbers import WIDE, Approx, Number, Refusal, Undefined, bits, divide, sqrt
 from sitegen.stats.numerical.arrays import chances, decimal, fraction
-from sitegen.stats.parts import Beta, Point
+from sitegen.stats.priors import Prior
 from sitegen.stats.sums import HALF
 
 MOST_TRIALS = 100_000

@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from sitegen.stats.balls import ball, from_ball, wide_precision
+from sitegen.stats.families.beta import Beta
 from sitegen.stats.numbers import Approx, Exact, Number, approx, bits
 from sitegen.stats.numerical.arrays import Array, chances, fraction
-from sitegen.stats.parts import Beta
 
 _EXACT_SIZE = 2000  # trials × bits of p
 _REACH = 7  # by Hoeffding's inequality, h lies more than 7√n from np with a chance under 10⁻⁴²

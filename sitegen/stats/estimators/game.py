@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sitegen.stats.distribution.point import Point
 from sitegen.stats.numbers import Number
 from sitegen.stats.numerical.arrays import Array, chances, solve
-from sitegen.stats.parts import Point
 from sitegen.stats.sums import HALF
 
 

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from sitegen.stats.estimators.rules import Estimate, EstimationRule
+from sitegen.stats.families.beta import Beta
 from sitegen.stats.inputs import Real, probability
-from sitegen.stats.mixture import Prior
 from sitegen.stats.numbers import Number, bounded, divide, surely_equal
 from sitegen.stats.numerical.logodds import Floats
-from sitegen.stats.parts import Beta
+from sitegen.stats.priors import Prior
 from sitegen.stats.sums import HALF
 
 

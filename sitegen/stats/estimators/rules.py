@@ -11,8 +11,8 @@ import numpy as np
 from sitegen.stats.balls import from_ball, wide_precision
 from sitegen.stats.estimators.expectation import apart, as_balls, expectation, is_cheap, predicted, ways
 from sitegen.stats.estimators.peaks import peaks, smoothed
+from sitegen.stats.families.beta import Beta
 from sitegen.stats.inputs import Real, probability
-from sitegen.stats.mixture import Prior
 from sitegen.stats.numbers import (
     EXACT_BITS,
     Approx,
@@ -26,7 +26,7 @@ from sitegen.stats.numbers import (
 )
 from sitegen.stats.numerical.arrays import Array, fraction
 from sitegen.stats.numerical.logodds import Floats
-from sitegen.stats.parts import Beta
+from sitegen.stats.priors import Prior
 from sitegen.stats.sums import HALF, total
 
 

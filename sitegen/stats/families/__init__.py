@@ -8,10 +8,9 @@ from __future__ import annotations
 
 import pkgutil
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -20,8 +19,7 @@ if TYPE_CHECKING:
     from sitegen.stats.distribution.floats import Floats
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(NamedTuple):
     name: str
     make: Callable[..., Distribution]
     is_bare: bool

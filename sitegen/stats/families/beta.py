@@ -4,15 +4,15 @@ import numpy as np
 
 from sitegen.stats import beta as incomplete
 from sitegen.stats.balls import certified
-from sitegen.stats.distribution import Support
+from sitegen.stats.distribution import Distribution, Support
 from sitegen.stats.distribution.arguments import call, positive
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides, beta_places, beta_tails, floats, log_beta_density
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.stats.distribution.searches import FLAT
-from sitegen.stats.families.binomial import binomial_chance
 from sitegen.stats.gamma import multichoose
-from sitegen.stats.numbers import Approx, Number, Undefined, bounded, divide
+from sitegen.stats.numbers import Approx, Number, Undefined, bounded, certain_sign, divide
+from sitegen.stats.successes import binomial_chance
 from sitegen.stats.sums import Sides
 
 U_SHAPED = "the density is infinite at both 0 and 1, so it has no single mode"
@@ -42,13 +42,26 @@ class Beta(Continuous):
     @property
     def mode(self) -> Number:
         a, b = self.a, self.b
-        if a == 1 and b == 1:
+        rises, falls = certain_sign(a, 1), certain_sign(b, 1)
+        if rises == falls == 0:
             raise Undefined(FLAT)
-        if a < 1 and b < 1:
+        if rises == falls == -1:
             raise Undefined(U_SHAPED)
-        if a > 1 and b > 1:
+        if rises == falls == 1:
             return divide(a - 1, a + b - 2)
-        return 0 if a < b else 1
+        return 0 if rises < falls else 1
+
+    @property
+    def beta_shapes(self) -> tuple[Number, Number]:
+        return self.a, self.b
+
+    @property
+    def mirror(self) -> "Beta":
+        """The distribution of 1 − X."""
+        return Beta(self.b, self.a)
+
+    def _affine(self, scale: Number, shift: Number) -> Distribution:
+        return self.mirror if (scale, shift) == (-1, 1) else super()._affine(scale, shift)
 
     def moment(self, order: Number) -> Number | None:
         if not isinstance(order, int) or order < 0:

@@ -6,13 +6,9 @@ from sitegen.stats.distribution import searches
 from sitegen.stats.distribution.arguments import beta_shape, call, whole
 from sitegen.stats.distribution.floats import Floats, floats, log_beta_density, log_binomial
 from sitegen.stats.distribution.summed import Summed
-from sitegen.stats.gamma import multichoose
-from sitegen.stats.numbers import Number, bounded, divide
+from sitegen.stats.numbers import Number, divide
+from sitegen.stats.successes import beta_binomial_chance
 from sitegen.stats.sums import Sides
-
-
-def beta_binomial_chance(k: int, n: int, a: Number, b: Number) -> Number:
-    return bounded(divide(multichoose(a, k) * multichoose(b, n - k), multichoose(a + b, n)))
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,13 @@
-import math
 from dataclasses import dataclass
-from fractions import Fraction
 
 from sitegen.stats import beta
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.arguments import call, share, whole
 from sitegen.stats.distribution.floats import Floats, FloatSides, beta_tails, floats, log_binomial
 from sitegen.stats.distribution.whole import Whole
-from sitegen.stats.gamma import choose
-from sitegen.stats.numbers import EXACT_BITS, Number, bits, bounded, power
+from sitegen.stats.numbers import Number
+from sitegen.stats.successes import binomial_chance
 from sitegen.stats.sums import Sides
-
-
-def binomial_chance(k: int, n: int, p: Number) -> Number:
-    if isinstance(p, Fraction) and n * bits(p) <= EXACT_BITS:
-        wins, out_of = p.as_integer_ratio()
-        return Fraction(math.comb(n, k) * wins**k * (out_of - wins) ** (n - k), out_of**n)
-    return bounded(choose(n, k) * power(p, k) * power(1 - p, n - k))
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,10 @@ class Uniform(Continuous):
     def mode(self) -> Number:
         raise Undefined(FLAT)
 
+    @property
+    def beta_shapes(self) -> tuple[Number, Number] | None:
+        return (1, 1) if self.support == (0, 1) else None
+
     def moment(self, order: Number) -> Number | None:
         if order <= -1 or (self.low < 0 and not isinstance(order, int)):
             return None

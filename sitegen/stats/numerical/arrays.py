@@ -10,8 +10,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from sitegen.stats.distribution.point import Point
+from sitegen.stats.families.beta import Beta
 from sitegen.stats.numbers import Approx, Number
-from sitegen.stats.parts import Beta, Point
 
 Array: TypeAlias = Any  # numpy's annotations do not follow the entries of an array of objects
 

@@ -7,12 +7,12 @@ from functools import cache
 import numpy as np
 
 from sitegen.stats.beta import from_logits
+from sitegen.stats.families.beta import Beta
 from sitegen.stats.numbers import Number
 from sitegen.stats.numerical import logodds
 from sitegen.stats.numerical.logodds import Floats, doubt, log_of
 from sitegen.stats.numerical.roots import enclose
 from sitegen.stats.numerical.stirling import stirling_remainder
-from sitegen.stats.parts import Beta
 
 FARTHEST = 30  # the inverse hyperbolic sine of log-odds that no beta density reaches
 _LADDER = np.linspace(-4, 4, 33)

@@ -1,0 +1,1 @@
+"""Learning from data: a prior times a likelihood, scaled to 1."""
