@@ -71,6 +71,8 @@ def item(owner: Any, index: Any, written: str) -> Any:
 
 def showable(value: Any, written: str, format: Format | None, depth: int = 0) -> Any:
     """The value with plain lists for its columns, if it is something that a sentence can show."""
+    if isinstance(value, Many):
+        value = value.as_single()
     if isinstance(value, LISTS):
         if depth > 1 or len(value) ** (depth + 1) > MOST_SHOWN_ITEMS:
             raise Mistake(f"a sentence can show a list of at most {MOST_SHOWN_ITEMS:,} values; use a `table` block")

@@ -17,7 +17,7 @@ from sitegen.compute.formulas import BoundFormula
 from sitegen.compute.recipes import PATH_STEP, without_private_values
 from sitegen.compute.table_options import read_format
 from sitegen.model.answers import Ingredient
-from sitegen.model.outline import Node, Scalar, as_entries, as_items, as_scalar, is_mapping
+from sitegen.model.outline import Node, Scalar, as_entries, as_items, as_label, as_scalar, is_mapping
 from sitegen.problems import Failure, Mistake, Place, Problems, hint
 from sitegen.values.annotations import Demand, demand_of, is_subclass
 from sitegen.values.conversion import check_range, convert
@@ -154,7 +154,7 @@ class Binder:
         return self._value(node, annotation, path)
 
     def _words(self, node: Node, demand: Demand) -> str:
-        scalar = as_scalar(node)
+        scalar = as_label(node) if Role.LABEL in demand.notes else as_scalar(node)
         is_whole = scalar.quoted or Role.LABEL in demand.notes  # anywhere else, ` # ` begins a comment
         return self._evaluator.text(scalar.phrase if is_whole else scalar.phrase.partition(" # ")[0])
 

@@ -22,6 +22,7 @@ class Scalar:
     place: Place = field(repr=False)
     text: str
     quoted: bool = False
+    remark: str = ""  # a comment that stands alone, which in a label is the text
 
     @property
     def word(self) -> str:
@@ -69,6 +70,12 @@ def as_scalar(node: Node) -> Scalar:
     if not isinstance(node, Scalar):
         raise Mistake("one value is needed here, not several", node.place)
     return node
+
+
+def as_label(node: Node) -> Scalar:
+    """Words for the reader, which may begin with `#`, as in `label: # of flips`."""
+    words = as_scalar(node)
+    return Scalar(words.place, words.remark) if words.remark else words
 
 
 def as_items(node: Node, commas: bool = False) -> list[Node]:

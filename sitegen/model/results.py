@@ -1,6 +1,5 @@
 """What a block shows. The page, the CSV download and the snapshot all come from a view."""
 
-import re
 from typing import TypeAlias
 
 from sitegen.model.charts import Chart
@@ -13,4 +12,3 @@ class Prose(str):
     r"""A label or caption in which `$…$` is math and `\$` is a dollar sign. Any other `str` stays text."""
 
     __slots__ = ()
-    MATH = re.compile(r"(?<!\\)\$(?![\s)])((?:[^$\\]|\\.)+)(?<!\s)\$(?!\d|\{\{)")  # not the prices in "$5 to $8"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from sitegen.model.article import Block, Controls, Part, Show
-from sitegen.model.outline import Entries, Node, Scalar, as_entries, as_items, as_scalar, is_mapping
+from sitegen.model.outline import Entries, Node, Scalar, as_entries, as_items, as_label, as_scalar, is_mapping
 from sitegen.model.slots import Flow
 from sitegen.problems import Mistake, Place, Problems, hint
 from sitegen.reading.markdown import Fence
@@ -31,7 +31,7 @@ def read_fence(fence: Fence, read_caption: Callable[[Scalar], Flow], problems: P
         caption = entries.pop("caption", None)
         format = as_scalar(entries.pop("format")) if "format" in entries else None
         if fence.kind == "show":
-            return _show(fence, entries, format, read_caption(as_scalar(caption)) if caption else ())
+            return _show(fence, entries, format, read_caption(as_label(caption)) if caption else ())
         captions = _by_view(caption) if caption else {}
         return Block(
             fence.place,
@@ -42,7 +42,7 @@ def read_fence(fence: Fence, read_caption: Callable[[Scalar], Flow], problems: P
             parameters=Entries(start, entries),
             format=format,
             captioned=[Scalar(node.place, view) for view, node in captions.items() if view],
-            captions={view: read_caption(as_scalar(node)) for view, node in captions.items()},
+            captions={view: read_caption(as_label(node)) for view, node in captions.items()},
         )
     named = fence.argument.isidentifier() and fence.kind != "show"
     return Block(fence.place, fence.kind, fence.argument if named else "", named, parameters=None)

@@ -63,8 +63,11 @@ def _skeleton(lines: list[str], start: Place) -> tuple[str, list[Scalar]]:
         head = lead[0] + (f"{swap(place, key[1])}: " if key else "")
         value = line[(key or lead).end() :]
         more = _continuation(lines, row, lead.end() if key else len(lead[1]) - (not lead[2]))
-        is_words = key and key[1].endswith(("caption", "label")) and not any(more)  # as in `label: # of flips`
-        awaits_value = not value or (value.startswith("# ") and not is_words)
+        awaits_value = not value or value.startswith("# ")
+        if key and value.startswith("# ") and not any(more) and not _is_list_next(lines, row + len(more)):
+            scalars.append(Scalar(place, "", remark=value))
+            skeleton.append(head + str(len(scalars) - 1))
+            continue
         if awaits_value:
             skeleton.append(head)
             continue
@@ -81,6 +84,12 @@ def _skeleton(lines: list[str], start: Place) -> tuple[str, list[Scalar]]:
         more = ["" if line.lstrip().startswith("# ") else line.strip() for line in more]
         skeleton += [head + swap(place, "\n".join([value, *more])), *[""] * len(more)]
     return "\n".join(skeleton), scalars
+
+
+def _is_list_next(lines: list[str], row: int) -> bool:
+    """The items of a list may stand as far left as its key."""
+    following = (line.strip() for line in lines[row + 1 :])
+    return next((line for line in following if line and not line.startswith("#")), "").startswith("-")
 
 
 def _continuation(lines: list[str], row: int, indent: int) -> list[str]:

@@ -24,7 +24,7 @@ def convert(value: Any, annotation: Any) -> Any:
 
 
 def adopted(value: Any, tie: object = None) -> Any:
-    """What Python code returned, with floats, numpy's types and distributions turned into those that expressions use."""
+    """What Python code returned, with floats, numpy's types and distributions as expressions hold them."""
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, float):

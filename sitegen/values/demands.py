@@ -62,6 +62,8 @@ def as_whole(value: object) -> int:
 
 
 def as_truth(value: object) -> bool:
+    if isinstance(value, Many):
+        value = value.as_single()
     if isinstance(value, bool):
         return value
     raise needed("a test such as `x > 0`", value)

@@ -52,6 +52,10 @@ class Many:
     def is_not(self, wanted: str) -> NotSingle:
         """The error for standing where a single value is needed."""
 
+    def as_single(self) -> object:
+        """What it means where only a single value will do. By default that is still itself."""
+        return self
+
 
 class Listing(Sequence[Any]):
     """A list whose items are made as they are asked for."""

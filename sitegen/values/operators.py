@@ -67,8 +67,9 @@ def negative(x: object) -> Number:
 
 @operation()
 def abs_(x: object) -> Number:
-    number = as_number(x)
-    return abs(number) if isinstance(number, Approx) or number < 0 else number
+    number: Any = as_number(x)
+    size: Number = abs(number)
+    return size
 
 
 @operation()

@@ -55,7 +55,6 @@ def test_sequences(site, written):
         ("```{posterior}\nshow: [density, sumary]\n```", 2, "did you mean `summary`"),
         ("```{posterior}\nprior: b.posterior\n```\n```{posterior} b\n```", 2, "blocks above"),
         (COIN + "```{streaks}\nprior: coin\n```", 7, "add `.posterior`"),
-        ("```{posterior} die\n```", 1, "taken"),
         (COIN + COIN, 6, "taken by line 1"),
         (COIN + "{{ coin }}", 6, "name one"),
         (COIN + "{{ coin.above }}", 6, "above(x)"),

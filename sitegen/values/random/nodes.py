@@ -1,15 +1,17 @@
 """A random quantity as a node in a graph. Two nodes are independent if no node lies under both."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from sitegen.problems import Mistake
+from sitegen.stats.numbers import Refusal
 from sitegen.values import lists
 from sitegen.values.budget import spend
 from sitegen.values.demands import LISTS
-from sitegen.values.many import Failed, Many, NotSingle, Operation, attempted
-from sitegen.values.operators import either
+from sitegen.values.many import Failed, Many, NotSingle, Operation, attempted, succeeded
+from sitegen.values.operators import either, equal, unequal
 
 if TYPE_CHECKING:
     from sitegen.stats.distribution import Distribution
@@ -58,6 +60,17 @@ class Random(Many):
             if operation is lists.length and isinstance(first, Derived) and first.operation is lists.distinct:
                 return lists.count_distinct(*first.operands)
         return Derived(operation, operands)
+
+    def as_single(self) -> object:
+        """Outside `chance`, `a.posterior == b.posterior` asks whether two beliefs about a rate are the same."""
+        verdicts: dict[Random, object] = {}
+        for node in under([self]):
+            if isinstance(node, Derived) and node.operation in (equal, unequal):
+                left, right = map(_belief_in, node.operands)
+                if left and right:
+                    verdicts[node] = (left == right) == (node.operation is equal)
+        (settled,) = replaced([self], verdicts)
+        return succeeded(settled)
 
     def is_not(self, wanted: str) -> NotSingle:
         if "test" in wanted:
@@ -129,6 +142,16 @@ class Picks(Random):
         super().__init__((), length)
         self.size = size
         self.may_repeat = may_repeat
+
+
+def _belief_in(value: object) -> object:
+    from sitegen.stats.priors import Prior
+
+    if not isinstance(value, Draw) or value.distribution.is_whole:
+        return None
+    with suppress(Refusal):
+        return Prior.of_distribution(value.distribution)
+    return None
 
 
 def _length_of(operation: Operation, operands: Sequence[object]) -> int | None:
