@@ -8,7 +8,8 @@ from sitegen.model.tables import is_number
 from sitegen.snapshots.entries import Fact, reading, value_in
 from sitegen.snapshots.fingerprints import Fingerprint
 from sitegen.stats.numbers import WIDE, Number, approx
-from sitegen.values.formats import DEFAULT, MINUS, Format, in_full, telling_apart
+from sitegen.values.digits import MINUS
+from sitegen.values.formats import DEFAULT, Format, in_full, telling_apart
 
 # Where a change without a measure stands among the others, whose size is relative.
 TURNED = math.inf

@@ -141,7 +141,7 @@ def _flattened(answer: Answer, question: Question) -> Iterator[_Number]:
     def values(name: str, shown: Shown) -> Iterator[_Number]:
         for key, item in items_of(name, shown.value):
             if _had_an_entry(item):
-                yield in_prose(key, Fact(item, getattr(shown, "format", Format())))
+                yield in_prose(key, Fact(item, shown.format))
 
     place = question.part.place
     if isinstance(question.part, When) and answer is not None:

@@ -15,7 +15,6 @@ from sitegen.model.tables import Table
 from sitegen.snapshots.entries import Fact
 from sitegen.snapshots.listings import Listing, fingerprint, in_parts, listing_of
 from sitegen.snapshots.wording import OWN_WORDS, Wording
-from sitegen.values.formats import Format
 
 IN_STATE = " @ "  # stands between a key and the state of the controls
 _MOST_STATES = 24  # that are listed one by one
@@ -168,7 +167,7 @@ def _shown(shown: Shown) -> Iterator[tuple[str, Fact]]:
             yield _LITERAL.sub(f'"{OWN_WORDS}"', expression), Fact(f"text {literals.index(shown.value) + 1}")
     else:
         for key, item in items_of(expression, shown.value):
-            yield key, Fact(item, getattr(shown, "format", Format()))
+            yield key, Fact(item, shown.format)
 
 
 def _in_states(by_state: dict[State, _Content]) -> Iterator[tuple[State, Fact | Listing]]:

@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeVar
 
 from sitegen.problems import Mistake, hint
 from sitegen.stats.numbers import Approx, Number, approx
-from sitegen.values.digits import MINUS as MINUS
 from sitegen.values.digits import (
+    MINUS,
     MOST_DIGITS,
     fixed,
     places_of,
@@ -20,7 +20,6 @@ from sitegen.values.digits import (
     to_places,
     without_zeros,
 )
-from sitegen.values.digits import SUPERSCRIPT as SUPERSCRIPT
 
 T = TypeVar("T")
 FULL_DIGITS = 12
@@ -59,7 +58,6 @@ class DecimalCode(Setting):
 
 
 DEFAULT = Format()
-PLAIN = DEFAULT
 PERCENT = Format("percent")
 
 
