@@ -12,6 +12,7 @@ _CODES = {"id", "code", "zip", "zipcode", "postcode", "sku", "isbn", "ean", "pho
 _CODES_AFTER_A_NOUN = {"no", "number", "key"}  # "order number" is a code, and "number" a count
 _POSITIONS = {"rank", "day", "week", "month", "quarter", "hour", "age"}
 _NO_AMOUNTS = {"%", "percent", "percentage", "pct", "share", "rate", "ratio", "per"}
+_NO_AMOUNTS |= {"chance", "probability", "proportion", "ctr"}
 _NO_AMOUNTS |= {"mean", "average", "avg", "median", "sd", "min", "max", "lower", "upper", "cumulative"}
 _UPPER_OF = {"lower": "upper", "low": "high", "lo": "hi", "min": "max", "from": "to", "start": "end", "left": "right"}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]+|%")

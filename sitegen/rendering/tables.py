@@ -61,6 +61,8 @@ def _set(column: PrintedColumn, length: int) -> _Set:
     for row in dates:
         if type(values[row]) is date and "-" in texts[row]:
             htmls[row] = f'<time class="unbroken">{htmls[row]}</time>'
+        elif not isinstance(values[row], datetime):
+            htmls[row] = f'<span class="unbroken">{htmls[row]}</span>'
     shapes = "\n".join([texts[row] for row in numbers]).translate(_AS_ZEROS).split("\n") if numbers else []
     _line_up(htmls, numbers, shapes)
 
