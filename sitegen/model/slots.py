@@ -142,6 +142,7 @@ class Reference(Slot):
     """A whole link without words of its own: `[](#id)` or `[](other.md#id)`."""
 
     target: str
+    bare: bool = False  # the sentence has the word "Figure" or the like, and only the number is wanted
 
 
 @dataclass(frozen=True)

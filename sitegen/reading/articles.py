@@ -2,20 +2,29 @@
 
 import posixpath
 import re
+from collections.abc import Collection
 from html import escape
 
 from sitegen.model.article import Article, Block, FrontMatter
 from sitegen.model.slots import Citation, Flow, Footnote, Heading, Math, walk
 from sitegen.problems import Place, Problems
 from sitegen.reading.fences import read_fence
-from sitegen.reading.markdown import MarkdownText
+from sitegen.reading.markdown import Context, Include, MarkdownText, no_include
 from sitegen.reading.naming import name_the_unnamed
 
 _BRACED = re.compile(r"\{\{( [^{}\\]* |\w+[.|][^{}\\]*|\w{3,})\}\}")
 
 
-def read_article(front: FrontMatter, text: str, start: Place, problems: Problems) -> Article:
-    markdown = MarkdownText(text, start, problems, cites=bool(front.bibliography))
+def read_article(
+    front: FrontMatter,
+    text: str,
+    start: Place,
+    problems: Problems,
+    include: Include = no_include,
+    own_kinds: Collection[str] = (),
+) -> Article:
+    context = Context(bool(front.bibliography), front.cells == "show", own_kinds, include)
+    markdown = MarkdownText(text, start, problems, context)
     parts = [read_fence(fence, markdown.caption, problems) for fence in markdown.fences]
     name_the_unnamed(parts)
     title = markdown.title(front.title) if front.title else ()

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
-from sitegen.model.article import Each, FrontMatter
+from sitegen.model.article import Each, FrontMatter, language_code
 from sitegen.model.outline import Entries, Items, Node, Scalar, as_entries, as_items, as_scalar, is_mapping
 from sitegen.problems import Mistake, Place, Problems, closest, hint
 from sitegen.reading.drafts import is_filed_as_draft, opens_as_draft, withholds
@@ -27,6 +28,7 @@ _DATED_FILE = re.compile(r"/(\d{4}-\d\d?-\d\d?)(?!\d)[^/]*$")
 _MONTHS = [month[:3].lower() for month in MONTHS]
 _DATA_OPTIONS = ("types", "dates", "decimal", "missing", "header", "encoding", "keep", "skip")
 _EACH_KEYS = ("file", "by", "sheet", "title", "description", *_DATA_OPTIONS)
+_LIKE_COMMON_KEYS = ("chapters", "lang", "cells")  # `chapter` and `cell` are no slips
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -54,7 +56,7 @@ def read_front_matter(text: str, file: str, problems: Problems) -> tuple[FrontMa
                 if not _is_withheld({key: node}):
                     _refuse_near_miss(key)
                 extra[key] = _plain(node)
-            elif name == "draft" or not is_empty:
+            elif name in ("draft", "solutions") or not is_empty:
                 known[name] = _READERS[name](node)
     known["draft"] |= _is_withheld(entries)
     body_start = Place(file, text.count("\n", 0, closing.end()) + 1)
@@ -73,7 +75,7 @@ def _is_withheld(entries: dict[str, Node]) -> bool:
 
 
 def _refuse_near_miss(key: str) -> None:
-    alike = [name for name in _READERS if abs(len(name) - len(key)) <= 1]
+    alike = [name for name in _READERS if abs(len(name) - len(key)) <= 1 and name not in _LIKE_COMMON_KEYS]
     if likely := closest(key, alike, cutoff=0.75):
         raise Mistake(f"`{key}` is not a known key; did you mean `{likely}`?")
 
@@ -94,10 +96,10 @@ def _plain(node: Node, depth: int = 0) -> Any:
     return _TRUTH[node.text] if node.text in ("true", "false") and not node.quoted else node.text
 
 
-def _truth(node: Node) -> bool:
+def _truth(key: str, node: Node) -> bool:
     word = as_scalar(node).word
     if word.lower() not in _TRUTH:
-        raise Mistake(f"`draft` is `true` or `false`, not `{word}`")
+        raise Mistake(f"`{key}` is `true` or `false`, not `{word}`")
     return _TRUTH[word.lower()]
 
 
@@ -139,6 +141,12 @@ def _slug(node: Node) -> str:
     return slug
 
 
+def _cells(node: Node) -> str:
+    if (word := as_scalar(node).word) != "show":
+        raise Mistake(f"`cells` can only be `show`, not `{word}`, as code is never run")
+    return word
+
+
 def _each(node: Node) -> Each:
     given = as_entries(node)
     for key, value in given.items():
@@ -166,10 +174,14 @@ _READERS: dict[str, Callable[[Node], Any]] = {
     "date": _date,
     "author": _author,
     "tags": _tags,
-    "draft": _truth,
+    "draft": partial(_truth, "draft"),
     "slug": _slug,
     "bibliography": lambda node: [as_scalar(item) for item in as_items(node)],
     "macros": lambda node: {name: as_scalar(body).text for name, body in as_entries(node).items()},
     "params": as_entries,
     "each": _each,
+    "chapters": lambda node: node,
+    "solutions": partial(_truth, "solutions"),
+    "lang": lambda node: language_code(as_scalar(node).word),
+    "cells": _cells,
 }

@@ -36,6 +36,14 @@ def read_attributes(written: str) -> dict[str, str]:
     return attributes | {name: value for name, value in joined.items() if value}
 
 
+def split_attributes(text: str) -> tuple[str, dict[str, str]]:
+    """The words of a heading or caption, and the attributes at their end."""
+    words, brace, rest = text.rpartition("{")
+    if words.endswith(("\\", "{")) or not ATTRIBUTES.fullmatch(brace + rest):
+        return text, {}
+    return words.rstrip(), read_attributes(rest)
+
+
 def start_tag(tag: str, attributes: dict[str, str]) -> str:
     return f"<{tag}" + "".join(f' {name}="{escape(value)}"' for name, value in attributes.items()) + ">"
 

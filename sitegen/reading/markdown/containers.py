@@ -3,12 +3,12 @@
 import re
 from xml.etree.ElementTree import Element, SubElement
 
-from sitegen.model.slots import Container
 from sitegen.reading.markdown.blocks import BlockSyntax, ThematicBreak
+from sitegen.reading.markdown.boxes import add_box, new_box
 from sitegen.reading.markdown.document import BARE, PASSAGE, label_of
 from sitegen.reading.markdown.lines import QUOTE, QUOTE_MARK, Lines
 
-_ALERT = re.compile(r" {0,3}\[!(note|tip|important|warning|caution)\][ \t]*$", re.IGNORECASE | re.ASCII)
+_ALERT = re.compile(r" {0,3}\[!(note|tip|important|warning|caution)\](?:[ \t]+|$)(.*)", re.IGNORECASE | re.ASCII)
 _TASK = re.compile(r"\[([ xX])\][ \t]+(?=\S)")
 
 
@@ -18,10 +18,8 @@ class Quote(BlockSyntax):
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         with lines.inside(QUOTE, start.end()):
             if alert := _ALERT.match(lines.text):
-                box = Container(
-                    self.document.place(lines.number), box=f"alert {alert[1].lower()}", title=[alert[1].title()]
-                )
-                quote = self.document.add_container(parent, box)
+                box = new_box(self.document, lines.number, alert[1].lower())
+                quote = add_box(self.document, parent, box, alert[2])
                 lines.advance()
             else:
                 quote = SubElement(parent, "blockquote")

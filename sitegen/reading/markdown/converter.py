@@ -9,15 +9,15 @@ from xml.etree.ElementTree import Element
 
 from markdown.postprocessors import RawHtmlPostprocessor
 from markdown.treeprocessors import PrettifyTreeprocessor
-from markdown.util import ETX, STX, Registry
+from markdown.util import Registry
 
 from sitegen.model.outline import Scalar
-from sitegen.model.slots import CLOSE, OPEN, Flow, Slot
+from sitegen.model.slots import Flow, Slot
 from sitegen.problems import Place, Problems
 from sitegen.reading.markdown.attributes import AttributeLine
 from sitegen.reading.markdown.blocks import Blank, Parser, ThematicBreak
 from sitegen.reading.markdown.containers import List, NoteDefinition, Quote
-from sitegen.reading.markdown.document import BARE, PASSAGE, Document, Fence, unwrap
+from sitegen.reading.markdown.document import BARE, PASSAGE, TITLE, Context, Document, Fence, unwrap
 from sitegen.reading.markdown.emphasis import emphasis_processor
 from sitegen.reading.markdown.fences import Fenced, Indented
 from sitegen.reading.markdown.headings import HashHeading, Headings
@@ -26,6 +26,7 @@ from sitegen.reading.markdown.lines import Lines
 from sitegen.reading.markdown.notes import fill_note
 from sitegen.reading.markdown.paragraphs import Paragraph
 from sitegen.reading.markdown.raw import RawHtml
+from sitegen.reading.markdown.source import without_reserved
 
 _BLOCKS = (
     Blank,
@@ -40,7 +41,6 @@ _BLOCKS = (
     AttributeLine,
     Paragraph,
 )
-_RESERVED = re.compile(f"[\0{STX}{ETX}{OPEN}{CLOSE}]")
 _TAG_BUT_OF_STYLE = re.compile(r"<(?!/?(?:em|strong|code|del)>)[^<>]*>")
 
 
@@ -51,12 +51,12 @@ class MarkdownText:
     `body` finishes the work.
     """
 
-    def __init__(self, text: str, start: Place, problems: Problems, cites: bool = False) -> None:
-        self._document = _Converter(start, problems, cites)
+    def __init__(self, text: str, start: Place, problems: Problems, context: Context | None = None) -> None:
+        self._document = _Converter(start, problems, context or Context())
         self._headings = Headings(self._document)
         self._root = Element("div")
         with problems.at(start):
-            self._document.parser.fill(self._root, Lines(_RESERVED.sub("", text), start.line))
+            self._document.parser.fill(self._root, Lines(text, start.line))
         self.fences = [slot for slot in self._document.slots if isinstance(slot, Fence)]
 
     def caption(self, words: Scalar) -> Flow:
@@ -84,9 +84,9 @@ class MarkdownText:
 
     def _inline_html(self, words: Scalar) -> str:
         span = Element("span")
-        span.text = _RESERVED.sub("", words.text).rstrip()
+        span.text = without_reserved(words.text).rstrip()
         with self._document.problems.at(words.place):
-            read_inline(self._document, span, words.place.line)
+            read_inline(self._document, span, self._document.line_of(words.place))
             return self._document.inner_html(span).strip()
         return ""
 
@@ -95,14 +95,23 @@ class MarkdownText:
         for prose in [element for element in root.iter() if "line" in element.attrib]:
             read_inline(document, prose, int(prose.attrib.pop("line")))
         self._headings.make_slots(root)
+        titles = {box: self._take_title(box) for box in root.findall(f".//{PASSAGE}")}
         PrettifyTreeprocessor(document).run(root)
         for element in list(root.iter(BARE)):
             unwrap(element)
         for element in reversed(root.findall(f".//{PASSAGE}")):  # inner ones first
             content = document.flow(document.inner_html(element).strip())
-            document.set_html(element, document.slot(replace(document.containers[element], content=content)))
+            container = replace(document.containers[element], title=titles[element], content=content)
+            document.set_html(element, document.slot(container))
             unwrap(element)
         return document.inner_html(root).strip()
+
+    def _take_title(self, box: Element) -> Flow:
+        title = box.find(TITLE)
+        if title is None:
+            return ()
+        box.remove(title)
+        return self._document.flow(self._document.inner_html(title).strip())
 
 
 class _Converter(Document):

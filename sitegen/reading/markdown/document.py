@@ -1,21 +1,24 @@
 """What the processors of one conversion share."""
 
 import re
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Markdown
 
 from sitegen.model.slots import TOKEN, Anchor, Citation, Container, Expression, Flow, Footnote, Math, Note, Slot, token
-from sitegen.problems import Place, Problems
+from sitegen.problems import Mistake, Place, Problems
 
 # Tags of the tree that never reach the HTML.
 BARE = "bare"  # only its content is written
 PASSAGE = "passage"  # its content moves into a `Container` or a `Note`
+TITLE = "box-title"  # its content is the title of the `Container` around it
 
 HEADING_TAGS = frozenset(f"h{level}" for level in range(1, 7))
 
+_LINES_OF_A_FILE = 10**7  # more than the largest text can have
 _LINK_OR_IMAGE = re.compile(r"</?a\b[^<>]*>|<img\b[^<>]*>", re.IGNORECASE)
 
 
@@ -36,14 +39,36 @@ class Target(NamedTuple):
     line: int
 
 
+# From a path as written and the places of the open includes, the file's text and where it starts.
+Include: TypeAlias = Callable[[str, Sequence[Place]], tuple[str, Place]]
+
+
+def no_include(path: str, within: Sequence[Place]) -> tuple[str, Place]:
+    raise Mistake(f"`{path}` cannot be included here")
+
+
+@dataclass(frozen=True)
+class Context:
+    """What reading a text needs to know about the article and the site around it."""
+
+    cites: bool = False  # whether there is a bibliography
+    shows_cells: bool = False
+    own_kinds: Collection[str] = ()
+    include: Include = no_include
+
+
 class Document(Markdown):
-    def __init__(self, start: Place, problems: Problems, cites: bool) -> None:
-        self.cites = cites  # whether there is a bibliography
+    """A `line` in this package also tells the file: those of each included one are counted from a far higher number."""
+
+    def __init__(self, start: Place, problems: Problems, context: Context) -> None:
+        self.context = context
+        self.open_includes: list[Place] = []
+        self._files = [start.file]
         self.start = start
         self.problems = problems
         self.slots: list[Slot] = []  # by the numbers in their tokens
         self.containers: dict[Element, Container] = {}  # still empty, by the element that gathers their content
-        self.ids: dict[str, int] = {}  # the line of each heading's id
+        self.ids: dict[str, int] = {}  # the line of each heading's and box's id
         self.targets: dict[str, Target] = {}  # link definitions by label
         self.note_definitions: dict[str, Element] = {}  # by label
         self.notes: dict[str, Note] = {}  # those that have a mark, by label
@@ -59,9 +84,11 @@ class Document(Markdown):
         return self.slot(Anchor(self.place(line), id)) if id and not TOKEN.search(id) else ""
 
     def claim_id(self, id: str, line: int) -> None:
-        """Record the id that the author gave a heading."""
+        """Record the id that the author gave a heading or a box."""
         if self.ids.setdefault(id, line) != line:
-            self.complain(line, f"the id `{id}` is already used on line {self.ids[id]}; choose another")
+            first = self.place(self.ids[id])
+            where = f"on line {first.line}" if first.file == self.place(line).file else f"at {first}"
+            self.complain(line, f"the id `{id}` is already used {where}; choose another")
 
     def flow(self, html: str) -> Flow:
         pieces = TOKEN.split(html)  # HTML and the numbers of slots by turns
@@ -73,7 +100,13 @@ class Document(Markdown):
         return tuple(piece for piece in flow if isinstance(piece, str | Expression | Math | Footnote | Citation))
 
     def place(self, line: int) -> Place:
-        return Place(self.start.file, line)
+        file, line_in_file = divmod(line, _LINES_OF_A_FILE)
+        return Place(self._files[file], line_in_file)
+
+    def line_of(self, place: Place) -> int:
+        if place.file not in self._files:
+            self._files.append(place.file)
+        return self._files.index(place.file) * _LINES_OF_A_FILE + place.line
 
     def complain(self, line: int, message: str) -> None:
         self.problems.add(self.place(line), message)

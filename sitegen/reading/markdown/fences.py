@@ -3,8 +3,8 @@
 import re
 from xml.etree.ElementTree import Element, SubElement
 
-from sitegen.model.slots import Container, When
 from sitegen.reading.markdown.blocks import BlockSyntax
+from sitegen.reading.markdown.directives import OWN_DIRECTIVES, add_passage, read_directive
 from sitegen.reading.markdown.document import Fence
 from sitegen.reading.markdown.highlighting import code_html
 from sitegen.reading.markdown.lines import Lines
@@ -55,12 +55,13 @@ class Fenced(BlockSyntax):
 
     def _add_block(self, parent: Element, line: int, block: re.Match[str], body: str) -> None:
         argument = (block["options"] + block["argument"]).strip()
-        place = self.document.place(line)
-        if block["kind"] == "when":
-            passage = self.document.add_container(parent, Container(place, condition=When(place, argument)))
-            self.parser.fill(passage, Lines(body, line + 1))
+        kind = block["kind"]
+        if kind == "when":
+            add_passage(self.parser, parent, argument, body, line)
+        elif kind in OWN_DIRECTIVES and kind not in self.document.context.own_kinds:
+            OWN_DIRECTIVES[kind](self.parser, parent, read_directive(kind, argument, body, line))
         else:
-            self.document.add_html(parent, self.document.slot(Fence(place, block["kind"], argument, body)))
+            self.document.add_html(parent, self.document.slot(Fence(self.document.place(line), kind, argument, body)))
 
 
 class Indented(BlockSyntax):

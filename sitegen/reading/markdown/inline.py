@@ -13,8 +13,9 @@ from xml.etree.ElementTree import Element
 from sitegen.model.slots import TOKEN, Citation, Cited, Expression, Footnote, Math, Reference, Slot
 from sitegen.reading.markdown.attributes import ATTRIBUTES, read_attributes, start_tag
 from sitegen.reading.markdown.blocks import MAX_NESTING
+from sitegen.reading.markdown.boxes import new_box
 from sitegen.reading.markdown.citations import BARE_KEY, BRACKETED, read_citation
-from sitegen.reading.markdown.document import Document, Target, label_of
+from sitegen.reading.markdown.document import BARE, Document, Target, label_of
 from sitegen.reading.markdown.emphasis import emphasise
 from sitegen.reading.markdown.expressions import read_expression
 from sitegen.reading.markdown.links import (
@@ -59,12 +60,17 @@ class _Bracket:
 
 def read_inline(document: Document, element: Element, line: int) -> None:
     if element.text and _SPECIAL.search(element.text):
-        element.text = _Scanner(document, SourceText(element.text, line)).scan()
+        scanner = _Scanner(document, SourceText(element.text, line), is_paragraph=element.tag in ("p", BARE))
+        element.text = scanner.scan()
+        if scanner.is_figure:
+            element.tag = BARE
     emphasise(document, element, line)
 
 
 class _Scanner:
-    def __init__(self, document: Document, source: SourceText) -> None:
+    def __init__(self, document: Document, source: SourceText, is_paragraph: bool) -> None:
+        self.is_paragraph = is_paragraph
+        self.is_figure = False
         self.document = document
         self.source = source
         self.text = source.text
@@ -167,10 +173,10 @@ class _Scanner:
         if not bare or self.brackets or self.in_link or self.in_code:
             return self._bare_link(special)
         place = self.document.place(self.source.line_at(special.start()))
-        if bare[1].startswith("eq-"):  # Quarto's reference to an equation
+        if bare[1].startswith(("eq-", "fig-", "tbl-", "thm-", "sec-")):  # Quarto's references
             return self.document.slot(Reference(place, f"#{bare[1]}")), bare.end(1)
         citation = Citation(place, (Cited(bare[1], after=bare[2] or ""),), bare[0], in_sentence=True)
-        return (self.document.slot(citation), bare.end()) if self.document.cites else None
+        return (self.document.slot(citation), bare.end()) if self.document.context.cites else None
 
     def _open(self, special: re.Match[str]) -> Read:
         start, line = special.start(), self.source.line_at(special.start())
@@ -202,6 +208,9 @@ class _Scanner:
         if found:
             count_target(self.document, found[0], bracket.line)
             attributes, end = self._attributes(found[1])
+            is_whole = self.is_paragraph and bracket.position == len("![") and end == len(self.text)
+            if is_whole and bracket.written == "![" and self._is_captioned(bracket, attributes):
+                return self._kept(self._figure(bracket, found[0], attributes), end)
             link = self._image if bracket.written == "![" else self._link
             return self._kept(link(bracket, found[0], attributes), end)
         if bracket.written == "^[":
@@ -238,6 +247,22 @@ class _Scanner:
         # An attribute cannot hold the mark of a note, which therefore follows the image.
         marks = [mark[0] for mark in TOKEN.finditer(words) if isinstance(self.document.slots[int(mark[1])], Footnote)]
         return self._start_tag("img", own | self._title(target) | attributes, bracket.position) + "".join(marks)
+
+    def _is_captioned(self, bracket: _Bracket, attributes: dict[str, str]) -> bool:
+        """Whether an image that is a paragraph of its own is a figure."""
+        has_words = self.text[bracket.position] != "]"
+        id = attributes.get("id", "")
+        return id.startswith(("fig-", "fig:")) or (has_words and bool(id))
+
+    def _figure(self, bracket: _Bracket, target: Target, attributes: dict[str, str]) -> str:
+        self.is_figure = True
+        caption = self._take_words(bracket)
+        figure = new_box(self.document, bracket.line, "figure", attributes.pop("id", ""))
+        address = attribute_text(self.document, "src", target.address, target.line)
+        alt = "" if TOKEN.search(caption) else unescape(re.sub("<[^<>]*>", "", caption))
+        own = {"src": address_of(self.document, address, target.line), "alt": alt}
+        image = start_tag("img", own | self._title(target) | attributes)
+        return self.document.slot(replace(figure, content=self.document.flow(image), title=self.document.flow(caption)))
 
     def _title(self, target: Target) -> dict[str, str]:
         return {"title": attribute_text(self.document, "title", target.title, target.line)} if target.title else {}

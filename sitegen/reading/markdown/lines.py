@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sitegen.reading.markdown.source import SourceText
+from sitegen.reading.markdown.source import SourceText, without_reserved
 
 QUOTE = 0  # as a margin; any other margin is a width of indentation
 QUOTE_MARK = re.compile(" {0,3}> ?")
@@ -20,7 +20,7 @@ class Lines:
     """
 
     def __init__(self, text: str, first: int) -> None:
-        self.source = SourceText(text, first)
+        self.source = SourceText(without_reserved(text), first)
         self.number = first - 1
         self.text = ""  # what is left of the current line
         self.end = -1  # the position in the source at which it ends

@@ -26,7 +26,7 @@ def fill_note(document: Document, note: Note, html: str) -> None:
     """A note within a note has no margin to stand in, and may be the note itself."""
     slots = list(walk(document.flow(html)))
     if nested := next((slot for slot in slots if isinstance(slot, Footnote)), None):
-        document.complain(nested.line, "a footnote cannot hold another footnote; move this one into the text")
+        document.problems.add(nested.place, "a footnote cannot hold another footnote; move this one into the text")
         return
     holds_blocks = _BLOCK_TAG.search(html) or any(isinstance(slot, Container | Heading | Part) for slot in slots)
     note.is_inline = not holds_blocks

@@ -4,6 +4,7 @@ import re
 from xml.etree.ElementTree import Element
 
 from sitegen.reading.markdown.blocks import BlockSyntax
+from sitegen.reading.markdown.captions import join_caption
 from sitegen.reading.markdown.document import add_prose
 from sitegen.reading.markdown.expressions import EXPRESSION
 from sitegen.reading.markdown.headings import add_heading
@@ -42,6 +43,7 @@ class Paragraph(BlockSyntax):
         else:
             self._add(parent, taken[:-1], first)
             read_table(self.parser, parent, taken[-1], lines)
+            join_caption(self.document, parent)
 
     def _add(self, parent: Element, taken: list[str], first: int) -> None:
         text, line = read_definitions(self.document, _joined(taken), first)
@@ -50,6 +52,7 @@ class Paragraph(BlockSyntax):
             self.document.complain(line, f"`::: {{…}}` belongs to another site generator; {advice}")
         if text:
             add_prose(parent, "p", text, line)
+            join_caption(self.document, parent)
 
 
 def _ends_with_rule(last: str, line: str) -> bool:

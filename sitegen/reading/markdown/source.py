@@ -4,7 +4,17 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
+from markdown.util import ETX, STX
+
+from sitegen.model.slots import CLOSE, OPEN
+
+_RESERVED = re.compile(f"[\0{STX}{ETX}{OPEN}{CLOSE}]")
 COMMENT = re.compile(r"<!--(?:(?!<!--)[\s\S])*?-->")
+
+
+def without_reserved(text: str) -> str:
+    """Take out the characters that placeholders are made of."""
+    return _RESERVED.sub("", text)
 
 
 class SourceText:

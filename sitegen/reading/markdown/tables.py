@@ -13,7 +13,7 @@ from sitegen.reading.markdown.tex import OPENER, find_math
 _MAX_PADDING = 50  # empty cells added to a short row, so that output stays in proportion to input
 _RULER = re.compile(r" {0,3}(?! )\|?[ \t]*+:?-++:?[ \t]*+(?:\|[ \t]*+:?-++:?[ \t]*+)*+\|?[ \t]*$")
 _ALIGNMENTS = {(True, False): "left", (True, True): "center", (False, True): "right"}
-_CODE = re.compile(r"(?: {4}| *\t)")
+_NO_ROW = re.compile(r" {4}| *\t|(?:[Tt]able)?: [^|]*$")  # code, or a caption
 _IN_ROW = re.compile(rf"(?P<math>{OPENER}|\$)|\\.|{EXPRESSION}|(?<!`)(`++)[^`|]++\2|{COMMENT.pattern}|\|")
 _NORM = re.compile(r"(?:^|[-+=({]|\\left)\s*+\\\|")
 
@@ -32,7 +32,7 @@ def read_table(parser: Parser, parent: Element, header: str, lines: Lines) -> No
     table = SubElement(SubElement(parent, "div", {"class": "scroll", "tabindex": "0"}), "table")
     _add_row(parser.md, SubElement(table, "thead"), "th", header, line, columns)
     body = Element("tbody")
-    while lines and not parser.ends_text(lines, paragraph=False) and not _CODE.match(lines.text):
+    while lines and not parser.ends_text(lines, paragraph=False) and not _NO_ROW.match(lines.text):
         _add_row(parser.md, body, "td", lines.text, lines.number, columns)
         lines.advance()
     if len(body):

@@ -1,0 +1,111 @@
+"""Fences that hold Markdown, with `:name: value` options at their top: the boxes of a book, and `include`."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import TypeAlias
+from xml.etree.ElementTree import Element
+
+from sitegen.model.slots import ARGUMENTS, STATEMENTS, Container, When
+from sitegen.problems import hint
+from sitegen.reading.markdown.blocks import Parser
+from sitegen.reading.markdown.boxes import Fold, add_box, add_included, new_box
+from sitegen.reading.markdown.document import Document
+from sitegen.reading.markdown.lines import Lines
+
+_OPTION = re.compile(r"[ \t]*:([\w-]+):(?:[ \t]+(.*))?\n((?: {2,}+[^:\s].*\n)*)")
+_YAML_OPTIONS = re.compile(r"---+[ \t]*\n((?:[\w-]+:.*\n(?:[ \t].*\n|\n)*+)*+)---+[ \t]*\n")
+_YAML_OPTION = re.compile(r"([\w-]+):(.*)\n((?:[ \t].*\n|\n)*)")
+_BARE_LABEL = re.compile(r"(label): +(\S+)[ \t]*\n()")  # as a block's parameter is written
+_ID = re.compile(r"[\w:.-]+")
+_BOX_OPTIONS = ("label", "name", "class", "nonumber", "enumerated", "hidden", "open", "icon")
+
+
+@dataclass(frozen=True)
+class Directive:
+    """```` ```{name} argument ```` on `line`, its options, and the body that follows them from `body_line` on."""
+
+    name: str
+    argument: str
+    options: dict[str, str]
+    body: str
+    line: int
+    body_line: int
+
+    @property
+    def id(self) -> str:
+        return "-".join((self.options.get("label") or self.options.get("name", "")).split())
+
+    @property
+    def classes(self) -> list[str]:
+        return self.options.get("class", "").replace(",", " ").split()
+
+    @property
+    def fold(self) -> Fold:
+        if not {"dropdown", "toggle"} & {self.name, *self.classes}:
+            return ""
+        return "open" if "open" in self.options or "toggle-shown" in self.classes else "closed"
+
+    @property
+    def lines(self) -> Lines:
+        return Lines(self.body, self.body_line)
+
+
+DirectiveReader: TypeAlias = Callable[[Parser, Element, Directive], None]
+
+
+def read_directive(name: str, argument: str, text: str, line: int) -> Directive:
+    """Options are lines of `:name: value`, or `name: value` between lines of `---`."""
+    found: list[re.Match[str]] = []
+    end = len(text) - len(text.lstrip("\n"))
+    if between_rules := _YAML_OPTIONS.match(text, end):
+        found, end = list(_YAML_OPTION.finditer(between_rules[1])), between_rules.end()
+    while option := _OPTION.match(text, end) or _BARE_LABEL.match(text, end):
+        found.append(option)
+        end = option.end()
+    options = {option[1]: _option_value(f"{option[2] or ''} {option[3]}") for option in found}
+    return Directive(name, argument, options, text[end:], line, line + 1 + text.count("\n", 0, end))
+
+
+def _option_value(written: str) -> str:
+    value = re.sub(r"^[|>][-+]? ", "", " ".join(written.split()))
+    return value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
+
+
+def refuse_other_options(document: Document, directive: Directive, known: Collection[str]) -> None:
+    for option in directive.options:
+        if option not in known:
+            document.complain(directive.line, f"`{directive.name}` has no option `:{option}:`{hint(option, known)}")
+
+
+def read_box(parser: Parser, parent: Element, directive: Directive) -> None:
+    """What follows `solution` is the label of its exercise; what follows any other box is its title."""
+    document, options = parser.md, directive.options
+    refuse_other_options(document, directive, _BOX_OPTIONS)
+    word = "solution" if "solution" in directive.classes else directive.name
+    about = directive.argument if directive.name == "solution" and _ID.fullmatch(directive.argument) else ""
+    numbered = "nonumber" not in options and options.get("enumerated") != "false"
+    box = new_box(document, directive.line, word, directive.id, numbered=numbered, about=about, fold=directive.fold)
+    if "hidden" not in options:
+        parser.fill(add_box(document, parent, box, "" if about else directive.argument), directive.lines)
+
+
+def _read_include(parser: Parser, parent: Element, directive: Directive) -> None:
+    refuse_other_options(parser.md, directive, ["relative-images", "relative-docs"])
+    if not directive.argument or directive.body.strip():
+        parser.md.complain(directive.line, "`include` takes one file and nothing else, like ```{include} _setup.md")
+    else:
+        add_included(parser, parent, directive.argument, directive.line)
+
+
+def add_passage(parser: Parser, parent: Element, test: str, body: str, line: int) -> None:
+    """`when` has no options, so all of its body is text."""
+    place = parser.md.place(line)
+    passage = parser.md.add_container(parent, Container(place, condition=When(place, test)))
+    parser.fill(passage, Lines(body, line + 1))
+
+
+OWN_DIRECTIVES: dict[str, DirectiveReader] = {
+    **dict.fromkeys([*STATEMENTS, *ARGUMENTS], read_box),
+    "include": _read_include,
+}
