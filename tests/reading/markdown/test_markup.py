@@ -10,7 +10,7 @@ import pytest
 @pytest.mark.parametrize(
     ("text", "html"),
     [
-        ("![a](b){#c width=50%}", '<p><img src="«Link»" alt="a" id="c" style="width: 50%"></p>'),
+        ("![a](b){#c width=50%}.", '<p><img src="«Link»" alt="a" id="c" style="width: 50%">.</p>'),
         (
             "a|b\n-|-\n1|2| <!-- c --> ||",
             '<div class="scroll" tabindex="0"><table><thead><tr><th>a</th><th>b</th></tr></thead>'

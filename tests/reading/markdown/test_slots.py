@@ -28,7 +28,7 @@ def test_a_passage_shares_definitions_notes_and_ids(convert):
 
 def test_an_alert_is_a_container_too(convert):
     (alert,) = convert("> [!TIP]\n> a").live()
-    assert (alert.box, alert.title, alert.content, alert.condition) == ("alert tip", ["Tip"], ("<p>a</p>",), None)
+    assert (alert.box, alert.title, alert.content, alert.condition) == ("tip", (), ("<p>a</p>",), None)
 
 
 def test_every_id_is_known(convert):
@@ -57,7 +57,7 @@ def test_internal_links_become_slots(convert, text, targets):
 
 
 def test_a_link_without_words_is_a_reference(convert):
-    assert convert("[](#a)\n[](b.md#c)").facts() == [("Reference", 1, "#a"), ("Reference", 2, "b.md#c")]
+    assert convert("[](#a)\n[](b.md#c)").facts() == [("Reference", 1, "#a", False), ("Reference", 2, "b.md#c", False)]
 
 
 def test_citations(convert):
