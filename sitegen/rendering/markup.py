@@ -10,6 +10,7 @@ from sitegen.model.results import Prose
 from sitegen.model.slots import Confinement
 from sitegen.problems import Mistake
 from sitegen.values.formats import shorten
+from sitegen.values.languages import respelt
 
 
 def inside_of(tag: str) -> str:
@@ -27,7 +28,7 @@ _WORDS = re.compile(r"[\w .,%#+−-]*")
 
 def printable(text: str) -> str:
     """Without the characters that HTML and XML forbid, among which are the tokens of slots."""
-    return _NOT_TEXT.sub("", text)
+    return _NOT_TEXT.sub("", respelt(text))
 
 
 def text_html(text: str) -> str:
