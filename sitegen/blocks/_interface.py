@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar, dataclass_transform
 from sitegen.model.results import View
 from sitegen.problems import Place
 from sitegen.stats.numbers import Undefined
+from sitegen.values.choices import NO_CHOICES, Choices
 from sitegen.values.formats import Format
 from sitegen.values.sheet import Sheet
 
@@ -29,7 +30,7 @@ class Outcomes(tuple[bool, ...]):
 class DataFile(Protocol):
     """A file that the author named. The build reads it, and so knows when the numbers must be computed again."""
 
-    def sheet(self, name: str | None = None) -> Sheet: ...
+    def sheet(self, name: str | None = None, choices: Choices = NO_CHOICES) -> Sheet: ...
 
 
 class Formula(Protocol):
@@ -55,6 +56,9 @@ class Formula(Protocol):
 
     def requires(self, variable: str) -> tuple[str, object] | None:
         """(`x`, y) if the formula can hold only where `variable.x == y`. It lets a search skip rows."""
+
+    def sought(self, variable: str) -> list[tuple[str, object, bool]]:
+        """(`x`, y, whether it is wanted) for each `variable.x == y`, `!= y`, `in y` and `not in y` within it."""
 
 
 class Script(Protocol):

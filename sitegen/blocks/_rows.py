@@ -1,17 +1,23 @@
 """A table as expressions see it: by columns, by rows and in parts. `data`, `query` and `simulate` all give one."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from datetime import date
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
-from sitegen.blocks import Formula, Sheet, Values, function, value
-from sitegen.blocks._sweep import as_label
-from sitegen.model.tables import Entry
+from sitegen.blocks import Formula, Mistake, Sheet, Table, Values, function, value
+from sitegen.blocks._sweep import MOST_ROWS, as_label
+from sitegen.model.tables import Cell, Entry
 from sitegen.values.batches import Batch
-from sitegen.values.cells import CellText, Datum
+from sitegen.values.cells import Datum, known_of
 from sitegen.values.columns import Column
+from sitegen.values.comparing import has_an_order, in_order
+from sitegen.values.formats import Code, Format, Setting
 from sitegen.values.many import Listing
+
+_OF_CODES = re.compile(r"(?i:(?<![a-z])(id|zip|(post|zip)?code|sku|no|nr))\W*$|[a-z]I[dD]$")
+_MOST_PERCENT_PLACES = 6
 
 
 class _ByColumn(Mapping[str, object]):
@@ -25,7 +31,7 @@ class _ByColumn(Mapping[str, object]):
         return self._of_column(self._sheet.column(name))
 
     def __contains__(self, name: object) -> bool:
-        return name in self._sheet.names
+        return isinstance(name, str) and self._sheet.names.find(name) is not None
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._sheet.names)
@@ -78,23 +84,48 @@ class Data(Values):
     def by(self, column: str) -> Sequence["Part"]:
         """The rows in parts, one for each value of a column: `[sum(week.orders) for week in NAME.by("week")]`.
 
-        Numbers and dates come in order, and text as it first appears.
+        Numbers and times come in order, other text as it first appears, and blank cells last.
         """
         groups = self.sheet.groups(column)
         for cell in groups:
-            if isinstance(cell, CellText) and cell.is_unclear:
+            if known_of(cell).doubt:
                 raise cell.is_not("a value to go by")
-        keys: list[Any] = list(groups)
-        in_order = all(isinstance(key, int | Fraction) for key in keys) or set(map(type, keys)) == {date}
-        return [Part(self, column, key, groups[key]) for key in (sorted(keys) if in_order else keys)]
+        ranked = [key for key in groups if has_an_order(key)]
+        words = sorted((key for key in groups if not has_an_order(key)), key=lambda key: key in ("", None))
+        keys = [ranked[at] for at in in_order(ranked)] + words
+        return [Part(self, column, key, groups[key]) for key in keys]
 
 
 class Part(Data):
     def __init__(self, whole: Data, column: str, shared: Datum, rows: Sequence[int]) -> None:
         super().__init__(whole.sheet.only(rows), whole.shown)
-        self._name = as_label(shared, column)
+        self._name = shared if isinstance(shared, bool) else as_label(shared, column)
 
     @value
     def name(self) -> Entry:
         """The value that these rows share."""
         return self._name
+
+
+def table_of(data: Data, caption: str, advice: str) -> Table:
+    """`advice` says how to come by fewer rows."""
+    if len(data.sheet) > MOST_ROWS:
+        raise Mistake(f"a table can show {MOST_ROWS:,} rows, not {len(data.sheet):,}; {advice}")
+    columns = [_as_typed(data.sheet.column(name), name) for name in data.shown]
+    return Table(list(data.shown), list(zip(*columns, strict=True)), caption)
+
+
+def _as_typed(column: Column, name: str) -> list[Cell | Entry]:
+    """Beside a decimal, a whole number is no count, and takes the block's `format` too."""
+    cells = list(column)
+    numbers = [cell for cell in cells if type(cell) in (int, Fraction)]
+    as_shown: Callable[[Any], Cell | Entry] = partial(as_label, name=name)
+    if column.array.origin and column.array.origin.is_in_percent:
+        places = range(_MOST_PERCENT_PLACES)
+        enough = (each for each in places if all((x * 10 ** (each + 2)).denominator == 1 for x in numbers))
+        as_shown = partial(Cell, format=Format("percent", next(enough, _MOST_PERCENT_PLACES)))
+    elif Fraction in map(type, numbers):
+        as_shown = Setting
+    elif _OF_CODES.search(name):
+        as_shown = Code
+    return [as_shown(cell) if type(cell) in (int, Fraction) else cell for cell in cells]

@@ -1,15 +1,20 @@
-"""Each group's successes and failures, added up from the rows of a data file."""
+"""Each group's successes and failures, added up from the rows of a table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from sitegen.blocks import Mistake, Parameters, Sheet, reads
 from sitegen.blocks._observations import outcomes
 from sitegen.problems import Failure, Problem
-from sitegen.values.cells import CellText, Datum
+from sitegen.values.cells import CellText, Datum, known_of
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from sitegen.values.columns import Column
 
 _MOST_REPORTED = 20
 
@@ -22,51 +27,66 @@ class Columns(Parameters):
 
 def tallies(sheet: Sheet, columns: Columns) -> dict[str, tuple[int, int]]:
     """The groups come in order of first appearance."""
-    if problems := list(islice(_bad_cells(sheet, columns), _MOST_REPORTED)):
-        raise Failure(Problem(mistake.place or sheet.place(0), str(mistake)) for mistake in problems)
-    hits: Sequence[Datum] = sheet.column(columns.successes)
-    trials = sheet.column(columns.trials) if columns.trials else None
-    if trials is None:
-        hits = outcomes(tuple(hits))
+    _report(_bad_cells(sheet, columns))
+    hits = _per_row(sheet.column(columns.successes), list if columns.trials else outcomes)
+    trials = _per_row(sheet.column(columns.trials), list) if columns.trials else None
     counts: dict[str, tuple[int, int]] = {}
     for group, rows in sheet.groups(columns.group).items():
-        successes = _total(hits, rows)
-        failures = (len(rows) if trials is None else _total(trials, rows)) - successes
+        successes = hits[rows].sum()
+        failures = (len(rows) if trials is None else trials[rows].sum()) - successes
         earlier = counts.get(_name(group), (0, 0))
         counts[_name(group)] = earlier[0] + successes, earlier[1] + failures
     return counts
 
 
-def _total(column: Sequence[Datum], rows: list[int]) -> int:
-    return int(sum(cell for row in rows if isinstance(cell := column[row], int | Fraction)))
+def _report(mistakes: Iterator[Mistake]) -> None:
+    first = list(islice(mistakes, _MOST_REPORTED))
+    if first and not first[0].place:  # the table has no file
+        raise first[0]
+    if first:
+        raise Failure(Problem(mistake.place, str(mistake)) for mistake in first if mistake.place)
+
+
+def _per_row(column: "Column", read: Callable[[list[Any]], Iterable[Any]]) -> "NDArray[Any]":
+    """What `read` makes of the distinct cells, as Python's whole numbers, which cannot overflow."""
+    import numpy as np
+
+    cells, codes = column.levels
+    return np.array(list(map(int, read(cells))), object)[codes]
 
 
 def _name(group: Datum) -> str:
+    if isinstance(group, bool):
+        return str(group).upper()
     return f"{Decimal(group.numerator) / group.denominator:f}" if isinstance(group, Fraction) else str(group)
 
 
-def _is_count(cell: Datum) -> bool:
+def _is_count(cell: object) -> bool:
     return isinstance(cell, int | Fraction) and cell.denominator == 1 and cell >= 0
 
 
 def _bad_cells(sheet: Sheet, columns: Columns) -> Iterator[Mistake]:
-    def is_not(wanted: str, column: str, row: int) -> Mistake:
-        cell = sheet.column(column)[row]
-        located = cell if isinstance(cell, CellText) else CellText(_name(cell), sheet.place(row), column)
-        return located.is_not(wanted)
+    def each_that_is_not(wanted: str, name: str, bad: list[Any]) -> Iterator[Mistake]:
+        for cell in bad:
+            for row in sheet.groups(name)[cell]:
+                text = "" if cell is None else _name(cell)
+                yield CellText(text, sheet.place(row), name, known_of(cell)).is_not(wanted)
 
-    for row in sheet.groups(columns.group).get("", ()):
-        yield is_not("a group's name", columns.group, row)
-    successes = sheet.column(columns.successes)
+    def values(name: str) -> list[Any]:
+        return sheet.column(name).levels[0]
+
+    unclear = [cell for cell in values(columns.group) if cell in ("", None) or known_of(cell).doubt]
+    yield from each_that_is_not("a group's name", columns.group, unclear)
     if not columns.trials:
-        for row, cell in enumerate(successes):
-            if not isinstance(cell, str) and cell not in (0, 1):
-                yield is_not("a yes or a no (or a `trials` column)", columns.successes, row)
+        bad = [cell for cell in values(columns.successes) if not isinstance(cell, str) and cell not in (0, 1)]
+        yield from each_that_is_not("a yes or a no (or a `trials` column)", columns.successes, bad)
         return
-    for row, (hits, trials) in enumerate(zip(successes, sheet.column(columns.trials), strict=True)):
-        if isinstance(hits, int) and isinstance(trials, int) and 0 <= hits <= trials:
-            continue
-        bad = [name for name, cell in ((columns.successes, hits), (columns.trials, trials)) if not _is_count(cell)]
-        yield from (is_not("a count (a whole number, 0 or more)", name, row) for name in bad)
-        if not bad and _total(successes, [row]) > _total(sheet.column(columns.trials), [row]):
-            yield Mistake(f"{reads(hits)} successes cannot come from {reads(trials)} trials", sheet.place(row))
+    for name in (columns.successes, columns.trials):
+        bad = [cell for cell in values(name) if not _is_count(cell)]
+        yield from each_that_is_not("a count (a whole number, 0 or more)", name, bad)
+    hits, trials = (
+        _per_row(sheet.column(name), lambda cells: (cell if _is_count(cell) else -1 for cell in cells))
+        for name in (columns.successes, columns.trials)
+    )
+    for row in ((hits > trials) & (trials >= 0)).nonzero()[0].tolist():
+        yield Mistake(f"{reads(hits[row])} successes cannot come from {reads(trials[row])} trials", sheet.place(row))

@@ -58,10 +58,27 @@ def _branches(parsed: Parsed) -> Iterator[str]:
 def _first_equality(parsed: Parsed) -> Equality | None:
     tree = parsed.tree
     match tree.values[0] if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) else tree:
-        case ast.Compare(
-            ast.Attribute(ast.Name(variable), str(key)) | ast.Subscript(ast.Name(variable), ast.Constant(str(key))),
-            [ast.Eq()],
-            [other],
-        ):
+        case ast.Compare(left, [ast.Eq()], [right]):
+            return _equality(left, right, parsed)
+    return None
+
+
+def equalities(parsed: Parsed) -> Iterator[tuple[Equality, bool]]:
+    """Each test with `==` or `in`, as wanted, and each with `!=` or `not in`, as not wanted."""
+    for node in ast.walk(parsed.tree):
+        match node:
+            case ast.Compare(left, [ast.Eq() | ast.NotEq()], [right]):
+                found = _equality(left, right, parsed) or _equality(right, left, parsed)
+            case ast.Compare(left, [ast.In() | ast.NotIn()], [ast.List() | ast.Tuple() as right]):
+                found = _equality(left, right, parsed)
+            case _:
+                continue
+        if found:
+            yield found, isinstance(node.ops[0], ast.Eq | ast.In)
+
+
+def _equality(member: ast.expr, other: ast.expr, parsed: Parsed) -> Equality | None:
+    match member:
+        case ast.Attribute(ast.Name(variable), str(key)) | ast.Subscript(ast.Name(variable), ast.Constant(str(key))):
             return Equality(variable, key, parsed.text_of(other))
     return None

@@ -1,10 +1,11 @@
 """An expression that a kind evaluates itself, with variables of its own."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from sitegen.compute.expressions import Compiled, compiled
+from sitegen.compute.expressions import Compiled, compiled, equalities
 from sitegen.compute.running import Names
 from sitegen.problems import Mistake, Place
 from sitegen.stats.numbers import Refusal
@@ -80,5 +81,16 @@ class BoundFormula:
         if not test or test.variable != variable:
             return None
         wanted = compiled(test.wanted)
-        is_known = set(wanted.names) <= self.names.keys() - {variable}
-        return (test.key, wanted.run(self.names)) if is_known else None
+        return (test.key, wanted.run(self.names)) if self._knows(wanted, variable) else None
+
+    def sought(self, variable: str) -> list[tuple[str, object, bool]]:
+        found = []
+        for test, is_wanted in equalities(self.expression.parsed):
+            other = compiled(test.wanted)
+            if test.variable == variable and self._knows(other, variable):
+                with suppress(Mistake, Refusal):  # it may stand in a branch that no row takes
+                    found.append((test.key, other.run(self.names), is_wanted))
+        return found
+
+    def _knows(self, expression: Compiled, but: str) -> bool:
+        return set(expression.names) <= self.names.keys() - {but}

@@ -141,7 +141,7 @@ class Binder:
             return self._open_file(Scalar(node.place, name))
         if demand.base in (str, Literal):
             words = self._words(node, demand)
-            self.ingredients.append(Ingredient(path, words))
+            self.ingredients.append(Ingredient(path, "…" if Role.FILTER in demand.notes else words))
             return convert(words, annotation)
         if demand.base is Format:
             return read_format(as_scalar(node))

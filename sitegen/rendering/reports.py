@@ -10,7 +10,7 @@ from sitegen.model.article import Article, Each
 from sitegen.model.page import Page
 from sitegen.model.results import Prose
 from sitegen.model.slots import OPEN, Expression, Flow, Math
-from sitegen.rendering.markup import folded, plain, without_tags
+from sitegen.rendering.markup import plain, without_tags
 from sitegen.rendering.tex import plain_text
 
 _VALUE = OPEN  # stands for the report's own value
@@ -19,7 +19,7 @@ _SEPARATORS = " :;,·|/–—-"
 
 def render_list_of_reports(page: Page, article: Article, each: Each, reports: Mapping[str, Any]) -> None:
     """`reports` has each one's value under its slug."""
-    page.reports = sorted(reports, key=lambda slug: _rank(reports[slug]))
+    page.reports = list(reports)
     noun = _noun(each)
     page.title = plain(Prose(each.title.phrase)) if each.title else _title(_wording(article.title, each), noun, page)
     if each.description:
@@ -28,14 +28,6 @@ def render_list_of_reports(page: Page, article: Article, each: Each, reports: Ma
         page.description = _for_each(_wording(article.description, each) or "", noun)
     page.title_html = escape(page.title)
     page.description_html = escape(page.description)
-
-
-def _rank(value: Any) -> tuple[bool, bool, Any]:
-    """Numbers and dates by size. Text goes as in an index: É is beside E, and "Week 2" is before "Week 10"."""
-    if not isinstance(value, str):
-        return value is None, False, value
-    pieces = re.split("([0-9]{1,100})", folded(value))
-    return False, True, [int(piece) if i % 2 else piece for i, piece in enumerate(pieces)]
 
 
 def _noun(each: Each) -> str:

@@ -116,6 +116,9 @@ class Column(Many, Listing):
     @cached_property
     def levels(self) -> tuple[list[Any], NDArray[np.intp]]:
         """The distinct items in order of first appearance, and each row's position among them."""
+        origin = self.array.origin
+        if origin and origin.column and origin.ungroupable:
+            raise Mistake(origin.ungroupable.message, origin.ungroupable.place)
         codes, firsts = numbered_together(self.array.likeness())
         appearance = np.argsort(firsts)
         positions: dict[Any, int] = {}

@@ -9,6 +9,7 @@ from datetime import date
 from fractions import Fraction
 from functools import cmp_to_key
 from typing import Any
+from unicodedata import normalize
 
 from sitegen.problems import Mistake
 from sitegen.stats.numbers import Approx, certain_sign
@@ -62,7 +63,7 @@ def _says(text: str, value: object) -> bool:
     if isinstance(text, CellText):
         if isinstance(value, Code | Setting) and not text.is_unclear and not text.isdecimal():
             return False  # a column of names may hold both `101` and `B2`
-    elif isinstance(value, _NUMBERS):
+    elif isinstance(value, _NUMBERS) and not stamp(text):
         return any(certain_sign(value, number) == 0 for number in numbers_in(text))
     elif not text or (isinstance(value, date) and not any(map(str.isdigit, text)) and not orders.month_name(text)):
         return False
@@ -71,7 +72,7 @@ def _says(text: str, value: object) -> bool:
 
 def folded(text: str) -> str:
     """A name without what people type carelessly: letter case, spaces, and a full stop or a comma at its end."""
-    return " ".join(text.casefold().split()).rstrip(".,; ")
+    return " ".join(normalize("NFKC", text).casefold().split()).rstrip(".,; ")
 
 
 def comparable(left: Any, right: Any) -> tuple[Any, Any]:
@@ -89,6 +90,8 @@ def _number(value: object) -> Any:
     is_code = isinstance(value, CellText) and value.isdecimal() and not value.doubt
     if isinstance(value, str) and (is_code or type(value) is str) and len(numbers := numbers_in(value)) == 1:
         return numbers.pop()
+    if type(value) is str and stamp(value):
+        raise Mistake(f"the date `{value}` is compared with a number; `types: {{COLUMN: date}}` reads numbers as dates")
     return as_number(value)
 
 
@@ -136,6 +139,14 @@ def ordering(test: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
         return test(*comparable(left, right))
 
     return apply
+
+
+def has_an_order(value: object) -> bool:
+    """Whether a value is a number, a time, or text such as `Jan` that has a place among its kind."""
+    if not isinstance(value, str):
+        return value is not None
+    order = known_of(value).order
+    return order is not None and order(value) is not None
 
 
 def in_order(values: Sequence[Any]) -> list[int]:

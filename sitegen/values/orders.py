@@ -90,7 +90,8 @@ def day_of_year(text: str) -> tuple[int, int] | None:
     """`15-Jan` or `Jan 15`."""
     found = _DAY_AND_MONTH.fullmatch(text)
     month = found and month_name(found[2] or found[3])
-    return (month, int(found[1] or found[4])) if found and month else None
+    day = int(found[1] or found[4]) if found else 0
+    return (month, day) if month and 0 < day <= 31 else None
 
 
 def period(text: str) -> tuple[int, int, str] | None:

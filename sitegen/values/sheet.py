@@ -1,15 +1,80 @@
-"""The rows of a data file, each of which remembers its line."""
+"""A table of named columns: those of a data file, a query or a simulation."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sitegen.problems import Mistake, Place, hint
-from sitegen.values.cells import Datum
+from sitegen.values.cells import known_of
 from sitegen.values.demands import needed
 from sitegen.values.origin import Origin
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
     from sitegen.values.columns import Column
+
+
+class Doubt(NamedTuple):
+    """That a row may be a total or a note."""
+
+    label: str  # the cell that names the row
+    message: str
+
+
+class OddRows(NamedTuple):
+    """The rows of a file that are not plainly data. Their text is fetched only when it is needed."""
+
+    doubts: Mapping[int, Callable[[], Doubt]] = {}  # by line
+    left_out: Callable[[], set[str]] = set  # the cells of the rows that were
+
+
+_NO_ODD_ROWS = OddRows()
+
+
+class Names(Sequence[str]):
+    """The names of columns. One may be asked for in any letter case, and with `_` for a space, where that is clear."""
+
+    def __init__(self, names: Sequence[str], others: Mapping[str, str] = {}) -> None:
+        self._names = dict.fromkeys(names)
+        self.others = others  # further names, each with the one that it stands for
+
+    def __getitem__(self, index: Any) -> Any:
+        return list(self._names)[index]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def find(self, name: str) -> str | None:
+        if name in self._names:
+            return name
+        for spelt in (_spaced, _plain):
+            meant = self._by_spelling[spelt].get(spelt(name), ())
+            if len(meant) == 1:
+                return min(meant)
+        return None
+
+    @cached_property
+    def _by_spelling(self) -> dict[Callable[[str], str], dict[str, set[str]]]:
+        found: dict[Callable[[str], str], dict[str, set[str]]] = {_spaced: {}, _plain: {}}
+        for written, name in {**self.others, **{name: name for name in self._names}}.items():
+            for spelt, meanings in found.items():
+                meanings.setdefault(spelt(written), set()).add(name)
+        return found
+
+
+def _spaced(name: str) -> str:
+    return " ".join(name.replace("_", " ").split())
+
+
+def _plain(name: str) -> str:
+    return _spaced(name).casefold().removeprefix("# ")
 
 
 class Sheet:
@@ -19,60 +84,73 @@ class Sheet:
         self,
         file: str,
         names: Sequence[str],
-        lines: Sequence[int],
-        read: Callable[[str], Sequence[Datum]],
-        has_file: bool = True,
+        length: int,
+        read: Callable[[str], "Column"],
+        origin: Origin | None = None,
+        odd_rows: OddRows = _NO_ODD_ROWS,
     ) -> None:
-        self.file = file
-        self.names = names
-        self.lines = lines
-        self.has_file = has_file
+        self.file = file  # or whatever else messages call it
+        self.names = names if isinstance(names, Names) else Names(names)
+        self.origin = origin
+        self.odd_rows = odd_rows
+        self._length = length
         self._read = read
         self._columns: dict[str, Column] = {}
-        self._type_counts: dict[str, int] = {}
-        self._groups: dict[str, dict[Datum, Any]] = {}
-
-    def __len__(self) -> int:
-        return len(self.lines)
-
-    def place(self, row: int) -> Place:
-        return Place(self.file, int(self.lines[row]))
+        self._groups: dict[str, dict[Any, Any]] = {}
+        self._is_plain: dict[str, bool] = {}
 
     @staticmethod
     def of(name: str, columns: Mapping[str, "Column"]) -> "Sheet":
         """A table with no file behind it."""
         length = len(next(iter(columns.values()), ()))
-        return Sheet(name, list(columns), range(length), columns.__getitem__, has_file=False)
+        return Sheet(name, list(columns), length, lambda title: columns[title].named(title))
 
     @staticmethod
     def demanded(value: object) -> "Sheet":
-        if not isinstance(sheet := getattr(value, "sheet", None), Sheet):
+        sheet = getattr(value, "sheet", None)
+        if not isinstance(sheet, Sheet):
             raise needed("the name of a `data`, `query` or `simulate` block", value)
         return sheet
 
+    def __len__(self) -> int:
+        return self._length
+
+    def place(self, row: int) -> Place | None:
+        return self.origin.place(row) if self.origin else None
+
     def column(self, name: str) -> "Column":
-        from sitegen.values.columns import Column
+        own = self.names.find(name)
+        if own is None:
+            raise Mistake(f"{self.file} has no column `{name}`{hint(name, self.names)}")
+        if own not in self._columns:
+            self._columns[own] = self._read(own)
+        return self._columns[own]
 
-        if name not in self._columns:
-            if name not in self.names:
-                raise Mistake(f"{self.file} has no column `{name}`{hint(name, self.names)}")
-            origin = Origin(self.file, self.lines, name) if self.has_file else None
-            self._columns[name] = Column.of(self._read(name)).named(name, origin)
-        return self._columns[name]
-
-    def groups(self, name: str) -> dict[Datum, Any]:
+    def groups(self, name: str) -> dict[Any, Any]:
         """The rows that hold each value of a column, in order of first appearance."""
         if name not in self._groups:
             self._groups[name] = self.column(name).groups()
         return self._groups[name]
 
-    def is_of_one_type(self, name: str) -> bool:
-        if name not in self._type_counts:
-            self._type_counts[name] = len(set(map(type, self.groups(name))))
-        return self._type_counts[name] == 1
+    def is_plain(self, name: str) -> bool:
+        """Whether a column's cells are all of one type, and beyond doubt."""
+        if name not in self._is_plain:
+            origin = self.column(name).array.origin
+            values = () if origin and origin.ungroupable else self.groups(name)
+            is_clear = not any(known_of(value).doubt for value in values)
+            self._is_plain[name] = is_clear and len(set(map(type, values))) == 1
+        return self._is_plain[name]
 
-    def only(self, rows: Sequence[int]) -> "Sheet":
+    def only(self, rows: "ArrayLike") -> "Sheet":
         import numpy as np
 
-        lines: Any = np.asarray(self.lines)[np.asarray(rows, np.intp)]
-        return Sheet(self.file, self.names, lines, lambda name: self.column(name).take(rows), self.has_file)
+        kept = np.asarray(rows, np.intp)
+        origin = self.origin and self.origin._replace(lines=self.origin.lines[kept])
+        return Sheet(self.file, self.names, len(kept), lambda name: self.column(name).take(kept), origin, self.odd_rows)
+
+    def doubts(self) -> Iterator[tuple[Place, Doubt]]:
+        doubts = self.odd_rows.doubts
+        if doubts and self.origin:
+            for row, line in enumerate(self.origin.lines.tolist()):
+                if line in doubts:
+                    yield self.origin.place(row), doubts[line]()

@@ -6,10 +6,11 @@ import pytest
 from sitegen.blocks import Mistake, Sheet, Undefined, compare
 from sitegen.blocks._observations import Observations
 from sitegen.blocks._tallies import Columns
-from sitegen.problems import Failure, Place
+from sitegen.problems import Failure
 from sitegen.rendering.figures import draw
 from sitegen.stats.priors import die, fixed, jeffreys, mix, uniform
-from sitegen.values.cells import CellText
+from sitegen.values.columns import Column
+from sitegen.values.origin import Origin
 
 
 def block(counts, **parameters):
@@ -21,10 +22,10 @@ def from_rows(*rows):
     names = ["variant", "orders", "visitors"][: len(rows[0])]
 
     def read(name):
-        cells = enumerate((row[names.index(name)] for row in rows), 2)
-        return [CellText(x, Place("ab.csv", line), name) if isinstance(x, str) else x for line, x in cells]
+        return Column.of(row[names.index(name)] for row in rows).named(name, origin._replace(column=name))
 
-    sheet = Sheet("ab.csv", names, range(2, len(rows) + 2), read)
+    origin = Origin("ab.csv", range(2, len(rows) + 2))
+    sheet = Sheet("ab.csv", names, len(rows), read, origin)
     columns = Columns(**dict(zip(["group", "successes", "trials"], names, strict=False)))
     return compare.compute(compare.Given(data=sheet, columns=columns))
 

@@ -32,7 +32,7 @@ def test_text_in_a_column_of_dates_is_not_compared_as_text(site):
 
 
 @pytest.mark.parametrize(
-    ("extra", "words"), [('where: row.country == "DK"\n', "no row"), ("where: row.contry == 1\n", "`country`")]
+    ("extra", "words"), [('where: row.country == "no"\n', "no row"), ("where: row.contry == 1\n", "`country`")]
 )
 def test_mistakes_in_where(site, extra, words):
     problems = site.problems(with_data("", extra))
@@ -93,7 +93,7 @@ def test_a_year_names_a_report_without_a_separator(site):
 
 
 @pytest.mark.parametrize(
-    ("row", "words"), [(",no,1,1,", "content/d.csv:5: `NO` and `no`"), (",,1,1,", "content/d.csv:5: the cell")]
+    ("row", "words"), [(",no,1,1,", "`NO` and `no` differ"), (",,1,1,", "content/d.csv:5: the cell")]
 )
 def test_values_that_cannot_name_a_page(site, row, words):
     assert words in site.problems({"content/d.csv": CSV + row + "\n", "content/a.md": REPORT})

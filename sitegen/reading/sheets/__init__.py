@@ -1,45 +1,62 @@
 """Data files as people and spreadsheets save them. docs/data-files.md gives the rules.
 
-`delimited` and `workbook` give rows of text, `finding` finds the table among them, and `columns` reads its cells.
+`delimited` and `workbook` make a `grid` of text. `finding` finds the table in it, with `heading`, `footing` and
+`summaries`. `joining` puts the tables of several files end to end, and `columns` gives each column its type.
 """
 
-from functools import cache
+from collections.abc import Iterable
 
 from sitegen.problems import Mistake, Place
-from sitegen.reading.sheets.columns import read_column
-from sitegen.reading.sheets.delimited import delimited_rows
-from sitegen.reading.sheets.finding import find_table
-from sitegen.reading.sheets.grid import Grid
-from sitegen.reading.sheets.numerals import decimal_marks
-from sitegen.values.cells import Datum
+from sitegen.reading.sheets.delimited import delimited_grid
+from sitegen.reading.sheets.encoding import as_utf8
+from sitegen.reading.sheets.grid import require_within_limits
+from sitegen.reading.sheets.joining import Joined
+from sitegen.reading.sheets.parts import Part, part_in
+from sitegen.values.choices import NO_CHOICES, Choices
 from sitegen.values.sheet import Sheet
 
-LARGEST_FILE_MB = 100
-_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+LARGEST_FILE_MB = 2000
+_ZIP = b"PK\x03\x04"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_PARQUET = b"PAR1"
 
 
-def read_sheet(content: bytes, file: str, sheet: str | None = None) -> Sheet:
-    """The table in a CSV, TSV or xlsx file. The content says which it is, since exports are often misnamed."""
-    if len(content) > LARGEST_FILE_MB * 10**6:
-        raise Mistake(f"the file is larger than the limit of {LARGEST_FILE_MB} MB; sum it up first", Place(file))
+def read_sheet(content: bytes, file: str, sheet: str | None = None, choices: Choices = NO_CHOICES) -> Sheet:
+    return read_files(file, [(file, content)], sheet, choices).sheet()
+
+
+def read_files(name: str, files: Iterable[tuple[str, bytes]], sheet: str | None, choices: Choices) -> Joined:
+    """`name` stands for all the files, each of which comes as its path and its content."""
+    parts = []
+    size = rows = 0
+    for file, content in files:
+        size += len(content)
+        require_modest(file, size)
+        parts.append(_part(content, file, sheet, choices))
+        rows += len(parts[-1].lines)
+        require_within_limits(file, rows=rows)
+    return Joined(name, parts, choices)
+
+
+def require_modest(file: str, size: int) -> None:
+    if size > LARGEST_FILE_MB * 10**6:
+        raise Mistake(f"the data is larger than the limit of {LARGEST_FILE_MB:,} MB; sum it up first", Place(file))
+
+
+def _part(content: bytes, file: str, sheet: str | None, choices: Choices) -> Part:
+    """The content says which format it has, since exports are often misnamed."""
     if content.startswith(_OLD_OFFICE):
         raise Mistake("this is an old or password-protected workbook; save it as a plain xlsx or CSV", Place(file))
     if content.startswith(_ZIP):
-        from sitegen.reading.sheets.workbook import workbook_rows
+        from sitegen.reading.sheets.workbook import workbook_grid
 
-        return _as_sheet(find_table(workbook_rows(content, file, sheet), file), separator="")
+        return part_in(workbook_grid(content, file, sheet), choices)
     if sheet is not None:
         raise Mistake(f"{file} is not a workbook, so it has no sheets; remove `sheet`", parameter="sheet")
-    rows, separator = delimited_rows(content, file)
-    return _as_sheet(find_table(rows, file), separator)
+    if file.lower().endswith(".parquet") or (content.startswith(_PARQUET) and content.endswith(_PARQUET)):
+        from sitegen.reading.sheets.parquet import parquet_part
 
-
-def _as_sheet(grid: Grid, separator: str) -> Sheet:
-    @cache
-    def marks_in_file() -> set[str]:
-        return decimal_marks(grid.sample())
-
-    def read(name: str) -> list[Datum]:
-        return read_column(grid.cells(name), name, grid.header, separator, marks_in_file)
-
-    return Sheet(grid.header.file, grid.names(), grid.lines, read)
+        if choices.header is not None or choices.skip:
+            raise Mistake(f"every row of {file} is data, so it takes no `header` or `skip`; use `where`")
+        return parquet_part(content, file)
+    return part_in(delimited_grid(as_utf8(content, file, choices.encoding), file), choices)

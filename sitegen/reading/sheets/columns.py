@@ -1,104 +1,96 @@
-"""A column's text as numbers, dates and words. One cell's spelling often settles how another is meant."""
+"""Which type a column has. All of its cells decide that together, unless the author has."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
-from itertools import islice
-from typing import TypeAlias
+from collections import Counter
+from collections.abc import Callable
+from datetime import date, timedelta
 
-from sitegen.problems import Place
-from sitegen.reading.sheets.dates import read_dates
-from sitegen.reading.sheets.grid import POINT, tidy
-from sitegen.reading.sheets.numerals import LARGEST_EXPONENT, MOST_DIGITS, Numeral, decimal_marks, numeral, scaled
-from sitegen.values.cells import Datum, TrueLetter, doubtful
+import numpy as np
 
-_CODE = re.compile("0[0-9]+")
-_BARE = re.compile(rf"(-?(?:0|[1-9][0-9]{{0,39}}))(?:[.{POINT}]([0-9]{{1,40}}))?")
-_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0_]+[!?])|Err:[0-9]+|#{3,}")
+from sitegen.reading.sheets.cells import Cells, Others, Typed
+from sitegen.reading.sheets.kinds import Kind, kind_of
+from sitegen.reading.sheets.moments import read_moments
+from sitegen.reading.sheets.numbers import groups_of, read_numbers
+from sitegen.reading.sheets.words import read_truths, read_words
+from sitegen.values.dates import Month, dates_in
 
-MarksInFile: TypeAlias = Callable[[], set[str]]
-
-
-class _Doubt(str):
-    """Why a cell that looks like a number or a date cannot be read as one."""
-
-
-def read_column(cells: list[str], name: str, header: Place, separator: str, marks_in_file: MarksInFile) -> list[Datum]:
-    meanings = _bare_numbers(cells, separator, marks_in_file)
-    if meanings is None:
-        texts = {cell: tidy(cell) for cell in cells}
-        read = dict(_readings(dict.fromkeys(texts.values()), separator, marks_in_file))
-        meanings = {}
-        for cell, text in texts.items():
-            meaning = read[text] if text in read else text.replace(POINT, ".")
-            meanings[cell] = doubtful(text, meaning) if isinstance(meaning, _Doubt) else meaning
-        if {"t", "f"} <= (letters := {text.lower() for text in texts.values()}) and "h" not in letters:
-            meanings |= {cell: TrueLetter(text) for cell, text in texts.items() if text.lower() == "t"}
-    return list(map(meanings.__getitem__, cells))
+_CODE = re.compile(r"0[01]+|\+[01]{8,15}|\+[01]{1,3}( [01]{3}){3,4}")
+_OF_PHONES = re.compile(r"(?i)phone|^tel(efon)?\b|^fax")
+_OF_VERSIONS = re.compile(r"(?i)(?<![a-z])(version|ver|release|firmware|section|clause)s?$")
+_TWO_PARTS = re.compile(r"[01]+(\.[01]+)?")
+_THREE_PARTS = re.compile(r"[01]+(\.[01]{1,2}){2}")
+_MONTH_WITH_A_POINT = re.compile(r"[01]1\.1111")
+_SPREADSHEET_ZERO = date(1899, 12, 30)
+_JUDGED = 2000  # shapes; a column with more, most of them words, is text
 
 
-def _bare_numbers(cells: list[str], separator: str, marks_in_file: MarksInFile) -> dict[str, Datum] | None:
-    """The quick way through a column that a program wrote."""
-    meanings: dict[str, Datum] = dict.fromkeys(cells, "")
-    for cell in filter(None, meanings):
-        if not (bare := _BARE.fullmatch(cell)):
-            return None
-        whole, decimals = bare.groups()
-        meanings[cell] = scaled(int(whole + decimals), -len(decimals)) if decimals else int(whole)
-    with_point = list(islice((cell for cell in meanings if "." in cell), 20))
-    if with_point and separator == ";":  # where points more often separate thousands
+def read_column(cells: Cells, mark_in_file: Callable[[], str | None]) -> Typed:
+    declared = dict(cells.choices.types).get(cells.name, "")
+    match declared or _type_of(cells):
+        case "number":
+            return read_numbers(cells, mark_in_file)
+        case "date" if Kind.NUMBER in cells.kinds and Kind.DATE not in cells.kinds:
+            return _read_numbered_days(cells)
+        case "date":
+            return read_moments(cells, is_declared=bool(declared)) or read_words(cells)
+        case "truth":
+            return read_truths(cells)
+        case "version":
+            return read_words(cells, "version")
+    return read_words(cells, declared)
+
+
+def _type_of(cells: Cells) -> str:
+    """That of the commonest kind of value, unless the column has more different words than such values."""
+    if cells.are_plain_numbers:
+        return "number"
+    shapes = cells.shapes
+    if len(shapes.texts) > _JUDGED and sum(kind_of(text) is Kind.WORD for text in shapes.texts[:_JUDGED]) > _JUDGED / 2:
+        return "text"
+    counts: Counter[Kind] = Counter()
+    for kind, shape, count in zip(cells.kinds, shapes.texts, shapes.counts(), strict=True):
+        is_one_word = kind is Kind.WORD and "0" not in shape and "1" not in shape
+        counts[kind] += 1 if is_one_word else count
+    kind = max((Kind.NUMBER, Kind.DATE, Kind.TRUTH), key=counts.__getitem__)
+    if kind is Kind.NUMBER and counts[kind] and (lookalike := _lookalike(cells)):
+        return lookalike
+    if not counts[kind] or counts[kind] < counts[Kind.WORD] + counts[Kind.CLOCK]:
+        return "text"
+    return "text" if kind is Kind.TRUTH and counts[Kind.WORD] else kind.value
+
+
+def _lookalike(cells: Cells) -> str:
+    """The type of a column whose numbers are no amounts."""
+    groups = groups_of(cells)
+    shapes = [group.shape for group in groups]
+    has_negatives = any(group.numeral.negative for group in groups)
+    if any(_CODE.fullmatch(shape) and not (has_negatives and shape[0] == "+") for shape in shapes):
+        return "text"
+    if _OF_PHONES.search(cells.name) and all(group.numeral.length > 6 and "," not in group.shape for group in groups):
+        return "text"
+    if any("." in shape for shape in shapes) and all(map(_TWO_PARTS.fullmatch, shapes)):
+        with_three_parts = np.count_nonzero(cells.shapes.where(_THREE_PARTS.fullmatch))
+        if _OF_VERSIONS.search(cells.name) or (with_three_parts > 1 and 10 * with_three_parts > len(cells)):
+            return "version"
+    if all(map(_MONTH_WITH_A_POINT.fullmatch, shapes)) and any(shape[0] == "0" for shape in shapes):
+        return "date"
+    return ""
+
+
+def _read_numbered_days(cells: Cells) -> Typed:
+    """Dates that look like numbers: `20270131`, `202701`, `01.2027`, or a spreadsheet's count of days."""
+    texts = cells.texts()
+    values: list[object] = [None if text in cells.choices.missing else _numbered_day(text) for text in texts.texts]
+    others = Others(cells)
+    others.read(np.flatnonzero(np.array([value is not None for value in values])[texts.codes]))
+    return Typed(others.beside(texts.codes, values), "months" if Month in map(type, values) else "dates")
+
+
+def _numbered_day(text: str) -> date | None:
+    if re.fullmatch("[0-9]{5}", text):
+        return _SPREADSHEET_ZERO + timedelta(days=int(text))
+    spelt = re.sub(r"^([0-9]{4})([0-9]{2})([0-9]{2})?$", r"\1-\2-\3", text).removesuffix("-")
+    found = dates_in(spelt.replace(".", "/"))
+    if len(found) != 1:
         return None
-    if with_point and _decimal_mark(".", decimal_marks(with_point), separator, marks_in_file) != ".":
-        return None
-    return meanings
-
-
-def _readings(texts: Collection[str], separator: str, marks_in_file: MarksInFile) -> Iterator[tuple[str, Datum]]:
-    has_codes = any(map(_CODE.fullmatch, texts))
-    numerals = {text: found for text in texts if not (has_codes and text.isdigit()) and (found := numeral(text))}
-    marks = {mark for found in numerals.values() if len(found.by_mark) == 1 for mark in found.by_mark}
-    units = {found.unit for found in numerals.values()} - {""}
-    # Beside a bare 700, a 1.200 is not made a decimal on the word of another column, which may hold versions or weeks.
-    might_be_counts = separator == ";" and not marks and any(text.isdigit() for text in numerals)
-    for text, found in numerals.items():
-        mark: str | None = next(iter(found.by_mark))
-        if found.is_ambiguous and might_be_counts and "." in text and marks_in_file() != {","}:
-            mark = None
-        elif found.is_ambiguous:
-            mark = _decimal_mark("," if "," in text or "，" in text else ".", marks, separator, marks_in_file)
-        yield text, _number(found, mark, units)
-    for text, days in read_dates(text for text in texts if text not in numerals).items():
-        if len(days) == 1:
-            yield text, days.pop()
-        elif days:
-            yield text, _Doubt(f"it could be {' or '.join(map(str, sorted(days)))}; write it in that form")
-        else:
-            yield text, _Doubt("there is no such day or time")
-    for text in filter(_SPREADSHEET_ERROR.fullmatch, texts):
-        yield text, _Doubt("that is a spreadsheet's error; mend its formula")
-
-
-def _decimal_mark(written: str, marks_in_column: set[str], separator: str, marks_in_file: MarksInFile) -> str | None:
-    """The decimal mark by which to read 1.234 or 1,234, if the column, the file or its separator tells."""
-    marks = marks_in_column or marks_in_file()
-    if separator == ",":
-        # Here 1.234 is almost always a decimal, so a stray 2,5 raises a doubt but does not overturn that.
-        if "," not in marks:
-            return "."
-        return "," if written == "," and marks_in_column == {","} else None
-    return next(iter(marks)) if len(marks) == 1 else None
-
-
-def _number(found: Numeral, mark: str | None, units: set[str]) -> Datum:
-    if not found.is_within_limits:
-        return _Doubt(f"a number has at most {MOST_DIGITS} digits and an exponent up to {LARGEST_EXPONENT}")
-    if mark is None:
-        whole, decimals = min(found.by_mark.values(), key=lambda digits: len(digits[0]))
-        return _Doubt(
-            f"its mark could separate thousands or decimals; write `{whole}{decimals}` or `{whole}.{decimals}0`"
-        )
-    if found.unit and len(units) > 1:
-        return _Doubt(f"the column mixes {' and '.join(f'`{unit}`' for unit in sorted(units))}; use one unit")
-    value = found.value(mark)
-    if "%" in units and not found.unit and not -1 < value < 1:
-        return _Doubt("other cells of the column have a percent sign; add one here")
-    return value
+    return Month.of(found[0].year, found[0].month, text) if isinstance(found[0], Month) else found[0]

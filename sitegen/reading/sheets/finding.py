@@ -1,122 +1,205 @@
-"""Finding the table among a file's rows: under its titles, and above its totals and notes."""
+"""Finding the table among a file's rows. Each row is data, or is left out for a reason, or is in doubt."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
-from statistics import median_high
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
 
 from sitegen.problems import Mistake, Place
-from sitegen.reading.sheets.grid import Grid, Row, filled, tidy
-from sitegen.reading.sheets.numerals import is_number
-from sitegen.reading.sheets.totals import is_total, refuse_total_on_top
+from sitegen.reading.sheets.footing import MOST_NOTES, Finding, Footing
+from sitegen.reading.sheets.grid import Grid, Ints, shape_of, shown
+from sitegen.reading.sheets.heading import MOST_TITLES, SAMPLE, find_heading, is_set_apart, two_tables
+from sitegen.reading.sheets.kinds import Kind, Profile, Row
+from sitegen.reading.sheets.phrases import COMMENT, PARTICULAR, PRINTOUT
+from sitegen.reading.sheets.summaries import Summaries, name_of
+from sitegen.values.choices import Choices
 
-_MARGIN = 40  # rows at each end that may be titles or notes
-_BATCH = 500
-_YEAR = re.compile("(19|20)[0-9]{2}")
-_NOTE = re.compile(r"(sources?|notes?|n\.?b\.?|quelle|kilde|källa|fuente) ?:|#[ #]|```|©", re.IGNORECASE)
-_LONE_NOTE = re.compile(r"[*†‡¹]|\([0-9]+ rows?\b|(source|note|generated|exported|downloaded)s?\b.", re.IGNORECASE)
-_MISSING = {"", "-", "–", "—", ".", "?", "na", "n/a", "#n/a", "nan", "none", "null"}
-
-
-def find_table(all_rows: Iterator[Row], file: str) -> Grid:
-    rows = (row for row in all_rows if row[1] and (row[1][0][:1].isalnum() or filled(row[1])))
-    start = list(islice(rows, 2 * _MARGIN))
-    if not start:
-        raise Mistake("the file is empty", Place(file))
-    at = _header_index(start)
-    line, titles = start[at]
-    grid = Grid(Place(file, line), titles)
-    if all(map(_is_value, filled(titles))):
-        raise Mistake("the first row holds numbers; add a row of column names above it", grid.header)
-    first = start[at + 1 :]
-    _refuse_units(first, file)
-    held: list[Row] = []
-    body = chain(first, rows)
-    while more := list(islice(body, _BATCH)):
-        held += more
-        grid.extend(_fitted(held[:-_MARGIN], grid, first))
-        del held[:-_MARGIN]
-    last = _fitted(_without_notes(held, grid), grid, first)
-    grid.extend(last[:-1])
-    if last and not is_total(last[-1], grid):
-        grid.extend(last[-1:])
-    if not grid.lines:
-        raise Mistake("the file has no rows under its column names", grid.header)
-    refuse_total_on_top(first[0], grid)
-    return grid
+_MOST_GAPS = 200
 
 
-def _header_index(rows: Sequence[Row]) -> int:
-    """The first row, unless a later one has names for the rows below it and only titles above it."""
-    words = [filled(cells) for _, cells in rows]
-    for at in range(min(_MARGIN, len(rows) - 2), 0, -1):
-        is_set_apart = rows[at][0] - rows[at - 1][0] > 1
-        numbers = sum(map(_is_value, words[at]))
-        if (
-            numbers < (len(words[at]) if is_set_apart else 1)
-            and all(_is_title(cells, len(words[at]), is_set_apart) for _, cells in rows[:at])
-            and median_high(map(len, words[at + 1 :])) > 1
-        ):
-            return at
-    return 0
+class Found:
+    """The table in a grid."""
+
+    def __init__(self, grid: Grid, choices: Choices) -> None:
+        self.grid = grid
+        self._choices = choices
+        self._kept = _matcher(choices.keep)
+        self.left_out: dict[int, str] = {}  # the reason for each row of the grid that is neither empty nor data
+        self.doubts: dict[int, str] = {}
+        self.rows = self._filled_rows()  # of the grid; in the end, those of data
+        if not len(self.rows):
+            raise Mistake("the file is empty", Place(grid.file))
+        self._filled = self.rows
+        self._leave_out(self._skipped())
+        self._find_heading()
+        self._leave_out(self._between_rows())
+        self._leave_out(self._second_table())
+        self._leave_out(self._notes())
+        self._leave_out(self._ragged())
+        self._leave_out(Summaries(grid, self.rows, self.profile, self.heading.titles).findings())
+
+    @property
+    def place(self) -> Place:
+        return self.heading.rows[-1].place if self.heading.rows else Place(self.grid.file)
+
+    @cached_property
+    def titles(self) -> dict[int, str]:
+        """Of all columns but those with neither a name nor a value."""
+        return {
+            column: title or f"column {column + 1}"
+            for column, title in enumerate(self.heading.titles)
+            if title or (len(self.rows) and any(self.grid.shapes(column, self.rows).texts))
+        }
+
+    def _some(self, rows: Ints) -> list[Row]:
+        return [Row(self.grid, row) for row in rows.tolist()]
+
+    def _leave_out(self, findings: Iterator[Finding]) -> None:
+        gone = []
+        for row, reason, is_sure in findings:
+            if self._choices.keep and any(self._kept(shown(cell)) for cell in self.grid.row(row)):
+                continue
+            if is_sure:
+                self.left_out[row] = reason
+                gone.append(row)
+            else:
+                self.doubts.setdefault(row, reason)
+        if gone:
+            self.rows = np.delete(self.rows, np.searchsorted(self.rows, gone))
+
+    def _filled_rows(self) -> Ints:
+        empty = np.arange(len(self.grid))
+        is_filled = np.zeros(len(self.grid), bool)
+        column = 0
+        while len(empty):  # nearly all rows are settled by their first cell
+            is_filled[empty] = self.grid.shapes(column, empty).where(bool)
+            column += 1
+            empty = empty[~is_filled[empty] & (self.grid.widths[empty] > column)]
+        return np.flatnonzero(is_filled)
+
+    def _skipped(self) -> Iterator[Finding]:
+        if self._choices.skip:
+            is_named = _matcher(self._choices.skip)
+            columns = range(int(self.grid.widths.max()))
+            hits = sum(self.grid.texts(at, self.rows).where(lambda text: is_named(shown(text))) for at in columns)
+            yield from (Finding(row, "named in `skip`") for row in self.rows[np.flatnonzero(hits)].tolist())
+
+    def _find_heading(self) -> None:
+        lines = self._choices.header
+        start = np.searchsorted(self.grid.lines[self.rows], lines[0]) if lines else 0
+        first = self._some(self.rows[start : start + MOST_TITLES + SAMPLE])
+        if not first:
+            raise Mistake(f"{self.grid.file} has no names there", parameter="header")
+        self.heading = find_heading(first, lines)
+        named = [row.index for row in self.heading.rows]
+        end = np.searchsorted(self.rows, max(named, default=-1), "right")
+        self.left_out |= {row: "above the column names" for row in self.rows[:end].tolist() if row not in named}
+        self.rows = self.rows[end:]
+        # The rows before the first gap show best what the table is like, since a second table may follow it.
+        sample = self._some(self.rows[: 2 * SAMPLE])
+        gap = next((at for at, pair in enumerate(pairwise(sample), 1) if self._is_a_break(*pair)), len(sample))
+        self.profile = Profile(sample[:gap] if gap > 1 else sample)
+
+    def _is_a_break(self, previous: Row, row: Row) -> bool:
+        return is_set_apart(row, previous) and self._are_gaps_rare and not any(k.is_value for k in row.kinds.values())
+
+    @cached_property
+    def _are_gaps_rare(self) -> bool:
+        gaps = np.diff(self.rows) > 1
+        return not (len(gaps) > 1 and gaps[: 2 * SAMPLE].all())
+
+    @cached_property
+    def _width(self) -> int:
+        return max(sum(map(bool, self.heading.titles)), len(self.profile.typed) + len(self.profile.worded))
+
+    def _between_rows(self) -> Iterator[Finding]:
+        """What a program repeats on every page, and comments."""
+        names = [row.cells for row in self.heading.rows]
+        column = next((at for at, title in enumerate(self.heading.titles) if title), 0)
+        headed = {shape_of(row[column]) for row in self.heading.rows}
+        above = [self.grid.row(row) for row in list(self.left_out)[:5]] if self._width > 1 else []
+        headed |= {shape_of(cells[column]) for cells in above if cells[column:]}
+        shapes = self.grid.shapes(column, self.rows)
+        is_suspect = shapes.where(lambda text: (text and text in headed) or COMMENT.match(text) or PRINTOUT.match(text))
+        suspects = self.rows[is_suspect]
+        if len(suspects) > _MOST_GAPS and 2 * len(suspects) > len(self.rows):
+            return
+        for row in self._some(suspects):
+            if any(_without_blanks_at_end(cells) == _without_blanks_at_end(row.cells) for cells in names):
+                if self._width > 1 or self.profile.typed:
+                    yield Finding(row.index, "the column names again")
+            elif row.cells in above:
+                yield Finding(row.index, "a title again")
+            elif (all(map(COMMENT.match, row.filled)) and (self._width > 1 or self.profile.typed)) or (
+                row.is_comment and not self.profile.fitting(row) and len(row.cells) != len(names[-1] if names else [])
+            ):
+                yield Finding(row.index, "a comment or a ruled line")
+            elif row.is_lone and self._width > 1 and PRINTOUT.match(row.label):
+                yield Finding(row.index, "a count of rows or pages")
+
+    def _second_table(self) -> Iterator[Finding]:
+        """It begins after a gap, with names over the columns in which the first has values."""
+        starts = np.flatnonzero(np.diff(self.rows) > 1)[:_MOST_GAPS] + 1
+        for start in starts.tolist() if self._are_gaps_rare else ():
+            block = self._some(self.rows[start : start + SAMPLE])
+            at = next((at for at, row in enumerate(block[:3]) if not row.is_lone), len(block))
+            if at + 1 >= len(block) or not self._heads_another(block[at], Profile(block[at + 1 :])):
+                continue
+            if self._choices.header is None:
+                raise two_tables(self.place.line, block[at])
+            yield from (Finding(row, "in a second table") for row in self.rows[start:].tolist())
+            return
+
+    def _heads_another(self, row: Row, below: Profile) -> bool:
+        if any(kind.is_value for kind in row.kinds.values()) or any(map(self._kept, row.filled)) or name_of(row.label):
+            return False
+        if all(PARTICULAR.fullmatch(each.label) or each.is_lone for each in [row, *below.rows]):
+            return False
+        words = [row[column] for column in below.misfitting(row)]
+        is_a_known_word = any(row[column] in self.profile.cells(column) for column in below.misfitting(row))
+        is_followed = bool(below.fitting(below.rows[0])) and not row.label.endswith(":")
+        return is_followed and len(set(words)) == len(below.typed) and not is_a_known_word
+
+    def _notes(self) -> Iterator[Finding]:
+        if len(self.rows) > 1:
+            yield from Footing(self.profile, self._width, self._are_gaps_rare).notes(
+                self._some(self.rows[-MOST_NOTES:])
+            )
+
+    def _ragged(self) -> Iterator[Finding]:
+        """A row may be short or long only where that cannot put a cell in the wrong column."""
+        titles = self.heading.titles
+        named = max((at for at, title in enumerate(titles, 1) if title), default=len(titles))
+        widths = self.grid.widths[self.rows]
+        for width in np.unique(widths[widths != len(titles)]).tolist():
+            rows = self.rows[widths == width]
+            counts = f"has {width} cells, and line {self.place.line} names {named} columns"
+            if width > len(titles):
+                # A separator at the end of every row is harmless. In only some, it may be one too many in the middle.
+                last = named if width == widths[0] else named - 1
+                spilt = rows[self._holding(rows, range(last, width))]
+                if len(spilt):
+                    mend = "quote any cell that holds the separator, or leave the row out with `skip`"
+                    raise Mistake(f"this row {counts}; {mend}", self.grid.place(spilt[0]))
+            elif any(width <= column < named for column in self.profile.columns_of(Kind.NUMBER)):
+                has_numbers = self._holding(rows, self.profile.columns_of(Kind.NUMBER))
+                reason = f"{counts}, so its numbers could be in the wrong columns"
+                yield from (Finding(row, reason, is_sure=False) for row in rows[has_numbers].tolist())
+
+    def _holding(self, rows: Ints, columns: Sequence[int]) -> Ints:
+        holds = np.zeros(len(rows), bool)
+        for column in columns:
+            holds |= self.grid.shapes(column, rows).where(bool)
+        return holds
 
 
-def _is_title(cells: list[str], width: int, is_set_apart: bool) -> bool:
-    """Of a row above one with `width` names, from which an empty row may set it apart."""
-    words = filled(cells)
-    is_remark = ":" in words[0]
-    if len(words) >= width:
-        return is_remark and (is_set_apart or words[0].startswith("#"))
-    if len(words) == width - 1 and not tidy(cells[0]) and tidy(cells[-1]):  # R and pandas give row names no title
-        return False
-    return is_remark or is_set_apart or len(words) <= (width + 1) // 2
+def _without_blanks_at_end(cells: list[str]) -> str:
+    return "\0".join(cells).rstrip("\0")
 
 
-def _is_value(word: str) -> bool:
-    return is_number(word) and not _YEAR.fullmatch(word)
-
-
-def _refuse_units(rows: Sequence[Row], file: str) -> None:
-    if len(rows) > 1:
-        line, cells = rows[0]
-        pairs = [(tidy(cell), tidy(below)) for cell, below in zip(cells, rows[1][1], strict=False) if tidy(cell)]
-        units = [cell for cell, below in pairs if is_number(below) and not re.search("^#|[0-9]", cell)]
-        if len(units) == len(pairs) and len(cells) > 1 and any(unit.lower() not in _MISSING for unit in units):
-            raise Mistake("this row looks like units; move them into the column names, or delete it", Place(file, line))
-
-
-def _fitted(rows: list[Row], grid: Grid, first: Sequence[Row]) -> list[Row]:
-    """Every row as wide as the header, where that cannot put a cell in the wrong column."""
-    width = len(grid.titles)
-    return [row if len(row[1]) == width else _refitted(row, grid, first) for row in rows]
-
-
-def _refitted(row: Row, grid: Grid, first: Sequence[Row]) -> Row:
-    line, cells = row
-    width = len(grid.titles)
-    named = max(index for index, title in enumerate(grid.titles, 1) if title)
-    counts = f"this row has {len(cells)} cells, and line {grid.header.line} names {named} columns"
-    if len(cells) > width and (filled(cells[named:]) or (tidy(cells[named - 1]) and len(cells) != len(first[0][1]))):
-        raise Mistake(f"{counts}; quote any cell that holds the separator", Place(grid.header.file, line))
-    if len(cells) < named:
-        full = next((other[len(cells) : named] for _, other in first if len(other) >= named), [])
-        if any(map(is_number, filled(full))) and any(map(is_number, filled(cells))):
-            raise Mistake(f"{counts}; add a separator where a cell is blank", Place(grid.header.file, line))
-    return line, cells[:width] + [""] * (width - len(cells))
-
-
-def _without_notes(rows: list[Row], grid: Grid) -> list[Row]:
-    """A note is marked as one or set apart, and nothing but lone cells follows it."""
-    end = len(rows)
-    for index in range(len(rows) - 1, 0, -1):
-        line, cells = rows[index]
-        text, *others = filled(cells)
-        is_lone = not others and not is_number(text) and len(filled(grid.titles)) > 1
-        is_set_apart = line - rows[index - 1][0] > 1 and len(text.split()) > 2
-        if _NOTE.match(text) and (len(others) < len(filled(grid.titles)) - 1 or not others or end < len(rows)):
-            end = index
-        elif not is_lone:
-            break
-        elif is_set_apart or _LONE_NOTE.match(text):
-            end = index
-    return rows[:end]
+def _matcher(patterns: Sequence[str]) -> Callable[[str], object]:
+    """Whether a cell is one of these texts, in which `*` stands for anything."""
+    wholes = [re.escape(pattern.strip()).replace(r"\*", ".*") for pattern in patterns]
+    return re.compile("|".join(wholes) or "(?!)", re.DOTALL).fullmatch

@@ -1,28 +1,46 @@
-"""A table's cells as text, kept by column in little memory."""
+"""A file's cells as text. They stay in one buffer, and a column is worked on as arrays of places in it.
 
-from array import array
-from collections.abc import Sequence
-from typing import TypeAlias
+The *shape* of a cell is its text with every digit made a 1, but for a 0 that comes first. A million prices have a
+handful of shapes, so it is the shapes that are parsed, and the digits are then fetched for all cells at once.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeAlias
 from unicodedata import normalize
 
+import numpy as np
+from numpy.typing import NDArray
+
 from sitegen.problems import Mistake, Place
+from sitegen.values.numerals import POINT
 
-MOST_ROWS = 5_000_000
+MOST_ROWS = 20_000_000
 MOST_COLUMNS = 20_000
-MOST_CELLS = 20_000_000
-POINT = "\u2396"  # the decimal point of a workbook's own number, which unlike a typed `.` is beyond doubt
-_PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u200e\u200f\ufeff\x1a"
-_BETWEEN = "\0"
+MOST_CELLS = 250_000_000
+PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u200e\u200f\u2060\ufeff\x1a"
+SPARE = 96  # a cell of up to this many bytes is fetched whole, so a buffer ends in as many spare ones
+_WORD = 8
+_BATCH = 2**17
+_SAFE_DIGITS = 18  # as many as fit in 64 bits
+_FIRST_BYTES = np.tril(np.full((SPARE + 1, SPARE), 255, np.uint8), -1).view(np.uint64)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_NOT_A_FIRST_ZERO = re.compile(rb"[1-9]|(?<=[0-9])0")
 
-Row: TypeAlias = tuple[int, list[str]]  # its line and its cells
+Ints: TypeAlias = NDArray[Any]
 
 
 def tidy(cell: str) -> str:
-    return normalize("NFC", cell.strip(_PADDING))
+    return normalize("NFC", cell.strip(PADDING).replace("\xa0", " "))
 
 
-def filled(cells: Sequence[str]) -> list[str]:
-    return [text for text in map(tidy, cells) if text]
+def shown(cell: str) -> str:
+    return cell.replace(POINT, ".")
+
+
+def shape_of(cell: str) -> str:
+    return _NOT_A_FIRST_ZERO.sub(b"1", cell.encode()).decode()
 
 
 def require_within_limits(file: str, *, rows: int = 0, columns: int = 0, cells: int = 0) -> None:
@@ -37,43 +55,209 @@ def require_within_limits(file: str, *, rows: int = 0, columns: int = 0, cells: 
             )
 
 
+class Coded(NamedTuple):
+    """Many cells, as the texts among them and the number of each cell's text."""
+
+    codes: Ints
+    texts: list[str]
+
+    def take(self, rows: Ints) -> "Coded":
+        codes = self.codes.take(rows)
+        is_used = np.zeros(len(self.texts), bool)
+        is_used[codes] = True
+        renumbered = np.cumsum(is_used, dtype=np.int32) - 1
+        return Coded(renumbered.take(codes), [self.texts[code] for code in np.flatnonzero(is_used).tolist()])
+
+    def counts(self) -> list[int]:
+        return list(np.bincount(self.codes, minlength=len(self.texts)).tolist())
+
+    def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
+        holds = np.fromiter(map(bool, map(test, self.texts)), bool, len(self.texts))
+        return holds.take(self.codes) if holds.any() else np.zeros(len(self.codes), bool)
+
+    def positions(self) -> list[Ints]:
+        """The cells that hold each text."""
+        if len(self.texts) == 1:
+            return [np.arange(len(self.codes))]
+        small = self.codes.astype(np.min_scalar_type(len(self.texts)))  # which are sorted in linear time
+        return np.split(np.argsort(small, kind="stable"), np.cumsum(self.counts())[:-1])
+
+
 class Grid:
-    def __init__(self, header: Place, titles: Sequence[str]) -> None:
-        require_within_limits(header.file, columns=len(titles))
-        self.header = header
-        self.titles = [" ".join(tidy(title).replace(POINT, ".").split()) for title in titles]
-        self.lines = array("I")
-        self._columns: list[list[str]] = [[] for _ in titles]  # each string holds the cells of many rows
-        self._named: dict[str, list[int]] = {}
-        for index, title in enumerate(self.titles):
-            self._named.setdefault(title or f"column {index + 1}", []).append(index)
+    """Cell number i lies between `bounds[i]` and `bounds[i + 1]`, and row r begins with cell number `firsts[r]`."""
 
-    def extend(self, rows: Sequence[Row]) -> None:
-        """Add rows that are as wide as the header."""
-        if rows:
-            lines, cells = zip(*rows, strict=True)
-            self.lines.extend(lines)
-            require_within_limits(self.header.file, cells=len(self.lines) * len(self.titles))
-            for column, more in zip(self._columns, zip(*cells, strict=True), strict=True):
-                column.append(_BETWEEN.join(more))
+    def __init__(self, file: str, buffer: bytes, bounds: Ints, firsts: Ints, lines: Ints, separator: str) -> None:
+        self.file = file
+        self.lines = lines
+        self.widths = np.diff(firsts)
+        self.separator = separator  # none for a workbook, whose cells are not quoted either
+        self._buffer = buffer
+        self._bounds = bounds
+        self._firsts = firsts
+        self._shapes: dict[int, tuple[Ints, Coded]] = {}  # by column: of the rows that were last asked for
+        require_within_limits(file, rows=len(lines), columns=int(self.widths.max(initial=0)))
 
-    def names(self) -> list[str]:
-        """Of all columns but those with neither a name nor a value."""
-        return [
-            name
-            for name, (index, *_) in self._named.items()
-            if self.titles[index] or any(cells.strip(_BETWEEN + _PADDING) for cells in self._columns[index])
-        ]
+    @classmethod
+    def of(cls, file: str, rows: Iterable[Sequence[str]]) -> "Grid":
+        """From rows of text, one to a line, all of one width."""
+        lines = ["\0".join(row).encode() + b"\0" for row in rows]
+        buffer = b"".join([b"\0", *lines, bytes(SPARE)])
+        bounds = np.flatnonzero(np.frombuffer(buffer, np.uint8)[:-SPARE] == 0)
+        numbers = np.arange(len(lines) + 1)
+        width = lines[0].count(0) if lines else 0
+        return cls(file, buffer, bounds, numbers * width, numbers[1:], separator="")
 
-    def cells(self, name: str) -> list[str]:
-        index, *others = self._named[name]
-        if others:
-            raise Mistake(f"columns {index + 1} and {others[0] + 1} are both named `{name}`; rename one", self.header)
-        return self.cells_at(index)
+    def __len__(self) -> int:
+        return len(self.lines)
 
-    def cells_at(self, index: int) -> list[str]:
-        return _BETWEEN.join(self._columns[index]).split(_BETWEEN) if self.lines else []
+    def place(self, row: int) -> Place:
+        return Place(self.file, int(self.lines[row]))
 
-    def sample(self) -> set[str]:
-        """The first few hundred cells of every column."""
-        return {tidy(cell) for column in self._columns for cell in column[0].split(_BETWEEN)}
+    def row(self, row: int) -> list[str]:
+        bounds = self._bounds[self._firsts[row] : self._firsts[row + 1] + 1].tolist()
+        return [self._text(self._buffer[start + 1 : end]) for start, end in pairwise(bounds)]
+
+    def shapes(self, column: int, rows: Ints) -> Coded:
+        """`rows` rise. Finding the table and reading it ask for ever fewer, so the last answer is kept."""
+        known_rows, known = self._shapes.get(column, (None, None))
+        if known and known_rows is rows:
+            return known
+        positions = _positions(rows, known_rows) if known_rows is not None else None
+        shapes = known.take(positions) if known and positions is not None else self._coded(column, rows, as_shapes=True)
+        if 2 * len(rows) >= len(self):
+            self._shapes[column] = rows, shapes
+        return shapes
+
+    def texts(self, column: int, rows: Ints) -> Coded:
+        if column in self._shapes and not any("0" in text or "1" in text for text in self._shapes[column][1].texts):
+            return self.shapes(column, rows)
+        return self._coded(column, rows, as_shapes=False)
+
+    def digits(self, column: int, rows: Ints, shape: str) -> Callable[[int, int], Ints]:
+        """For cells of one shape: the numbers that their digits make between two places in that shape."""
+        starts, ends = self._spans(column, rows)
+        written = self._buffer[starts[0] : ends[0]]
+        offsets = (at for at, byte in enumerate(written) if byte in b"0123456789")
+        offset_of = {at: next(offsets) for at, sign in enumerate(shape) if sign in "01"}
+        values = self._fetched(starts, len(written))
+        values -= ord("0")
+
+        def number(places: Sequence[int]) -> Ints:
+            if len(places) > _SAFE_DIGITS:
+                high = number(places[:-_SAFE_DIGITS])
+                low = number(places[-_SAFE_DIGITS:])
+                return high.astype(object) * 10**_SAFE_DIGITS + low.astype(object) if high.any() else low
+            total: Ints = np.zeros(len(rows), np.int32 if len(places) < 10 else np.int64)
+            for at in places:
+                total *= 10
+                total += values[:, offset_of[at]] if at in offset_of else int(shape[at])
+            return total.astype(np.int64, copy=False)
+
+        return lambda start, end: number([at for at in range(start, end) if shape[at].isdecimal()])
+
+    def _spans(self, column: int, rows: Ints) -> tuple[Ints, Ints]:
+        """A row that ends before the column has a blank there."""
+        first, last = int(rows[0]), int(rows[-1]) + 1
+        width = int(self.widths[first])
+        if last - first == len(rows) and width > column and (self.widths[first:last] == width).all():
+            start, end = self._firsts[first] + column, self._firsts[last]
+            return self._bounds[start:end:width] + np.intp(1), self._bounds[start + 1 : end + 1 : width]
+        is_there = self.widths[rows] > column
+        cells = np.where(is_there, self._firsts[rows] + column, 0)
+        starts = self._bounds[cells].astype(np.intp) + 1
+        return starts, np.where(is_there, self._bounds[cells + 1], starts)
+
+    def _text(self, written: bytes) -> str:
+        text = tidy(written.decode())
+        if self.separator and text[-1:] == '"' and text[:-1].startswith(('"', '="')):
+            text = tidy(text.removeprefix("=")[1:-1].replace('""', '"'))
+            return text[2:-1] if text.startswith('="') and text.endswith('"') else text  # Excel's guard for `007`
+        return text
+
+    def _coded(self, column: int, rows: Ints, as_shapes: bool) -> Coded:
+        """Texts come in order of first appearance. One that is padded in two ways comes twice."""
+        codes = np.empty(len(rows), np.int32)
+        seen: dict[bytes, int] = {}
+        for at in range(0, len(rows), _BATCH):
+            local, texts = self._distinct(*self._spans(column, rows[at : at + _BATCH]), as_shapes)
+            codes[at : at + _BATCH] = np.array([seen.setdefault(text, len(seen)) for text in texts], np.int32).take(
+                local
+            )
+        return Coded(codes, list(map(self._text, seen)))
+
+    def _distinct(self, starts: Ints, ends: Ints, as_shapes: bool) -> tuple[Ints, Iterable[bytes]]:
+        lengths = ends - starts
+        if lengths.max() <= SPARE:
+            words = self._padded(starts, lengths)
+            if as_shapes:
+                _blur(words.view(np.uint8))
+            codes, firsts = first_appearances(_hashes(words))
+            if (words == words[firsts].take(codes, axis=0)).all():
+                return codes, words[firsts].view(f"S{words[0].nbytes}").ravel().tolist()
+        return np.arange(len(starts)), self._one_by_one(starts, ends, as_shapes)
+
+    def _one_by_one(self, starts: Ints, ends: Ints, as_shapes: bool) -> Iterator[bytes]:
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+            written = self._buffer[start:end]
+            yield _NOT_A_FIRST_ZERO.sub(b"1", written) if as_shapes else written
+
+    def _padded(self, starts: Ints, lengths: Ints) -> Ints:
+        """A row of words for each cell, filled out with zeros."""
+        count = max(1, -(-int(lengths.max()) // _WORD))
+        words = self._fetched(starts, count * _WORD).view(np.uint64)
+        words &= np.ascontiguousarray(_FIRST_BYTES[:, :count]).take(lengths, axis=0)
+        return words
+
+    def _fetched(self, starts: Ints, length: int) -> Ints:
+        """A row of so many bytes from each start."""
+        windows: Ints = np.ndarray(len(self._buffer) - length + 1, f"V{length}", self._buffer, strides=(1,))
+        return windows[starts].view(np.uint8).reshape(len(starts), length)
+
+
+def _positions(rows: Ints, among: Ints) -> Ints | None:
+    """Where rows stand among others, if they all do."""
+    if len(among) and among[-1] - among[0] + 1 == len(among):
+        return rows - among[0] if not len(rows) or (among[0] <= rows[0] and rows[-1] <= among[-1]) else None
+    positions = np.searchsorted(among, rows)
+    return positions if (among.take(positions, mode="clip") == rows).all() else None
+
+
+def first_appearances(keys: Ints) -> tuple[Ints, Ints]:
+    """A code for each 64-bit key, counted in order of first appearance, and where each code first appears."""
+    earliest = _earliest(keys.view(np.uint64), _MIXER)
+    firsts = np.flatnonzero(earliest == np.arange(len(keys), dtype=np.int32))
+    code_at = np.empty(len(keys), np.int32)
+    code_at[firsts] = np.arange(len(firsts))
+    return code_at.take(earliest), firsts
+
+
+def _earliest(keys: Ints, mixer: np.uint64) -> Ints:
+    """Where each key first appears. A hash table is quicker than sorting; keys that lose their slot get a new one."""
+    bits = max(8, len(keys).bit_length())
+    slots = ((keys * mixer) >> np.uint64(64 - bits)).view(np.int64)
+    table = np.full(2**bits, len(keys), np.int32)
+    np.minimum.at(table, slots, np.arange(len(keys), dtype=np.int32))
+    earliest = table.take(slots)
+    lost = np.flatnonzero(keys.take(earliest) != keys)
+    if len(lost):
+        earliest[lost] = lost[_earliest(keys[lost], np.uint64(int(mixer) * int(_MIXER) % 2**64))]
+    return earliest
+
+
+def _hashes(words: Ints) -> Ints:
+    hashes = words[:, 0].copy()
+    for more in words.T[1:]:
+        hashes *= _MIXER
+        hashes ^= hashes >> np.uint64(29)
+        hashes += more
+    return hashes
+
+
+def _blur(cells: Ints) -> None:
+    """Turn cells into their shapes."""
+    values = cells - np.uint8(ord("0"))
+    is_digit = values < 10
+    follows_digit = np.roll(is_digit, 1)
+    follows_digit[:, 0] = False
+    becomes_one = is_digit & (follows_digit | (values > 0))
+    cells -= (values - np.uint8(1)) * becomes_one

@@ -4,21 +4,26 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from sitegen.problems import Mistake, Place, hint
-from sitegen.reading.sheets.grid import POINT, Row, require_within_limits
+from sitegen.reading.sheets.grid import Grid
+from sitegen.values.numerals import POINT
 
 LARGEST_UNPACKED_MB = 300
-_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})([0-9]{1,20})["'][^<>]{0,200}(?<!/)>""")
+MOST_CELLS = 20_000_000
+# The address of a cell with something in it, or of a row whose cells have none of their own.
+_ADDRESS = re.compile(
+    rb"""\sr\s*=\s*["']([A-Za-z]{0,9})([0-9]{1,20})["'][^<>]{0,200}(?<!/)>"""
+    rb"""\s*<(?:\w+:)?(?:[vf]\b|is\b|c\b(?![^<>]{0,200}\sr\s*=))"""
+)
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 
 
-def workbook_rows(content: bytes, file: str, name: str | None) -> Iterator[Row]:
+def workbook_grid(content: bytes, file: str, name: str | None) -> Grid:
     try:
         _require_modest(content, file)
         sheet = _chosen(CalamineWorkbook.from_filelike(io.BytesIO(content)), file, name)
@@ -32,7 +37,7 @@ def workbook_rows(content: bytes, file: str, name: str | None) -> Iterator[Row]:
         if top < len(rows) and column < len(rows[top]) and isinstance(label := rows[top][column], str):
             for row in rows[top + 1 : bottom + 1]:
                 row[column] = label if any(cell != "" for cell in row) else ""
-    return ((line, list(map(_text, row))) for line, row in enumerate(rows, 1))
+    return Grid.of(file, (list(map(_text, row)) for row in rows))
 
 
 def _require_modest(content: bytes, file: str) -> None:
@@ -41,13 +46,14 @@ def _require_modest(content: bytes, file: str) -> None:
         if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED_MB * 10**6:
             raise Mistake(f"the workbook unpacks to more than the limit of {LARGEST_UNPACKED_MB} MB", Place(file))
         for part in archive.infolist():
-            columns, last_row = set(), 0
+            columns = set()
+            last_row = 0
             xml = archive.read(part)
             for address in _ADDRESS.finditer(xml) if b"sheetData" in xml else ():
                 columns.add(address[1])
                 last_row = max(last_row, int(address[2]))
-            width = max(map(_column_number, columns), default=0)
-            require_within_limits(file, rows=last_row, columns=width, cells=width * last_row)
+            if last_row * max([1, *map(_column_number, columns)]) > MOST_CELLS:
+                raise Mistake(f"a sheet spans more than the limit of {MOST_CELLS:,} cells; save it as CSV", Place(file))
 
 
 def _column_number(letters: bytes) -> int:

@@ -1,15 +1,25 @@
 import pickle
-from datetime import date, datetime
+import random
+from datetime import UTC, date, datetime
 from fractions import Fraction as F
 
 import pytest
 
+from sitegen.problems import Mistake
 from sitegen.reading.sheets import read_sheet
+from sitegen.values.choices import Choices
+from sitegen.values.comparing import equal, in_order
+from sitegen.values.dates import Month
 
 
-def column(cells, separator=";", beside="x"):
+def sheet_of(cells, separator=";", beside="x", name="b", **choices):
     rows = [f'{beside}{separator}"{cell}"' for cell in cells]
-    return list(read_sheet("\n".join([f"a{separator}b", *rows]).encode(), "d.csv").column("b"))
+    text = "\n".join([f"a{separator}{name}", *rows])
+    return read_sheet(text.encode(), "d.csv", choices=Choices.written(header=["1"], **choices))
+
+
+def column(*arguments, name="b", **options):
+    return list(sheet_of(*arguments, name=name, **options).column(name))
 
 
 @pytest.mark.parametrize(
@@ -28,7 +38,10 @@ def column(cells, separator=";", beside="x"):
         (["1/31/24", "1/2/24"], [date(2024, 1, 31), date(2024, 1, 2)]),
         (["01.02.2024", "2024/2/1", "1 Feb 2024", "February 1st, 2024", "01-Feb-24"], [date(2024, 2, 1)] * 5),
         (["2024-02-01 00:00:00"], [date(2024, 2, 1)]),
-        (["2024-02-01", "2024-02-01T13:05Z"], [datetime(2024, 2, 1), datetime(2024, 2, 1, 13, 5)]),
+        (
+            ["2024-02-01", "2024-02-01T13:05Z"],
+            [datetime(2024, 2, 1, tzinfo=UTC), datetime(2024, 2, 1, 13, 5, tzinfo=UTC)],
+        ),
         (["1/31/2024 12:05 AM"], [datetime(2024, 1, 31, 0, 5)]),
     ],
 )
@@ -48,10 +61,10 @@ def test_the_separator_and_other_columns_settle_a_mark():
 @pytest.mark.parametrize(
     ("cells", "words"),
     [
-        (["1.234", "900"], "`1234` or `1.2340`"),
+        (["1.234", "900"], "`decimal: "),
         (["1,234", "0.5", "0,5"], "thousands or decimals"),
-        (["01/02/2024", "2024-01-31"], "2024-01-02 or 2024-02-01"),
-        (["24/01/31"], "2024-01-31 or 2031-01-24"),
+        (["01/02/2024", "2024-01-31"], "`dates: day first` or `dates: month first`"),
+        (["24/01/31"], "`dates: year first`"),
         (["2024-02-30"], "no such day"),
         (["#DIV/0!", "1"], "spreadsheet"),
         (["$5", "€5"], "mixes"),
@@ -65,3 +78,150 @@ def test_a_doubtful_cell_fails_only_where_it_is_used(cells, words):
     assert cell == cells[0]
     assert words in str(cell.is_not("a number"))
     assert cell.place.line == 2
+
+
+@pytest.mark.parametrize(
+    "rising",
+    [
+        "Dec 2026|Jan 2027|February 2027",
+        "2026-12|2027-02|2027-10",
+        "12/2026|2/2027|10/2027",
+        "12.2026|02.2027|10.2027",
+        "Dec-26|Jan-27|Feb-27",
+        "Dez 2026|März 2027|Okt. 2027",
+        "2026M12|2027M01",
+        "Jan|Feb|Apr|Dec",
+        "Monday|Friday|Sunday",
+        "Q4 2026|Q1 2027|Q2 2027",
+        "2026-W52|2027-W2|2027-W10",
+        "30-Jan|2-Feb|10-Feb",
+        "Jan 30|Feb 2|Feb 10|Feb 11",
+        "3. März 2027|1. April 2027|12. April 2027",
+        "31 janv. 2027|1 févr. 2027",
+        "5 de enero de 2027|1 de abril de 2027",
+        "2027年1月31日|2027年10月1日",
+        "Sun Jan 31 23:00:00 UTC 2027|Mon Feb  1 01:00:00 UTC 2027",
+        "8:00|9:30|10:15",
+        "12:05 AM|9:30 AM|12:15 PM|1:00 PM|3pm",
+        "9:59:59|10:00:00|100:00:00",
+        "4:35|59:30|1:02:10",
+        "0:59.5|1:02.25|10:00.1",
+        "45 min|1h 30m|2 hours|1 day",
+        "PT9M|PT1H|P1D",
+        "2027-02-01T03:00:00Z|2027-01-31T23:30:00-05:00|2027-02-01 06:00 +0100",
+        "2027-01-31 20:00 EST|2027-01-31 18:00 PST",
+        "1.2.9|1.2.10|1.10.0",
+        "v1.9|v1.10|v2.0rc1|v2.0",
+        "08|9|10",
+        "Week 9|Week 10",
+        "5-17|18-24|65+",
+        "-5 °C|9.25 °C|9.5 °C|12 °C",
+        "2009-10|2010-11|2019-20",
+    ],
+)
+def test_what_has_an_order_is_put_in_it(rising):
+    cells = rising.split("|")[::-1]
+    assert in_order(column(cells)) == list(range(len(cells)))[::-1]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "02/01/2027|10/12/2026",
+        "31/01/2027|01/31/2027",
+        "500 g|2 kg",
+        "$900K|$1.2M",
+        "4:35|1:02:10",
+        "3 maaliskuuta 2027|1 huhtikuuta 2027",
+        "Spring 2027|Fall 2026",
+        "9|10|soon",
+        "2027-01-31 10:00 IST|2027-01-31 09:00 UTC",
+    ],
+)
+def test_what_only_looks_ordered_is_not_put_in_the_order_of_the_alphabet(cells):
+    with pytest.raises(Mistake) as caught:
+        in_order(column(cells.split("|")))
+    assert caught.value.place.file == "d.csv"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "+4712345678|+4787654321",
+        "+47 123 456 789|+47 987 654 321",
+        "$5|$6",
+        "12.5%|13%",
+        "1.234,5|2,5",
+        "(5)|5",
+        "007|7",
+        "TRUE|FALSE",
+        "31/01/2027|13/02/2027",
+        "Jan 2027|Feb 2027",
+        "9:30|9:45",
+        "-|5|6",
+        "NA|5",
+        "101|B2",
+        "2027-01-31T23:30:00-05:00|2027-01-31T23:30:00Z",
+    ],
+)
+def test_a_cell_equals_its_own_text_and_no_other(cells):
+    texts = cells.split("|")
+    for text in texts[:1]:
+        assert [equal(cell, text) for cell in column(texts)] == [each == text for each in texts]
+
+
+def test_spellings_of_one_name_are_one_group():
+    cells = column(["north", "North", "North.", "NORTH ", "New  York", "new york", "North"])
+    assert cells == ["North"] * 4 + ["New  York"] * 2 + ["North"]
+    assert equal(cells[0], "north")
+    assert column(["9:30", "09:30", "9:30:00", "10:00:00"]) == ["9:30"] * 3 + ["10:00:00"]
+    assert column(["North", "north"], types={"b": "text"}) == ["North", "north"]
+
+
+def test_letter_case_that_may_mean_something_is_in_doubt():
+    with pytest.raises(Mistake, match=r"types: {b: name}"):
+        equal(column(["Aa", "AA", "aa"])[1], "Aa")
+    assert column(["m", "M", "M"], types={"b": "name"}) == ["M"] * 3
+
+
+def test_versions_are_not_merged():
+    assert column(["1.1", "1.10"], ",", name="App version") == ["1.1", "1.10"]
+    assert column(["1.1", "1.10"], ",") == [F(11, 10)] * 2
+    with pytest.raises(Mistake, match=r"types: {b: version}"):
+        sheet_of(["1.1", "1.10"], ",").groups("b")
+    assert len(sheet_of(["1.1", "1.10"], ",", types={"b": "number"}).groups("b")) == 1
+
+
+@pytest.mark.parametrize("beside", ["1,2", "3.1.4"])
+def test_a_list_in_another_column_settles_no_mark(beside):
+    assert column(["1.250", "2.375"], "\t", beside)[0].doubt
+
+
+@pytest.mark.parametrize(
+    ("cells", "choices", "expected"),
+    [
+        (["1.234"], {"decimal": ","}, [1234]),
+        (["1.234"], {"decimal": "."}, [F(617, 500)]),
+        (["01/02/2027"], {"dates": "day first"}, [date(2027, 2, 1)]),
+        (["01/02/2027"], {"dates": "month first"}, [date(2027, 1, 2)]),
+        (["-", "-999", "-998"], {"missing": ["-", "-999"]}, ["", "", -998]),
+        (["?", "a"], {"missing": ["?"]}, ["", "a"]),
+        (["08", "9"], {"types": {"B": "number"}}, [8, 9]),
+        (["1.10", "5"], {"types": {"b": "text"}}, ["1.10", "5"]),
+        (["20270131", "46418", "202703"], {"types": {"b": "date"}}, [date(2027, 1, 31)] * 2 + [Month.of(2027, 3)]),
+        (["yes", "No"], {"types": {"b": "truth"}}, [True, False]),
+    ],
+)
+def test_the_author_settles_it(cells, choices, expected):
+    assert column(cells, **choices) == expected
+
+
+def test_many_numbers_and_moments_agree_with_the_standard_library():
+    chance = random.Random(1)
+    floats = [repr(chance.uniform(-1, 1) * 10 ** chance.randrange(-30, 30)) for _ in range(2000)]
+    assert column(floats, ",") == list(map(F, floats))
+    cents = [chance.randrange(-(10**9), 10**9) for _ in range(2000)]
+    assert column([f"${each / 100:,.2f}" for each in cents], ",") == [F(each, 100) for each in cents]
+    moments = [datetime.fromtimestamp(chance.randrange(4 * 10**9), UTC).replace(tzinfo=None) for _ in range(2000)]
+    for form in ("%Y-%m-%dT%H:%M:%S", "%m/%d/%Y %I:%M:%S %p", "%d.%m.%Y %H:%M:%S", "%a, %d %b %Y %H:%M:%S"):
+        assert column([moment.strftime(form) for moment in moments]) == moments

@@ -4,11 +4,12 @@ from fractions import Fraction
 from unicodedata import normalize
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sitegen.problems import Mistake, Place
 from sitegen.reading.sheets import read_sheet
+from sitegen.values.choices import Choices
 
 CLEAN = "city,n,rate\nZürich,1200,0.25\nMálaga,900,0.5\n"
 TABLE = {"city": ["Zürich", "Málaga"], "n": [1200, 900], "rate": [Fraction(1, 4), Fraction(1, 2)]}
@@ -65,10 +66,8 @@ def test_untidy_files_read_as_the_clean_one(text):
         ("id,tags\n1,a;b\n2,c;d\n", {"id": [1, 2], "tags": ["a;b", "c;d"]}),
         (",name\nx,Ann\ny,Bo\n", {"column 1": ["x", "y"], "name": ["Ann", "Bo"]}),
         ("Sales\nland,2025,2026\nNO,1,2\n", {"land": ["NO"], "2025": [1], "2026": [2]}),
-        ("Trial\n\ndose,1,2\na,3,4\n", {"dose": ["a"], "1": [3], "2": [4]}),
         ("a,n,note\nx,1,odd\ny,2\n", {"a": ["x", "y"], "n": [1, 2], "note": ["odd", ""]}),
         ("a,n\nx,1\nNew York City,\n", {"a": ["x", "New York City"], "n": [1, ""]}),
-        ("a,n\nTotal,1\nx,1\nTotal,2\n", {"a": ["Total", "x", "Total"], "n": [1, 1, 2]}),
         ("a,n\nx,1\n#N/A,2\n", {"a": ["x", "#N/A"], "n": [1, 2]}),
     ],
 )
@@ -85,16 +84,11 @@ def test_what_only_looks_untidy_is_kept(text, expected):
         ("1,2\n3,4\n", 1, "column names"),
         ("a,b\n1,2\n3,4,5\n6,7\n", 3, "3 cells"),
         ("a,b,\n1,2,\n3,4,5,\n", 3, "4 cells"),
-        ("a,b,c\nx,1,2\ny,3\nz,4,5\n", 3, "2 cells"),
         ("name\nAnn\nSmith, J\nBo\nCy\n", 3, "quote"),
         ('a,b\n1,2\n"x,3\n4,5\n', 3, "quoted"),
         ("a,a\n1,2\n", 1, "both named"),
-        ("a,b\n,kg\nx,1\n", 2, "units"),
-        ("a,b\nx,1\ny,2\nTotal,4\n", 4, "not the sum"),
-        ("a,b\nx,1\ny,2\n,3\n", 4, "totals"),
-        ("a,b\nTotal,3\nx,1\ny,2\n", 2, "totals"),
         pytest.param("a," * 20_001 + "\n1", 1, "20,000 columns", id="wide"),
-        pytest.param("a" + "\n" * 5_000_002, 1, "5,000,000 rows", id="long"),
+        pytest.param("a" + "\n" * 20_000_002, 1, "20,000,000 rows", id="long"),
     ],
 )
 def test_mistakes_are_placed(text, line, words):
@@ -109,6 +103,80 @@ def test_cells_keep_their_lines_through_line_breaks_batches_and_filters():
     assert [cell.place.line for cell in sheet.column("a")[:2]] == [4, 7]
     assert sheet.only([0, 1201]).column("b")[1].is_not("a number").place == Place("d.csv", 1207)
     assert [name.place.line for name in sheet.groups("a")] == [4, 7, 1207]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1251", "Москва Казань"),
+        ("cp1251", "Да Нет"),
+        ("cp1250", "Łódź Kraków"),
+        ("cp1250", "Wrocław Gdańsk"),
+        ("cp1250", "Plzeň Přerov"),
+        ("cp1250", "Győr Pécs"),
+        ("cp1253", "Αθήνα Πάτρα"),
+        ("cp1254", "İstanbul Muğla"),
+        ("cp1255", "חיפה אילת"),
+        ("shift-jis", "東京 大阪"),
+        ("gbk", "北京 上海"),
+        ("cp949", "서울 부산"),
+        ("mac-roman", "Zürich Málaga"),
+        ("mac-roman", "Orléans Nîmes"),
+        ("cp850", "Köln Zürich"),
+    ],
+)
+def test_another_legacy_encoding_is_refused_until_it_is_named(encoding, words):
+    content = "\n".join(["city;n", *(f"{word};1" for word in words.split())]).encode(encoding)
+    with pytest.raises(Mistake, match=r"UTF-8.*`encoding"):
+        read_sheet(content, "d.csv")
+    assert read_sheet(content, "d.csv", choices=Choices(encoding=encoding)).column("city") == words.split()
+
+
+def test_western_text_is_not_refused():
+    words = [
+        "Tromsø",
+        "Ålesund",
+        "Brønnøysund",
+        "São_Paulo",
+        "informações",
+        "Besançon",
+        "cœur",
+        "où",
+        "à",
+        "été",
+        "créée",
+        "Größe",
+        "Straße",
+        "Jyväskylä",
+        "Forlì",
+        "España",
+        "Peñíscola",
+        "12°C",
+        "m²",
+        "m³",
+        "½",
+        "€5",
+        "£3",
+        "µg",
+        "it’s",
+        "“so”",
+        "a–b",
+        "nº",
+        "1ª",
+        "Zoë",
+        "Škoda",
+        "MÜLLER",
+        "©2027",
+        "Acme®",
+        "¿Qué?",
+        "Reykjavík",
+    ]
+    assert table("\n".join(["word,n", *(f"{word},1" for word in words)]), "cp1252")["word"] == words
+
+
+def test_quotes_as_people_type_them():
+    text = 'item,n\n5" disk,1\n"Weird" Al,2\n "a, ""b""" ,3\n="007",4\n'
+    assert table(text)["item"] == ['5" disk', '"Weird" Al', 'a, "b"', "007"]
 
 
 def test_a_text_file_has_no_sheets():
@@ -138,10 +206,9 @@ def test_any_bytes_give_full_columns_or_a_placed_mistake(content):
     st.sampled_from([",.", ";,", ";.", "\t.", "\t,"]),
 )
 def test_no_written_row_is_lost(rows, dialect):
-    for column in list(zip(*rows, strict=True))[1:]:  # a last row that sums the others is refused as totals
-        assume(len(rows) < 4 or abs(sum(column[:-1]) - column[-1]) * 10**8 > abs(column[-1]))
     separator, mark = dialect
     written = io.StringIO()
     cells = [(f"x{name}x", n, str(x).replace(".", mark)) for name, n, x in rows]
     csv.writer(written, delimiter=separator).writerows([("name", "n", "x"), *cells])
-    assert list(zip(*table(written.getvalue()).values(), strict=True)) == [(f"x{a}x", n, x) for a, n, x in rows]
+    sheet = read_sheet(written.getvalue().encode(), "d.csv", choices=Choices(types=(("name", "text"),)))
+    assert list(zip(*map(sheet.column, sheet.names), strict=True)) == [(f"x{a}x", n, x) for a, n, x in rows]

@@ -1,7 +1,7 @@
 import io
 import random
 import zipfile
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from fractions import Fraction
 
 import pytest
@@ -41,14 +41,14 @@ def test_cells_are_exact_and_keep_their_rows():
         [],
         [None, "x", "day", "code", "ok", 2026],
         [None, 1.234, date(2026, 3, 1), "007", True, 1e-7],
-        [None, "#N/A", datetime(2026, 3, 2), 12, False, "0,5"],
+        [None, "#REF!", datetime(2026, 3, 2), 12, False, "0,5"],
     ]
     sheet = read_sheet(saved(book(one=rows)), "d.xlsx")
     assert {name: list(sheet.column(name)) for name in sheet.names} == {
-        "x": [Fraction(617, 500), "#N/A"],
+        "x": [Fraction(617, 500), "#REF!"],
         "day": [date(2026, 3, 1), date(2026, 3, 2)],
         "code": ["007", "12"],
-        "ok": ["TRUE", "FALSE"],
+        "ok": [True, False],
         "2026": [Fraction(1, 10**7), Fraction(1, 2)],
     }
     assert sheet.column("x")[1].place.line == 5
@@ -61,6 +61,26 @@ def test_a_merged_label_fills_its_rows_and_a_merged_number_does_not():
     made["one"].merge_cells("C2:C3")
     sheet = read_sheet(saved(made), "d.xlsx")
     assert (sheet.column("land"), sheet.column("m")) == (["NO", "NO"], [5, ""])
+
+
+def test_a_formatted_empty_cell_in_the_last_row_is_nothing():
+    made = book(one=[[f"c{n}" for n in range(30)], [1] * 30])
+    made["one"]["A1048576"].number_format = "0.0"
+    assert len(read_sheet(saved(made), "d.xlsx")) == 1
+
+
+def test_a_merged_header_of_two_rows():
+    made = book(one=[["shop", "Sales", None, "Costs", None], [None, 2026, 2027, 2026, 2027], ["Oak", 1.5, 2, 3, 4]])
+    for cells in ("A1:A2", "B1:C1", "D1:E1"):
+        made["one"].merge_cells(cells)
+    sheet = read_sheet(saved(made), "d.xlsx")
+    assert [sheet.column(name) for name in ("shop", "Sales 2027", "Costs 2026")] == [["Oak"], [2], [3]]
+
+
+def test_times_and_durations_are_in_order():
+    rows = [["at", "took"], [time(10, 15), timedelta(hours=30)], [time(9, 30), timedelta(hours=9)]]
+    sheet = read_sheet(saved(book(one=rows)), "d.xlsx")
+    assert [list(sheet.column(name).order()) for name in sheet.names] == [[1, 0], [1, 0]]
 
 
 def test_choosing_a_sheet():

@@ -1,0 +1,173 @@
+"""One column of a table, before and after it is given a type."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from sitegen.reading.sheets.grid import Coded, Grid, Ints, shape_of, shown
+from sitegen.reading.sheets.kinds import MISSING, Kind, kind_of
+from sitegen.values.cells import CellText, Known, doubtful
+from sitegen.values.choices import Choices
+from sitegen.values.columns import Column
+
+
+class Stretch(NamedTuple):
+    """The cells of a column that lie in one file."""
+
+    grid: Grid
+    column: int
+    rows: Ints
+    are_plain_numbers: bool = False  # the file itself says that they are numbers, and they have decimal points
+
+
+class Typed(NamedTuple):
+    column: Column
+    type: str  # in words: "dates, day first"
+    ungroupable: tuple[int, str] | None = None  # a row that shows why equal values may not be one group, and the reason
+
+
+Digits: TypeAlias = Callable[[int, int], Ints]  # the numbers that stand between two places in a shape
+
+
+@dataclass
+class Cells:
+    """The text of a column, which may run through several files. Its rows are counted from 0."""
+
+    name: str
+    stretches: list[Stretch]
+    choices: Choices
+
+    def __len__(self) -> int:
+        return sum(len(stretch.rows) for stretch in self.stretches)
+
+    @property
+    def separator(self) -> str:
+        separators = {stretch.grid.separator for stretch in self.stretches}
+        return separators.pop() if len(separators) == 1 else ""
+
+    @property
+    def are_plain_numbers(self) -> bool:
+        return all(stretch.are_plain_numbers for stretch in self.stretches)
+
+    @cached_property
+    def shapes(self) -> Coded:
+        """A cell that the author calls `missing` has a blank one."""
+        shapes = _joined([each.grid.shapes(each.column, each.rows) for each in self.stretches])
+        missing = self.choices.missing
+        if not missing:
+            return shapes
+        rows = np.flatnonzero(
+            shapes.where({shape_of(text) for text in missing}.__contains__ if self.separator else bool)
+        )
+        codes = shapes.codes.copy()
+        codes[rows[self.texts(rows).where(lambda text: shown(text) in missing)]] = len(shapes.texts)
+        return Coded(codes, [*shapes.texts, ""]).take(np.arange(len(codes)))
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        """Of each shape."""
+        return list(map(kind_of, self.shapes.texts))
+
+    def of_kind(self, kind: Kind) -> list[tuple[str, Ints]]:
+        """Each such shape, with its rows."""
+        shapes = zip(self.shapes.texts, self.kinds, self.shapes.positions(), strict=True)
+        return [(shape, rows) for shape, each, rows in shapes if each is kind]
+
+    def texts(self, rows: Ints | None = None) -> Coded:
+        """`rows` are in rising order, here and below."""
+        stretches = self.stretches if rows is None else self._within(rows)
+        return _joined([each.grid.texts(each.column, each.rows) for each in stretches])
+
+    def text(self, row: int) -> str:
+        return shown(self.texts(np.array([row])).texts[0])
+
+    def digits(self, shape: str, rows: Ints) -> Digits:
+        readers = [each.grid.digits(each.column, each.rows, shape) for each in self._within(rows)]
+        if len(readers) == 1:
+            return readers[0]
+        return lambda start, end: np.concatenate([read(start, end) for read in readers])
+
+    def _within(self, rows: Ints) -> list[Stretch]:
+        found = []
+        start = 0
+        for stretch in self.stretches:
+            low, high = np.searchsorted(rows, [start, start + len(stretch.rows)])
+            if low < high:
+                found.append(stretch._replace(rows=stretch.rows[rows[low:high] - start]))
+            start += len(stretch.rows)
+        return found
+
+
+class Others:
+    """The cells of a column of values that are not such values."""
+
+    def __init__(self, cells: Cells) -> None:
+        self._cells = cells
+        self._is_accounted_for = np.zeros(len(cells), bool)
+        self._rows: dict[str, Ints] = {}
+
+    def read(self, rows: Ints) -> None:
+        self._is_accounted_for[rows] = True
+
+    def doubt(self, rows: Ints, reason: str) -> None:
+        self.read(rows)
+        for text, some in self._by_text(rows):
+            self._add(doubtful(text, reason), some)
+
+    def rows(self) -> dict[str, Ints]:
+        """Every cell that was neither read nor doubted is missing, or else a stray word."""
+        blanks = []
+        spellings = set()
+        for text, some in self._by_text(np.flatnonzero(~self._is_accounted_for)):
+            if text.lower() in MISSING or text in self._cells.choices.missing:
+                blanks.append(some)
+                spellings.add(text)
+            else:
+                self._add(_stray(text), some)
+        if not blanks:
+            return self._rows
+        blank = CellText("", known=Known(spellings=frozenset(spellings - {""})))
+        return {**self._rows, blank: np.concatenate(blanks)}
+
+    def beside(self, codes: Ints, values: Sequence[object]) -> Column:
+        """The whole column, given a code for each cell that was read."""
+        others = self.rows()
+        codes = codes.copy()
+        for code, rows in enumerate(others.values(), len(values)):
+            codes[rows] = code
+        return Column.coded(codes, [*values, *others])
+
+    def _add(self, text: str, rows: Ints) -> None:
+        self._rows[text] = np.concatenate([self._rows[text], rows]) if text in self._rows else rows
+
+    def _by_text(self, rows: Ints) -> list[tuple[str, Ints]]:
+        if not len(rows):
+            return []
+        texts = self._cells.texts(rows)
+        return [(shown(text), rows[some]) for text, some in zip(texts.texts, texts.positions(), strict=True)]
+
+
+def _stray(text: str) -> CellText:
+    if text.startswith(("#", "Err:")):
+        return doubtful(text, f'that is a spreadsheet\'s error; mend its formula, or write `missing: ["{text}"]`')
+    return CellText(text, known=Known(mend=f'if it means that nothing is known, write `missing: ["{text}"]`'))
+
+
+def _joined(parts: list[Coded]) -> Coded:
+    if len(parts) == 1:
+        return parts[0]
+    # A text that one file pads in two ways stays two, since the digits of a shape are found by their places.
+    positions: dict[tuple[str, int], int] = {}
+    codes = []
+    for part in parts:
+        seen: Counter[str] = Counter()
+        renumbered = []
+        for text in part.texts:
+            renumbered.append(positions.setdefault((text, seen[text]), len(positions)))
+            seen[text] += 1
+        codes.append(np.array(renumbered, np.int32)[part.codes])
+    return Coded(np.concatenate([np.empty(0, np.int32), *codes]), [text for text, _ in positions])

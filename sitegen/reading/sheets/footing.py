@@ -1,0 +1,111 @@
+"""The notes under a table. A row that only might be one is for the author to settle."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sitegen.reading.sheets.heading import is_set_apart
+from sitegen.reading.sheets.kinds import Kind, Profile, Row
+from sitegen.reading.sheets.phrases import NOTE, PARTICULAR, PRINTOUT, REMARK
+
+MOST_NOTES = 200
+
+
+class Finding(NamedTuple):
+    """That a row is not data, or may not be."""
+
+    row: int
+    reason: str
+    is_sure: bool = True
+
+
+def is_marked(row: Row) -> bool:
+    return row.is_comment or bool(NOTE.match(row.label) or PRINTOUT.match(row.label))
+
+
+class Footing:
+    def __init__(self, profile: Profile, width: int, are_gaps_rare: bool) -> None:
+        self._profile = profile
+        self._width = width  # how many columns are in use
+        self._are_gaps_rare = are_gaps_rare
+        self._usual_labels = {row.label for row in profile.rows[: len(profile.rows) // 3]}
+
+    def notes(self, last: Sequence[Row]) -> Iterator[Finding]:
+        """Among the last rows, of which the first is taken to be data."""
+        start = self._end_of_data(last)
+        data = [row for row in [*self._profile.rows, *last] if row.index <= last[start - 1].index]
+        is_in_notes = False
+        is_apart = False
+        for previous, row in zip(last[start - 1 :], last[start:], strict=False):
+            is_apart = is_apart or (self._are_gaps_rare and is_set_apart(row, previous))
+            is_in_notes = is_in_notes or self._is_note(row, data, is_apart)
+            if is_in_notes:
+                yield Finding(row.index, "a note under the table")
+            elif self._may_be_note(row, data, is_apart):
+                yield Finding(row.index, "could be a note under the table", is_sure=False)
+
+    def _end_of_data(self, last: Sequence[Row]) -> int:
+        end = next((at for at in range(len(last) - 1, 0, -1) if self._is_data(last[at])), 0) + 1
+        # A list of notes may hold a line that looks like data, such as `Version,3`.
+        for at in range(end - 1, 0, -1):
+            if (
+                self._profile.typed
+                and last[at].is_lone
+                and is_set_apart(last[at], last[at - 1])
+                and NOTE.match(last[at].label)
+            ):
+                rest = last[at + 1 :]
+                if 2 * sum(bool(self._profile.fitting(row)) and self._is_data(row) for row in rest) < len(rest):
+                    end = at
+        return end
+
+    def _is_data(self, row: Row) -> bool:
+        if row.label in self._usual_labels:
+            return True
+        fitting = len(self._profile.fitting(row))
+        misfitting = len(self._profile.misfitting(row))
+        if is_marked(row) or row.label.endswith(":") or REMARK.match(row.label):
+            return len(row.filled) > max(2, self._width // 2) and fitting > misfitting
+        if row.is_lone or (self._profile.typed and PARTICULAR.fullmatch(row.label)):
+            return fitting > 0
+        return fitting > misfitting or not misfitting or (len(row.filled) > max(2, self._width // 2) and fitting > 0)
+
+    def _is_note(self, row: Row, data: Sequence[Row], is_apart: bool) -> bool:
+        if self._is_full(row):
+            return bool(NOTE.match(row.label)) and " " in row.label and not any(":" in each.label for each in data)
+        if is_marked(row):
+            return self._width > 1 or not any(map(is_marked, data))
+        if REMARK.match(row.label) and self._width > 1:
+            return True
+        if not row.is_lone and PARTICULAR.fullmatch(row.label):
+            return is_apart or row.label.endswith(":")
+        is_out_of_place = row.cells.index(row.label) in self._profile.typed
+        is_cut_short = len(row.cells) < min(len(each.cells) for each in data)
+        if is_apart and row.is_lone and len(row.label.split()) > 2 and self._width > 1:
+            return self._is_sentence(row, data) or is_cut_short
+        return self._is_sentence(row, data) and (is_apart or is_cut_short or (is_out_of_place and row.is_lone))
+
+    def _may_be_note(self, row: Row, data: Sequence[Row], is_apart: bool) -> bool:
+        if self._is_full(row):
+            return bool(NOTE.match(row.label) or is_apart)
+        if self._width == 1:
+            return False
+        if self._is_sentence(row, data) or is_apart:
+            return True
+        is_out_of_place = row.cells.index(row.label) in self._profile.misfitting(row)
+        is_cut_short = len(row.cells) < min(len(each.cells) for each in data)
+        is_odd = is_out_of_place or is_cut_short or (": " in row.label and not any(": " in each.label for each in data))
+        return row.is_lone and is_odd and not any(each.is_lone for each in data)
+
+    def _is_full(self, row: Row) -> bool:
+        return (
+            len(row.filled) >= self._width > 1
+            and bool(self._profile.fitting(row))
+            and not self._profile.misfitting(row)
+        )
+
+    @staticmethod
+    def _is_sentence(row: Row, data: Sequence[Row]) -> bool:
+        """Whether its first cell has many more words than any name in that column."""
+        column = row.cells.index(row.label)
+        longest = max((len(each[column].split()) for each in data if each.kinds.get(column) is Kind.WORD), default=0)
+        return len(row.label.split()) > (longest + 2 if longest else 2)

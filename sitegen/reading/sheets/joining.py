@@ -1,0 +1,108 @@
+"""The tables of one or more files, end to end, as one sheet."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+import numpy as np
+
+from sitegen.problems import Mistake, Problem, hint
+from sitegen.reading.sheets.cells import Cells, Stretch, Typed
+from sitegen.reading.sheets.columns import read_column
+from sitegen.reading.sheets.numbers import PERCENTAGES
+from sitegen.reading.sheets.parts import Part
+from sitegen.values.choices import Choices
+from sitegen.values.columns import Column
+from sitegen.values.origin import LINES_IN_A_FILE, Origin
+from sitegen.values.sheet import Names, OddRows, Sheet
+
+
+class Joined:
+    """Columns are matched by name, and each is given its type from its cells in all the files."""
+
+    def __init__(self, name: str, parts: Sequence[Part], choices: Choices) -> None:
+        self.name = name
+        self.parts = parts
+        self._names = [_names_of(part) for part in parts]
+        names = list(self._names[0])
+        for more in self._names[1:]:
+            known = Names(names)
+            names += [title for title in more if known.find(title) is None]
+        self.names = Names(names, self._names[0].others)
+        self._choices = choices._replace(types=tuple((self._typed_name(name), type) for name, type in choices.types))
+        if not any(len(part.lines) for part in parts):
+            raise Mistake("the file has no rows under its column names", parts[0].header)
+
+    @cached_property
+    def origin(self) -> Origin:
+        files = [part.header.file for part in self.parts]
+        if len(files) == 1:
+            return Origin(files[0], self.parts[0].lines)
+        lines = [part.lines.astype(np.int64) + at * LINES_IN_A_FILE for at, part in enumerate(self.parts)]
+        return Origin(files[0], np.concatenate(lines), further_files=tuple(files[1:]))
+
+    def sheet(self) -> Sheet:
+        doubts = {
+            line + at * LINES_IN_A_FILE: doubt
+            for at, part in enumerate(self.parts)
+            for line, doubt in part.doubts.items()
+        }
+        return Sheet(
+            self.name,
+            self.names,
+            len(self.origin.lines),
+            self._column,
+            self.origin,
+            OddRows(doubts, cache(self._left_out)),
+        )
+
+    def typed(self, name: str) -> Typed:
+        stretches = [
+            self._stretch(part, names, name)
+            for part, names in zip(self.parts, self._names, strict=True)
+            if len(part.lines)
+        ]
+        return read_column(Cells(name, stretches, self._choices), self._decimal_mark)
+
+    def _column(self, name: str) -> Column:
+        typed = self.typed(name)
+        origin = self.origin._replace(column=name, is_in_percent=typed.type == PERCENTAGES)
+        if typed.ungroupable:
+            row, reason = typed.ungroupable
+            origin = origin._replace(ungroupable=Problem(origin.place(row), f"in column `{name}`, {reason}"))
+        return typed.column.named(name, origin)
+
+    def _left_out(self) -> set[str]:
+        return {cell for part in self.parts for row in part.left_out() for cell in row.cells}
+
+    def _decimal_mark(self) -> str | None:
+        marks = {part.decimal_mark() for part in self.parts}
+        return marks.pop() if len(marks) == 1 else None
+
+    def _typed_name(self, name: str) -> str:
+        found = self.names.find(name)
+        if found is None:
+            raise Mistake(f"{self.name} has no column `{name}`{hint(name, self.names)}", parameter="types")
+        return found
+
+    @staticmethod
+    def _stretch(part: Part, names: Names, name: str) -> Stretch:
+        own = names.find(name)
+        if own is None:
+            raise Mistake(f"this file has no column `{name}`, though others do{hint(name, names, False)}", part.header)
+        if own not in part.titles.values():
+            return part.stretch(int(own.removeprefix("column ")) - 1)
+        first, *others = (column for column, title in part.titles.items() if title == own)
+        if others:
+            numbers = first + 1, others[0] + 1
+            mend = f"use `column {numbers[0]}` or `column {numbers[1]}`"
+            raise Mistake(f"columns {numbers[0]} and {numbers[1]} are both named `{own}`; {mend}", part.header)
+        return part.stretch(first)
+
+
+def _names_of(part: Part) -> Names:
+    """A column also answers to its name with all that stands over it, and, if it shares its name, to its position."""
+    counts = Counter(part.titles.values())
+    longer = {title: part.titles[column] for title, column in part.longer_titles.items() if column in part.titles}
+    by_position = {f"column {column + 1}" for column, title in part.titles.items() if counts[title] > 1}
+    return Names(list(counts), longer | {name: name for name in by_position})

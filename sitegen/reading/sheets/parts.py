@@ -1,0 +1,66 @@
+"""The table in one file, whatever the file's format."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from sitegen.problems import Place
+from sitegen.reading.sheets.cells import Stretch
+from sitegen.reading.sheets.finding import Found
+from sitegen.reading.sheets.grid import Grid, Ints, shown
+from sitegen.reading.sheets.numbers import mark_of
+from sitegen.reading.sheets.summaries import name_of
+from sitegen.values.choices import Choices
+from sitegen.values.sheet import Doubt
+
+
+class LeftOut(NamedTuple):
+    place: Place
+    reason: str
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Part:
+    header: Place
+    titles: Mapping[int, str]  # by the column's position
+    lines: Ints  # of the rows of data
+    stretch: Callable[[int], Stretch]
+    longer_titles: Mapping[str, int] = field(default_factory=dict)
+    decimal_mark: Callable[[], str | None] = lambda: None  # as far as the file as a whole shows it
+    left_out: Callable[[], list[LeftOut]] = list
+    doubts: Mapping[int, Callable[[], Doubt]] = field(default_factory=dict)  # by line, for rows that may not be data
+
+
+def part_in(grid: Grid, choices: Choices) -> Part:
+    found = Found(grid, choices)
+
+    def left_out() -> list[LeftOut]:
+        rows = sorted(found.left_out.items())
+        return [LeftOut(grid.place(row), reason, _filled(grid, row)) for row, reason in rows]
+
+    def doubt(row: int) -> Callable[[], Doubt]:
+        return lambda: _doubt(_filled(grid, row), found.doubts[row])
+
+    return Part(
+        header=found.place,
+        titles=found.titles,
+        lines=grid.lines[found.rows],
+        stretch=lambda column: Stretch(grid, column, found.rows),
+        longer_titles={title: column for column, title in enumerate(found.heading.longer) if title},
+        decimal_mark=cache(lambda: mark_of(found.profile, grid.separator)),
+        left_out=left_out,
+        doubts={int(grid.lines[row]): doubt(row) for row in found.doubts if row not in found.left_out},
+    )
+
+
+def _filled(grid: Grid, row: int) -> list[str]:
+    return [shown(cell) for cell in grid.row(row) if cell]
+
+
+def _doubt(cells: list[str], reason: str) -> Doubt:
+    label = next(filter(name_of, cells), cells[0])
+    text = label if len(label) <= 30 and '"' not in label else label[:20].partition('"')[0] + "*"
+    mends = f'`skip: ["{text}"]` to leave it out, or `keep: ["{text}"]` if it is data'
+    return Doubt(label, f"this row {reason}; write {mends}")

@@ -1,0 +1,239 @@
+"""Which rows of a file are data. All the data here is made up."""
+
+import random
+
+import pytest
+
+from sitegen.problems import Mistake
+from sitegen.reading.sheets import read_sheet
+from sitegen.values.choices import Choices
+
+SHOPS = "shop,sales\nOak,10\nElm,25\nFir,61\n"
+WIDE = "shop,region,sales\nOak,North,10\nElm,North,25\nFir,South,61\n"
+DAYS = "day,visits\n2027-01-01,10\n2027-01-02,25\n2027-01-03,61\n"
+GROUPS = "region,shop,sales\nNorth,Oak,10\nNorth,Elm,25\n{},35\nSouth,Fir,61\n{},61\n"
+
+
+def read(text, **choices):
+    sheet = read_sheet(text.encode(), "d.csv", choices=Choices.written(**choices))
+    for place, doubt in sheet.doubts():
+        raise Mistake(doubt.message, place)
+    return sheet
+
+
+def last_column(text, **choices):
+    sheet = read(text, **choices)
+    return list(sheet.column(sheet.names[-1]))
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "Total",
+        "TOTAL:",
+        "Grand Total",
+        "Totals",
+        "Sum",
+        "Total (net)",
+        "Total sales",
+        "Total 2027",
+        "All shops",
+        "Summe",
+        "Gesamtergebnis",
+        "Totaal",
+        "Total général",
+        "Итого",
+        "合计",
+        "合計",
+        "Razem",
+        "Celkem",
+        "Yhteensä",
+        "I alt",
+        "Toplam",
+        "** Total **",
+        "All",
+        "Overall",
+    ],
+)
+def test_totals_in_many_words(label):
+    assert last_column(f"{SHOPS}{label},96\n") == [10, 25, 61]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SHOPS + "Total,96\nAverage,32\nMin,10\nMax,61\nCount,3\n",
+        SHOPS + "Average,32.0\n",
+        SHOPS + "\nMean,32\nMedian,25\nSD,26.2\n",
+        SHOPS + ",96\n",
+        SHOPS.replace("Oak", "Total,96\nOak"),
+        WIDE + ",Total,96\n",
+        WIDE + "Total,,96\n\nSource: made up\nAll figures are rounded\n",
+        DAYS + "Total,96\n",
+        GROUPS.format("North Total,", "South Total,") + "Grand Total,,96\n",
+        GROUPS.format("Total North,", "Total South,"),
+        GROUPS.format("North,Subtotal", "South,Subtotal"),
+        GROUPS.format(",Total", ",Total"),
+        GROUPS.format("North Ergebnis,", "South Ergebnis,") + "Gesamtergebnis,,96\n",
+        GROUPS.format("North 汇总,", "South 汇总,"),
+        "shop,sales\nOak,10\nElm,25\nSubtotal,35\nFir,61\nSubtotal,61\nTotal,96\n",
+        WIDE + "3 rows selected.\n",
+        WIDE + "(3 rows affected)\n\nCompletion time: 2027-01-02T10:00\n",
+        WIDE + "Page 1 of 1,,\n",
+        WIDE + "Generated on 2027-01-31 by the till,,\n",
+        WIDE + "Exported:,2027-01-31,\n",
+        WIDE + "Confidential - do not distribute,,\n",
+        WIDE + "*** End of report ***\n",
+        WIDE + "Quelle: erfunden\n",
+        WIDE + "All of these figures were made up\n",
+        WIDE + "\nPrepared by,Ann\nDate,2027-01-31\n",
+        WIDE + "\nNotes:\n1,Made up\n2,Rounded\n",
+        SHOPS + "Source: a survey, 2026\n",
+        DAYS + "Figures are made up,\n",
+        WIDE.replace("Fir", "shop,region,sales\nFir"),
+        WIDE.replace("Fir", "Page 1 of 2\n\nshop,region,sales\nFir"),
+        WIDE.replace("Fir", "# a remark\nFir"),
+        WIDE.replace("Oak", "----,------,-----\nOak"),
+        "Account,4411\nPeriod,January\nCurrency,EUR\n\n" + DAYS,
+        "Account,4411\nPeriod,January\n" + DAYS,
+        "Report,Sales\nAccount,4411\n\n" + SHOPS,
+        "Station,Blindern\nHeight,94\n\n" + DAYS,
+        "Exported:,2027-01-31\n" + SHOPS,
+        "Visits\n" + DAYS,
+        "".join(f"# remark {n}, and more\n" for n in range(90)) + WIDE,
+        "Sales\n\nsales\n10\n25\n61\n",
+        "sales\n10\n25\n61\n(3 rows)\n",
+        DAYS.replace("\n", "\n\n"),
+    ],
+)
+def test_what_is_not_data_is_left_out(text):
+    assert last_column(text) == [10, 25, 61]
+
+
+def test_rounded_totals_are_totals():
+    assert len(read("shop,share\nOak,33.3%\nElm,33.3%\nFir,33.3%\nTotal,100.0%\n")) == 3
+    assert len(read("shop;sales\nOak;1.200\nElm;900\nFir;1.050,50\nSumme;3.150,50\n")) == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "title,rating\nAlien,8\nJaws,7\nSource Code,\nUp,\nHer,\n",
+        "title,rating\nAlien,8\nJaws,7\nNote Perfect,\n",
+        "title,rating\nAlien,8\nJaws,6\nMean Girls,7\n",
+        "title,rating\nAlien,8\nAll About Eve,8\nSum 41,2\nTotal Recall,7\n",
+        "firm,sales\nShell,10\nBP,20\nTotalEnergies,30\n",
+        "firm,sales\nShell,10\nTotal,7\nBP,20\n",
+        "dish,price\nSoup,5\nRice,4\nDim Sum,12\n",
+        "grade,n\nGood,10\nAverage,20\nPoor,30\n",
+        "name,score\nAnn,3\nBo,9\nMax,6\n",
+        "name,score\nAnn,3\nBo,9\nMin,4\nMax,5\n",
+        "sex,answer,n\nf,Y,3\nf,N,3\n",
+        "id,measure,value\n1,mean,3\n1,max,5\n2,mean,4\n2,max,5\n",
+        "shop,sales\nElm,closed\nOak,10\nFir,5\n",
+        "shop,a,b\nElm,closed,closed\nOak,10,3\nFir,5,4\n",
+        "shop,sales\nOak,10\nFir,5\nElm,closed\n",
+        "land,a,b\nYemen,1,2\nZambia,3,4\nZimbabwe,,\n",
+        "#,name\n1,Ann\n2,Bo\n",
+        "colour,n\n#fff,1\n#000,2\n",
+        "rank,n\n# 1,10\n# 2,7\n",
+        "name,town\nAnn,Oslo\nBo,Rome\nCy,\n",
+        "toss\nH\nT\nH\n",
+        "n,square\n1,1\n2,4\n3,9\n",
+        "band,albums\nABBA,9\n*NSYNC,\n",
+    ],
+)
+def test_a_real_row_is_never_dropped(text):
+    assert len(read(text)) == text.count("\n") - 1
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "mend"),
+    [
+        (SHOPS + "Total,99\n", 5, 'skip: ["Total"]'),
+        (SHOPS + "World,96\n", 5, 'keep: ["World"]'),
+        (SHOPS.replace("Oak", "World,96\nOak"), 2, 'skip: ["World"]'),
+        (SHOPS + "Average,40\n", 5, 'skip: ["Average"]'),
+        (GROUPS.format("North,Total", "South,Total"), 4, 'skip: ["Total"]'),
+        (GROUPS.format("North Total,", "South Total,").replace("35", "99"), 4, "North Total"),
+        ("title,rating\nAlien,3\nUp,4\nTotal Recall,7\n", 4, 'keep: ["Total Recall"]'),
+        (WIDE + "Unaudited\n", 5, 'skip: ["Unaudited"]'),
+        ("a,b,c\nx,1,2\ny,3\nz,4,5\n", 3, 'keep: ["y"]'),
+        ("5.1,3.5,red\n4.9,3.0,red\n6.2,2.9,blue\n", 1, "header: none"),
+        ("Oak,10\nElm,25\n", 1, "header: none"),
+        ("Oak,2000\nElm,1500\nFir,2500\n", 1, "header: none"),
+        ("2027-01-01,Ann\n2027-01-02,Bo\n", 1, "header: none"),
+        ("Ann,North\nBo,South\nCy,North\n", 1, "header: none"),
+        ("A-101,red\nA-102,blue\nA-103,green\n", 1, "header: none"),
+        ("Oak,NA\nElm,25\nFir,3\n", 1, "header: none"),
+        ("H\nT\nH\n", 1, "header: none"),
+        ("Sales by shop\n\nOak,North,10\nElm,South,25\nFir,West,3\n", 3, "header: none"),
+        (SHOPS + "\n" + DAYS, 6, "header: 6"),
+        (SHOPS + "\nBy region\n" + WIDE, 7, "header: 1"),
+        ("id,age,score\nNumber,Your age,Your score\n1,30,5\n2,40,6\n", 2, "header: [1, 2]"),
+    ],
+)
+def test_what_could_be_either_is_refused_with_its_mend(text, line, mend):
+    with pytest.raises(Mistake) as caught:
+        read(text)
+    assert mend in str(caught.value)
+    assert caught.value.place.line == line
+
+
+@pytest.mark.parametrize(
+    ("text", "choices", "expected"),
+    [
+        (SHOPS + "Total,99\n", {"skip": ["Total"]}, [10, 25, 61]),
+        (SHOPS + "Total,96\n", {"keep": ["Total"]}, [10, 25, 61, 96]),
+        (GROUPS.format("North Total,", "South Total,").replace("35", "99"), {"skip": ["* Total"]}, [10, 25, 61]),
+        ("Oak,10\nElm,25\n", {"header": ["none"]}, [10, 25]),
+        ("dose,1,2\na,3,4\n", {"header": ["1"]}, [4]),
+        (SHOPS + "\nday,n\n2027-01-01,1\n", {"header": ["1"]}, [10, 25, 61]),
+        (SHOPS + "\nday,n\n2027-01-01,1\n", {"header": ["6"]}, [1]),
+        ("id,age\nNumber,Your age\n1,30\n", {"header": ["1", "2"]}, [30]),
+    ],
+)
+def test_the_mends_work(text, choices, expected):
+    assert last_column(text, **choices) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("shop,Sales,,Costs,\n,Q1,Q2,Q1,Q2\nOak,1,2,3,4\n", ["shop", "Sales Q1", "Sales Q2", "Costs Q1", "Costs Q2"]),
+        (",2026,,2027,\nshop,n,sum,n,sum\nOak,1,2,3,4\n", ["shop", "2026 n", "2026 sum", "2027 n", "2027 sum"]),
+        ("shop,A,A,B,B\n,2026,2027,2026,2027\nOak,1,2,3,4\n", ["shop", "A 2026", "A 2027", "B 2026", "B 2027"]),
+        (",A,A,B,B\n,x,y,x,y\nshop,,,,\nOak,1,2,3,4\n", ["shop", "A x", "A y", "B x", "B y"]),
+        ("shop,weight,height\n,kg,cm\nOak,1,2\n", ["shop", "weight", "height"]),
+        ("time,weight\n(s),(kg)\n1,2\n", ["time", "weight"]),
+        ("Where,Numbers,\nshop,n,rate\nOak,1,2\n", ["shop", "n", "rate"]),
+        ("land,2025,2026\nNO,1,2\n", ["land", "2025", "2026"]),
+        ("land,Jan 2027,Feb 2027\nNO,1,2\n", ["land", "Jan 2027", "Feb 2027"]),
+        ("dose,10,20,50\n1,0.5,0.6,0.7\n", ["dose", "10", "20", "50"]),
+        (",0,1\n0,0.5,0.6\n", ["column 1", "0", "1"]),
+    ],
+)
+def test_names(text, names):
+    sheet = read(text + text.splitlines()[-1].replace("Oak", "Elm") + "\n")
+    assert (list(sheet.names), len(sheet)) == (names, 2)
+
+
+def test_a_column_answers_to_any_clear_spelling_of_its_name():
+    sheet = read("SHOP,Net Sales,n,N,x,y\n,(kg),,,,\nOak,1,2,3,4,5\nElm,1,2,3,4,5\n")
+    assert [sheet.column(name)[0] for name in ("shop", "net_sales", "Net Sales (kg)", "n", "N")] == ["Oak", 1, 1, 2, 3]
+    twins = read("x,x\n4,5\n")
+    assert twins.column("column 2")[0] == 5
+    with pytest.raises(Mistake, match="`column 1` or `column 2`"):
+        twins.column("x")
+
+
+def test_subtotals_are_found_all_through_a_long_file():
+    chance = random.Random(1)
+    lines = ["region,shop,sales"]
+    total = 0
+    for region in range(600):
+        sales = [chance.randrange(1, 900) for _ in range(chance.randrange(1, 9))]
+        lines += [f"R{region},S{shop},{each}" for shop, each in enumerate(sales)]
+        lines.append(f"R{region} Total,,{sum(sales)}")
+        total += sum(sales)
+    assert sum(last_column("\n".join([*lines, f"Grand Total,,{total}"]))) == total
