@@ -2,23 +2,25 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.blocks import Area, Axis, Dots, Line, Mark, Number, Rule, Stems, reads
+from sitegen.blocks import Area, Axis, Box, Dots, Line, Mark, Number, Rule, Stems, _former, reads
+from sitegen.model.axes import Span
 from sitegen.stats.families.beta import Beta
+from sitegen.stats.numerical.curves import WITH_LANDMARKS, Sampled, sampled, thinned
 from sitegen.stats.numerical.densities import Densities
 from sitegen.stats.numerical.logodds import Floats
 from sitegen.stats.priors import Prior
-from sitegen.values.formats import PERCENT
+from sitegen.values.formats import PERCENT, as_given
 
-Span = tuple[float, float]
 _VISIBLE = 1e-3  # of the heaviest part
 _MOST_RULES = 3
 _FEW_POINTS = 21
 _MOST_STEMS = 120
-_MOST_HUMPS = 6
+_MOST_LANDMARKS = 1500
 _STEEPEST = 40  # the ratio of two peaks that one axis can show
 
 
@@ -56,31 +58,38 @@ def heights(belief: Prior, x: Floats) -> Floats:
     return y
 
 
-def places(belief: Prior, limits: Span) -> Floats:
-    """Round numbers: close together on each hump, and enough of them within the limits."""
-    humps = _humps(belief)[:_MOST_HUMPS] or [limits]
-    width = limits[1] - limits[0]
-    fine = [_steps(span, 120 // len(humps) + 10) for span in humps]
-    is_wider = any(high - low > 2 * width for low, high in humps)
-    return np.unique(np.concatenate([*fine, _steps(limits, 60 if is_wider or humps[1:] else 10)]))
+def density_curve(belief: Prior, limits: Span, through: Sequence[float] = ()) -> Sampled:
+    """It goes on beyond the limits as far as it has mass, for a control may widen the axis."""
+    humps = _humps(belief)
+    ends = min(low for low, _ in [limits, *humps]), max(high for _, high in [limits, *humps])
+    narrow = [hump for hump in humps if hump[1] - hump[0] < (ends[1] - ends[0]) / 3]
+    count = min(_MOST_LANDMARKS // (len(narrow) + 1) + 3, 41)
+    landmarks = np.ravel([np.linspace(low, high, count) for low, high in narrow])
+    if limits != ends:
+        through = [*through, *np.linspace(*limits, 21).round(3 - _magnitude(limits[1] - limits[0])).tolist()]
+    return sampled(partial(heights, belief), ends, WITH_LANDMARKS, landmarks=landmarks, through=through)
+
+
+def former_places(belief: Prior, limits: Span) -> Floats:
+    return _former.density_places(_humps(belief), limits)
 
 
 def _below_infinity(marks: list[Mark], limits: Span) -> Span | None:
     """The heights to show when a density runs off to infinity, which would flatten everything else."""
-    curves = [(np.asarray(mark.x), np.asarray(mark.y)) for mark in marks if isinstance(mark, Line | Stems)]
-    if all(np.isfinite(y).all() for _, y in curves):
+    if not any(isinstance(mark, Line) and mark.window for mark in marks):
         return None
     margin = (limits[1] - limits[0]) / 60
     tops = []
-    for x, y in curves:
-        gap = 0 if np.isfinite(y).all() else margin
+    for mark in (mark for mark in marks if isinstance(mark, Line | Stems)):
+        gap = margin if isinstance(mark, Line) and mark.window else 0
+        x, y = np.asarray(mark.x), np.nan_to_num(mark.y)
         tops.append(y[(limits[0] + gap <= x) & (x <= limits[1] - gap)].max(initial=0))
     return 0, float(f"{1.1 * max(tops):.2g}")
 
 
 def _below_spike(marks: list[Mark], cut: Span | None) -> Span | None:
     """The same when one density is so much narrower than another that the wide one would lie on the axis."""
-    tops = [float(np.max(mark.y)) for mark in marks if isinstance(mark, Line) and mark.colour is not None]
+    tops = [float(np.nanmax(mark.y)) for mark in marks if isinstance(mark, Line) and mark.colour is not None]
     return (0, float(f"{4 * min(tops):.2g}")) if (cut[1] if cut else max(tops)) > _STEEPEST * min(tops) else None
 
 
@@ -121,22 +130,37 @@ def _magnitude(width: float) -> int:
     return math.floor(math.log10(width) + 1e-6)
 
 
-def _steps(span: Span, count: int) -> Floats:
-    return np.linspace(*span, count + 1).round(4 - _magnitude(span[1] - span[0]))
+def _shaded(shown: Shown) -> Span | None:
+    """Floats near the two ends, without the noise of their last digits."""
+    if not shown.shaded:
+        return None
+    low, high = (float(f"{float(end):.14g}") for end in shown.shaded)
+    return low, high
 
 
 def _curve(shown: Shown, limits: Span) -> list[Mark]:
     if not shown.belief.betas:
         return []
-    x = places(shown.belief, limits)
-    if shown.shaded:
-        ends = [float(f"{float(end):.14g}") for end in shown.shaded]
-        x = np.union1d(x, [end for end in ends if x[0] < end < x[-1]])
-    y = heights(shown.belief, x)
-    line = Line(x, y, label=shown.label, colour=shown.colour, dashed=shown.colour is None)
-    if shown.shaded and (inside := (ends[0] <= x) & (x <= ends[1])).sum() > 1:
-        return [Area(x[inside], y[inside], colour=shown.colour, name=f"{shown.label}, shaded"), line]
-    return [line]
+    shaded = _shaded(shown)
+    curve = density_curve(shown.belief, limits, shaded or ())
+
+    def former() -> list[Mark]:
+        x = former_places(shown.belief, limits)
+        return _former.density_curve(x, partial(heights, shown.belief), shown.label, shaded)
+
+    return _former.in_place_of(former, _line(shown, curve, shown.label, ""))
+
+
+def _line(shown: Shown, curve: Sampled, label: str, name: str) -> list[Mark]:
+    """A curve, after the area under its shaded part."""
+    x, y, window = curve
+    colour, shaded = shown.colour, _shaded(shown)
+    line = Line(x, y, label=label, name=name, colour=colour, dashed=colour is None, window=window, is_sampled=True)
+    if not shaded:
+        return [line]
+    inside = (shaded[0] <= x) & (x <= shaded[1])
+    area = Area(x[inside], y[inside], colour=colour, name=f"{name or label}, shaded", window=window, is_sampled=True)
+    return [area, line] if inside.any() else [line]
 
 
 def _points(shown: Shown, limits: Span, beside_density: bool) -> list[Mark]:
@@ -146,7 +170,9 @@ def _points(shown: Shown, limits: Span, beside_density: bool) -> list[Mark]:
     if beside_density and len(points) <= _MOST_RULES:
         whose = f"{shown.label}: " if shown.label else ""
         return [
-            Rule(x=float(p), label=f"{whose}{reads(weight, PERCENT)} on {reads(p)}", name=f"{whose}{p}", colour=colour)
+            Rule(
+                x=float(p), label=f"{whose}{reads(weight, PERCENT)} on {as_given(p)}", name=f"{whose}{p}", colour=colour
+            )
             for p, weight in points
             if colour is not None and limits[0] <= float(p) <= limits[1]
         ]
@@ -158,8 +184,13 @@ def _points(shown: Shown, limits: Span, beside_density: bool) -> list[Mark]:
         x, y = x[inside], y[inside]
     label, name = ("", f"{shown.label}, points") if shown.belief.betas else (shown.label, "")
     if len(x) > _MOST_STEMS:
-        every = len(x) // (2 * _MOST_STEMS) + 1
-        return [Line(x[::every], y[::every], label=label, name=name, colour=colour, dashed=colour is None)]
+        ends = [end for end in _shaded(shown) or () if x[0] < end < x[-1]]
+        places = np.union1d(x, ends)
+        curve = thinned(places, np.interp(places, x, y), ends)
+        former = partial(_former.grid_curve, x, y, name or label or "line")
+        return _former.in_place_of(former, _line(shown, curve, label, name))
     if colour is None:
         return [Dots(x, y, label=label, name=name, colour=None, hollow=True)]
-    return [Stems(x, y, label=label, name=name, colour=colour)]
+    shaded = None if shown.belief.betas else _shaded(shown)
+    behind = [Box(x=shaded, y=(0, y.max(initial=0)), colour=colour, name=f"{label}, shaded")] if shaded else []
+    return [*behind, Stems(x, y, label=label, name=name, colour=colour)]

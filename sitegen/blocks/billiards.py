@@ -16,7 +16,9 @@ The first ball stopped at {{ game.p }}, and {{ game.successes }} throws stopped 
 """
 
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, Any
+
+import numpy as np
 
 from sitegen.blocks import (
     Area,
@@ -36,11 +38,14 @@ from sitegen.blocks import (
     value,
     view,
 )
-from sitegen.blocks._beliefs_drawn import heights, places
+from sitegen.blocks._beliefs_drawn import density_curve, former_places, heights
+from sitegen.blocks._former import in_place_of
 from sitegen.blocks._wording import counted
+from sitegen.stats.numerical.curves import Heights
 from sitegen.stats.priors import Prior, uniform
 from sitegen.stats.random import uniforms
 
+_PLACE = "Place along the table"
 _MOST_BALLS = 300
 _EDGE = 0.4  # the height of the posterior, where the table's is 1
 
@@ -86,17 +91,19 @@ def table_top(game: Game) -> Chart:
     p = float(game.p)
     along, across = game.along[: _MOST_BALLS + 1], _EDGE + 0.1 + 0.9 * game.across[: _MOST_BALLS + 1]
     top, bottom = _EDGE + 1.05, _EDGE + 0.05
-    x = places(game.posterior, (0, 1))
-    y = heights(game.posterior, x)
-    y *= (_EDGE - 0.05) / y.max()
+    throws = np.arange(len(along))
+
+    def balls(which: Any) -> dict[str, Any]:
+        return {"Throw": throws[which], _PLACE: along[which]}
+
+    left, right = along < p, along > p
     marks: list[Mark] = [
-        Box(x=(0, 1), y=(bottom, top)),
-        Area(x, y, colour=2, name="Posterior, shaded"),
-        Line(x, y, colour=2, label="Posterior"),
-        Line([p, p], [0, top], colour=None, dashed=True, name="p"),
-        Dots(along[along < p], across[along < p], name="Successes"),
-        Dots(along[along > p], across[along > p], colour=1, hollow=True, name="Failures"),
-        Dots([p], across[:1], colour=None, large=True, label="First ball"),
+        Box(x=(0, 1), y=(bottom, top), stands_for={}),
+        *_along_the_edge(game.posterior),
+        Line([p, p], [0, top], colour=None, dashed=True, name="p", stands_for={}),
+        Dots(along[left], across[left], name="Successes", stands_for=balls(left)),
+        Dots(along[right], across[right], colour=1, hollow=True, name="Failures", stands_for=balls(right)),
+        Dots([p], across[:1], colour=None, large=True, label="First ball", stands_for=balls([0])),
     ]
     caption = (
         f"The first ball stopped at $p$ = {reads(game.p)}. Of {counted(game.throws, 'later throw')}, "
@@ -106,5 +113,22 @@ def table_top(game: Game) -> Chart:
     if game.throws > _MOST_BALLS:
         caption += f" The first {_MOST_BALLS} throws are drawn."
     description = f"A billiard table from above, with a line through the first ball at {reads(game.p)}."
-    axes = Axis("Place along the table", limits=(0, 1)), Axis(limits=(0, top), ticks="none")
+    axes = Axis(_PLACE, limits=(0, 1)), Axis(limits=(0, top), ticks="none")
     return Chart(*axes, marks, Prose(caption), description, aspect=0.66)
+
+
+def _along_the_edge(posterior: Prior) -> list[Mark]:
+    def marks(x: Heights, density: Heights) -> list[Mark]:
+        y = density * ((_EDGE - 0.05) / density.max())
+        area = Area(x, y, colour=2, name="Posterior, shaded", stands_for={})
+        return [
+            area,
+            Line(x, y, colour=2, label="Posterior", stands_for={_PLACE: x, "Density": density}, is_sampled=True),
+        ]
+
+    def former() -> list[Mark]:
+        x = former_places(posterior, (0, 1))
+        return marks(x, heights(posterior, x))
+
+    curve = density_curve(posterior, (0, 1))
+    return in_place_of(former, marks(curve.x, curve.y))

@@ -31,6 +31,7 @@ No rule has a maximum loss below {{ game.minimax.max_loss }}; the frequency's is
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from operator import methodcaller
@@ -58,17 +59,21 @@ from sitegen.blocks import (
     value,
     view,
 )
+from sitegen.blocks._former import curve_at
 from sitegen.blocks._rules import Estimator
 from sitegen.blocks._wording import counted, entry, named, spread_out
 from sitegen.stats import estimators
 from sitegen.stats.estimators import rules
 from sitegen.stats.inputs import written
+from sitegen.stats.numerical.curves import WITH_LANDMARKS, Heights, sampled
 from sitegen.stats.priors import Prior, uniform
 from sitegen.stats.successes import binomial_chance
-from sitegen.values.formats import in_full
+from sitegen.values.digits import places_of
+from sitegen.values.formats import as_given, in_full
 
 Method = Literal["frequency", "clipped", "bayes", "mode", "laplace", "jeffreys", "minimax", "unbiased_minimax"]
 
+_NOISE = 1e-13  # what rounding leaves of a sum that cancels
 _NARROW = Format("decimals", 3)
 _TENTHS = [Fraction(k, 10) for k in range(11)]
 
@@ -202,7 +207,7 @@ def _rows(game: Estimators) -> tuple[dict[str, Number], str]:
     """The p that a table shows, under their names, and words for them."""
     possible = [p for p, _ in game.prior.points]
     points = [*_TENTHS] if game.prior.betas else spread_out(possible, 60 if len(possible) <= 60 else 21)
-    names = [written(p) for p in points]
+    names = [_name_of(p) for p in points]
     if any("/" in name for name in names) and all(
         isinstance(p, Fraction | int) and p.denominator < 1000 for p in points
     ):
@@ -211,6 +216,12 @@ def _rows(game: Estimators) -> tuple[dict[str, Number], str]:
         names = [in_full(p) for p in points]
     which = "each possible value" if points == possible else f"{len(points)} of the possible values"
     return dict(zip(names, points, strict=True)), f"at {which} of $p$"
+
+
+def _name_of(p: Number) -> str:
+    """A decimal that the author typed keeps all its digits."""
+    is_typed = isinstance(p, Fraction) and p.denominator >= 1000 and places_of(p) is not None
+    return as_given(p) if is_typed else written(p)
 
 
 def _across(game: Estimators, measure: Callable[[rules.EstimationRule], Number]) -> list[Number | None]:
@@ -224,18 +235,30 @@ def _least(game: Estimators, name: str, measure: Callable[[rules.EstimationRule]
     return [name, *(Cell(x, best=best and not all(is_least)) for x, best in zip(entries, is_least, strict=True))]
 
 
+def _curve(estimator: Estimator, power: int) -> Line:
+    def function(p: Heights) -> Heights:
+        return estimator.rule.curve(p, power)
+
+    x, y, _ = sampled(function, (0, 1), WITH_LANDMARKS, noise=_NOISE)
+    former = partial(curve_at, np.arange(101) / 100, function, estimator.label)
+    return Line(x, np.where(np.abs(y) > _NOISE, y, 0), is_sampled=True, former=former)
+
+
+def _at_points(estimator: Estimator, power: int, prior: Prior) -> Line:
+    points = spread_out([p for p, _ in prior.points], 160)
+    measure = estimator.rule.bias if power == 1 else estimator.rule.loss
+    return Line([float(p) for p in points], [float(measure(p)) for p in points], dots=len(points) <= 25)
+
+
 def _plot(game: Estimators, quantity: str, power: int) -> Chart:
-    points = spread_out([p for p, _ in game.prior.points], 160)
-    x = np.arange(101) / 100 if game.prior.betas else np.array([float(p) for p in points])
     lines, absent = [], ""
     for colour, estimator in enumerate(game.rules.values()):
-        measure = estimator.rule.bias if power == 1 else estimator.rule.loss
         try:
-            y = estimator.rule.curve(x, power) if game.prior.betas else [float(measure(p)) for p in points]
+            line = _curve(estimator, power) if game.prior.betas else _at_points(estimator, power, game.prior)
         except Undefined:
             absent += f" {estimator.label} is left out: after some outcome it has no estimate."
         else:
-            lines.append(Line(x, y, label=estimator.label, colour=colour, dots=len(x) <= 25))
+            lines.append(replace(line, label=estimator.label, colour=colour))
     where = "against the true $p$" if game.prior.betas else f"at the values of $p$ that the {named(game.prior)} allows"
     caption = Prose(f"{quantity} after {counted(game.trials, 'trial')}, {where}.{absent}")
     description = f"Curves of {quantity.lower()} against p: {', '.join(line.label for line in lines)}."

@@ -57,15 +57,18 @@ from sitegen.blocks import (
     view,
 )
 from sitegen.blocks._belief import USUAL_LEVEL
+from sitegen.blocks._former import curve_at
 from sitegen.blocks._observations import Observations
 from sitegen.blocks._wording import counted, entry, percent
 from sitegen.stats import intervals
 from sitegen.stats.intervals import Method
+from sitegen.stats.numerical.curves import Effort, sampled
 from sitegen.stats.random import uniforms
-from sitegen.values.formats import PERCENT
+from sitegen.values.formats import PERCENT, as_given
 
 _REPEATS = 100
-_COVERAGE_STEPS = 400  # more than other curves have, for this one is a saw
+_FOR_A_SAW = Effort(400, 4, 1800, finest=2e-4)  # it has a tooth for each outcome, so each is found only to a pixel
+_NEAREST = 1 / 400  # to 0 and 1, where coverage is not defined
 _UNLIKE = ("wald", "wilson", "clopper_pearson")  # five saws would hide each other
 
 
@@ -165,16 +168,14 @@ def plot(ci: Intervals) -> Chart:
 def coverage(ci: Intervals) -> Chart:
     """How often each method's interval holds the true p. Without `methods`, it shows three that differ most."""
     level, promise = ci.given.level, percent(ci.given.level)
-    x = np.arange(1, _COVERAGE_STEPS) / _COVERAGE_STEPS
     shown = ci.given.methods or _UNLIKE
     lines = [
-        Line(x, intervals.coverage_curve(method, ci.trials, level, x), label=interval.label, colour=colour)
-        for colour, (method, interval) in enumerate(ci.methods.items())
-        if method in shown
+        _saw(ci, interval, colour) for colour, interval in enumerate(ci.methods.values()) if interval.method in shown
     ]
     # Wald's coverage falls to 0 at the ends, which would flatten everything else.
     floor = max(0.0, float(1 - 4 * (1 - level)))
-    typical = min(float(np.quantile(line.y, 0.15)) for line in lines)
+    evenly = np.linspace(_NEAREST, 1 - _NEAREST, 399)
+    typical = min(float(np.quantile(np.interp(evenly, line.x, line.y), 0.15)) for line in lines)
     bottom = min(floor, math.floor(20 * typical) / 20) if typical < floor else floor
     cut = " Lower coverage runs off the chart." if any(min(line.y) < bottom for line in lines) else ""
     note = "" if ci.given.methods else f" Of the {len(ci.methods)} methods, {len(shown)} are shown."
@@ -185,6 +186,15 @@ def coverage(ci: Intervals) -> Chart:
         Prose(f"How often a {promise} interval from {counted(ci.trials, 'trial')} holds the true $p$.{note}{cut}"),
         f"Jagged curves of coverage against p, around a line at {promise}: {', '.join(x.label for x in lines)}.",
     )
+
+
+def _saw(ci: Intervals, interval: Interval, colour: int) -> Line:
+    """Each jump is drawn as an upright edge, since the teeth of several methods could not be followed without."""
+    function = partial(intervals.coverage_curve, interval.method, ci.trials, ci.given.level)
+    x, y, _ = sampled(function, (_NEAREST, 1 - _NEAREST), _FOR_A_SAW, window=(0, 1))
+    known = ~np.isnan(y)
+    former = partial(curve_at, np.arange(1, 400) / 400, function, interval.label)
+    return Line(x[known], y[known], label=interval.label, colour=colour, fine=True, is_sampled=True, former=former)
 
 
 @view
@@ -203,6 +213,7 @@ def repeats(ci: Intervals) -> Chart:
             low, high = ([float(ends[h][side]) for h in runs.values()] for side in (0, 1))
             middle = [h / ci.trials for h in runs.values()] if misses and ci.trials else None
             marks.append(Ranges(list(runs), low, high, middle, upright=True, name=name, colour=colour))
+    truth = reads(p) if given.p is None else as_given(p)
     tally = f"{sum(h in missed for h in draws)} of {_REPEATS}"
     return Chart(
         Axis("Experiment", ticks="counts", limits=(0, _REPEATS + 1)),
@@ -210,7 +221,7 @@ def repeats(ci: Intervals) -> Chart:
         marks,
         Prose(
             f"The {percent(ci.given.level)} {interval.label} interval in {_REPEATS} simulated experiments of "
-            f"{counted(ci.trials, 'trial')} with $p$ = {reads(p)} (dashed). It misses in {tally}, marked with a dot; "
+            f"{counted(ci.trials, 'trial')} with $p$ = {truth} (dashed). It misses in {tally}, marked with a dot; "
             f"in the long run it misses {reads(1 - interval.coverage(p), PERCENT)} of the time."
         ),
         f"Upright intervals side by side. A level line at the true p passes outside {tally}.",

@@ -52,7 +52,7 @@ from sitegen.blocks._observations import Observations
 from sitegen.blocks._wording import counted, entry, named, percent, spread_out, titled
 from sitegen.stats.numerical.arrays import chances, decimal
 from sitegen.stats.priors import Prior, fixed, jeffreys, uniform
-from sitegen.values.formats import PERCENT
+from sitegen.values.formats import PERCENT, as_given
 
 _MOST_STEPS = 41
 _MOST_CURVES = 5
@@ -97,7 +97,7 @@ def update(prior: Prior, successes: Count, trials: Count) -> Posterior:
 @view
 def density(coin: Posterior) -> Chart:
     """The posterior beside the prior and the posteriors of `against`. `between`, or else the interval, is shaded."""
-    shaded = (coin.interval or (coin.lower, coin.upper)) if coin.posterior.betas else None
+    shaded = coin.interval or ((coin.lower, coin.upper) if coin.posterior.betas else None)
     others = list(coin.others.items())[:_MOST_CURVES]
     shown = [
         *([Shown(coin.prior, "Prior", None)] if coin.trials else []),
@@ -106,8 +106,8 @@ def density(coin: Posterior) -> Chart:
     ]
     caption = f"The belief about $p$ {coin.in_words()}."
     if coin.interval:
-        where = f"{reads(coin.interval[0])} to {reads(coin.interval[1])}"
-        caption += f" The range from {where}{', shaded,' if shaded else ''} holds {reads(coin.chance, PERCENT)}."
+        where = f"{as_given(coin.interval[0])} to {as_given(coin.interval[1])}"
+        caption += f" The range from {where}, shaded, holds {reads(coin.chance, PERCENT)}."
     elif shaded:
         caption += f" The central {percent(coin.level)} is shaded."
     if others:
@@ -186,5 +186,5 @@ def _interval_and_chance(belief: Belief) -> dict[str, Number]:
     level = percent(belief.level)
     entries = {f"{level} lower": belief.lower, f"{level} upper": belief.upper}
     if belief.interval:
-        entries[f"Chance of {reads(belief.interval[0])} to {reads(belief.interval[1])}"] = belief.chance
+        entries[f"Chance of {as_given(belief.interval[0])} to {as_given(belief.interval[1])}"] = belief.chance
     return entries

@@ -50,8 +50,8 @@ from sitegen.blocks import (
 )
 from sitegen.blocks._wording import counted, spread_out
 from sitegen.stats import runs
-from sitegen.stats.inputs import written
 from sitegen.stats.sums import HALF
+from sitegen.values.formats import as_given
 
 _MOST_BARS = 60
 _MOST_DOTS = 600
@@ -102,7 +102,7 @@ def compute(given: Given) -> Runs:
 
 
 def _setting(series: Runs) -> str:
-    return f"{counted(series.trials, 'independent trial')} with $p$ = {written(series.p)}"
+    return f"{counted(series.trials, 'independent trial')} with $p$ = {as_given(series.p)}"
 
 
 @view
@@ -173,6 +173,10 @@ def sequence(series: Runs) -> Chart:
             colour=colour,
             hollow=colour is None,
             large=width <= 25,
+            stands_for={
+                "Trial": [i + 1.0 for i in trials],
+                "Outcome": ["failure" if colour is None else "success"] * len(trials),
+            },
         )
         for name, colour, trials in groups
         if trials

@@ -56,7 +56,7 @@ def test_a_curve_is_exactly_zero_where_the_bias_is():
     (line,) = (
         m for m in estimators.bias_plot(block(trials=7, prior=jeffreys, methods=["mode"])).marks if isinstance(m, Line)
     )
-    assert list(line.y[[0, 50, 100]]) == [0, 0, 0]
+    assert list(line.y[np.isin(line.x, [0, 0.5, 1])]) == [0, 0, 0]
 
 
 def test_a_tied_mode_is_undefined_only_where_it_is_used():

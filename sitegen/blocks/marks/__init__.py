@@ -5,3 +5,46 @@ A file holds a subclass of `Mark`. If it also has a function `marks(layer, sketc
 
 `sitegen.blocks` imports some of these files, so they leave importing numpy and matplotlib until they are drawn.
 """
+
+import os
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from sitegen.model.marks import Mark
+from sitegen.problems import Mistake, hint
+
+if TYPE_CHECKING:
+    from sitegen.blocks.charting.layers import Rows
+    from sitegen.blocks.charting.sketch import Sketch
+
+Maker = Callable[["Rows", "Sketch"], Iterable[Mark]]
+
+
+class Offer(NamedTuple):
+    """How a layer becomes marks."""
+
+    make: Maker
+    noun: str  # for the description of the figure
+    needs: list[str]
+    takes: list[str]
+    about: str  # the key that names a series
+    turn: int  # one that depends on what else is drawn has a later turn
+
+
+def offered(noun: str, needs: str = "", takes: str = "", about: str = "y", turn: int = 0) -> Callable[[Maker], Offer]:
+    """`needs` and `takes` are keys of a layer, with spaces between. All take `label` and `panels`."""
+    return lambda make: Offer(make, noun, needs.split(), [*takes.split(), "label", "panels"], about, turn)
+
+
+@cache
+def mark_names() -> list[str]:
+    return sorted(name[:-3] for name in os.listdir(__path__[0]) if name.endswith(".py") and name[0] not in "._")
+
+
+def offer_of(name: str) -> Offer:
+    if name not in mark_names():
+        raise Mistake(f"there is no mark `{name}`{hint(name, mark_names())}")
+    offer: Offer = import_module(f"{__name__}.{name}").marks
+    return offer

@@ -13,11 +13,12 @@ class Line(Series):
     _: KW_ONLY
     dashed: bool = False
     dots: bool = False
+    fine: bool = False  # it is so jagged that it needs a thinner pen
     faint: bool = False  # it is one of very many
     gaps: Floats = ()  # the positions of the points that are not joined to the one before
     window: Span | None = None  # the heights that the axis must hold, if the rest may run off it
 
     def shapes(self, among: Sequence[Mark]) -> Sequence[Shape]:
-        looks = "line" + " dashed" * self.dashed + " faint" * self.faint
+        looks = "line" + " dashed" * self.dashed + " fine" * self.fine + " faint" * self.faint
         trace = Trace(self.x, self.y, looks, gaps=self.gaps, window=self.window)
         return [trace, Spots(self.x, self.y)] if self.dots else [trace]

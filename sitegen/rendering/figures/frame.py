@@ -172,9 +172,14 @@ def numbers_below(axis: Axis, x: Scale, top: float, overhang: float) -> list[Tex
 def _beside(axis: Axis, y: Scale) -> list[Text]:
     if axis.names:
         return names_beside(axis, y)
-    most = min(max(int((y.start - y.end) / 42), 4), 7)
-    for ticks in choices(axis, y.low, y.high, most):
+    chosen: list[Text] = []
+    for ticks in choices(axis, y.low, y.high, 7):
         places = y([value for value, _ in ticks]).tolist()
-        if all(a - b >= LINE for a, b in pairwise(places)):
-            return [Text(label, 0, at, -1, 0) for at, (_, label) in zip(places, ticks, strict=True)]
-    return []
+        spacing = min((a - b for a, b in pairwise(places)), default=math.inf)
+        if chosen and len(ticks) < 3:  # crowded is better than bare
+            break
+        if spacing >= LINE:
+            chosen = [Text(label, 0, at, -1, 0) for at, (_, label) in zip(places, ticks, strict=True)]
+        if spacing >= 1.5 * LINE:
+            break
+    return chosen

@@ -1,0 +1,240 @@
+"""The points through which to draw a function, chosen by what it does.
+
+It is probed all along its range. Wherever it bends far more than it does nearby, however faintly, it is looked at more
+closely, until it turns out smooth (a spike) or never does (a jump or a pole). Then the points that a straight line can
+stand for are dropped. Every choice is made by a threshold, so noise in the last digits moves no point.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Heights: TypeAlias = NDArray[np.float64]
+Flags: TypeAlias = NDArray[np.bool_]
+Ends: TypeAlias = tuple[float, float]
+
+_ROUND_STEPS = 50  # a curve always has points at these even places
+_TOLERANCE = 1e-3  # of its height: a third of a pixel
+_FAINTEST = 1e-7  # of a value; a smaller bend may be noise
+_POLE_MARGIN = 1 / 40  # of the range: the heights nearer to a pole than this may run off the chart
+_FARTHEST = 1000  # times its height: how far a curve is followed towards a pole
+_MOST_ROUNDS = 24  # of adding points; a curve that needs more is so wild that it keeps them all
+_LARGEST = 1e300
+_GOLDEN = (math.sqrt(5) - 1) / 2
+
+
+class Effort(NamedTuple):
+    probes: int  # a multiple of 50
+    parts: int  # into which a step is cut for a closer look
+    most: int  # values of the function, in all
+    finest: float = 1e-10  # the narrowest step, as a share of the range
+
+
+ON_ARRAYS = Effort(4000, 4, 40_000)  # for a function that takes microseconds for each place
+WITH_LANDMARKS = Effort(100, 4, 4000)  # for one whose narrow parts are known
+ONE_BY_ONE = Effort(100, 2, 2000)
+
+
+class Sampled(NamedTuple):
+    x: Heights
+    y: Heights  # NaN where the function has no value, and at each jump and pole
+    window: Ends | None  # if it has poles, the heights that show the rest
+
+
+def sampled(
+    function: Callable[[Heights], Heights],
+    ends: Ends,
+    effort: Effort = ON_ARRAYS,
+    *,
+    landmarks: Sequence[float] | Heights = (),
+    through: Sequence[float] | Heights = (),
+    window: Ends | None = None,
+    noise: float = 0,
+    log_x: bool = False,
+    log_y: bool = False,
+) -> Sampled:
+    """The curve between `ends`, which has a point at each of `through`.
+
+    `landmarks` are places where something narrow may happen, `window` the heights that will be seen, if they are
+    known, and `noise` the error of the function's values near zero.
+    """
+    search = _Search(function, ends, effort, noise, log_x, log_y)
+    probes = _probes(ends, effort.probes, log_x)
+    extra = np.concatenate([landmarks, through])
+    search.add(np.concatenate([probes, extra[(ends[0] < extra) & (extra < ends[1])]]))
+    search.refine(None)
+    given = search.upright(window) if window else None
+    search.refine(given or search.window() or search.extent())
+
+    found = None if given else search.window()
+    seen = given or found or search.extent()
+    search.break_off(seen, is_clipped=bool(found))
+    wanted = np.isin(search.x, np.concatenate([probes[:: effort.probes // _ROUND_STEPS], through]))
+    kept = _needed(search.u, _squeezed(search.v, seen), wanted, search.tolerance(seen))
+    if found and log_y:
+        found = (10 ** found[0], 10 ** found[1])
+    return Sampled(search.x[kept], search.y[kept], found)
+
+
+def thinned(x: Heights, y: Heights, through: Sequence[float] = ()) -> Sampled:
+    """Of very many points in order, those that it takes to draw the same line."""
+    wanted = np.isin(x, through)
+    wanted[:: max(len(x) // _ROUND_STEPS, 1)] = True
+    kept = _needed(x, y, wanted, _TOLERANCE * float(np.ptp(y)) + _FAINTEST * float(np.abs(y).max()))
+    return Sampled(x[kept], y[kept], None)
+
+
+def _probes(ends: Ends, count: int, log: bool) -> Heights:
+    """Short decimals. Between the even places they are uneven, so that no wave can keep in step with them."""
+    steps = np.arange(count + 1.0)
+    steps += np.where(steps % (count // _ROUND_STEPS), (steps * _GOLDEN % 1 - 0.5) * 0.6, 0)
+    low, high = ends
+    if log:
+        x = 10 ** (math.log10(low) + (math.log10(high) - math.log10(low)) * steps / count)
+        grain = x * (x[-1] / x[-2] - 1)
+    else:
+        x = low + (high - low) * steps / count
+        grain = np.full(count + 1, (high - low) / count)
+    decimals = np.ceil(0.6 - np.log10(grain))
+    if np.abs(decimals).max() <= 20:  # beyond, a power of ten is no exact float
+        scale = 10 ** np.abs(decimals)
+        x = np.where(decimals < 0, np.rint(x / scale) * scale, np.rint(x * scale) / scale)
+    x[0], x[-1] = ends
+    return np.asarray(x.clip(low, high))
+
+
+class _Search:
+    """The points found so far, in order: `x` and `y`, and `u` and `v` on the scales that they are drawn to."""
+
+    def __init__(
+        self, function: Callable[[Heights], Heights], ends: Ends, effort: Effort, noise: float, log_x: bool, log_y: bool
+    ) -> None:
+        self._function = function
+        self._effort = effort
+        self._noise = noise
+        self._log_x = log_x
+        self._log_y = log_y
+        low, high = np.log10(ends) if log_x else ends
+        self._range = high - low
+        self._finest = max(effort.finest * self._range, 16 * math.ulp(max(abs(low), abs(high))))
+        self.x = self.y = self.u = self.v = np.empty(0)
+
+    def add(self, places: Heights) -> None:
+        with np.errstate(all="ignore"):
+            places = np.unique(places)
+            heights = np.asarray(self._function(places), float)
+            heights = np.where(np.abs(heights) < _LARGEST, heights, np.nan)
+            self.x, order = np.unique(np.concatenate([self.x, places]), return_index=True)
+            self.y = np.concatenate([self.y, heights])[order]
+            self.u = np.log10(self.x) if self._log_x else self.x
+            self.v = np.log10(np.where(self.y > 0, self.y, np.nan)) if self._log_y else self.y
+
+    def refine(self, seen: Ends | None) -> None:
+        """Looks closer at what stands out and at the ends of gaps, and given what is `seen`, at all that is rough."""
+        shares = np.arange(1, self._effort.parts) / self._effort.parts
+        while True:
+            points = self._standing_out()
+            if seen:
+                points |= _bends(self.u, _squeezed(self.v, seen)) > 2 * self.tolerance(seen)
+            widths = np.diff(self.u)
+            steps = np.flatnonzero((points[:-1] | points[1:] | np.diff(np.isnan(self.v))) & (widths > self._finest))
+            if not steps.size or len(self.x) + steps.size * shares.size > self._effort.most:
+                return
+            places = (self.u[steps, None] + widths[steps, None] * shares).ravel()
+            self.add(10**places if self._log_x else places)
+
+    def upright(self, heights: Ends) -> Ends:
+        return (math.log10(heights[0]), math.log10(heights[1])) if self._log_y else heights
+
+    def extent(self) -> Ends:
+        known = self.v[~np.isnan(self.v)]
+        return (float(known.min()), float(known.max())) if known.size else (0, 0)
+
+    def tolerance(self, seen: Ends) -> float:
+        return max(_TOLERANCE * (seen[1] - seen[0]), 1e-12 * max(map(abs, seen)), self._noise)
+
+    def window(self) -> Ends | None:
+        """If there are poles, the heights of all that is not close to one."""
+        poles = self._poles()
+        if not poles.size:
+            return None
+        count = 1 + np.count_nonzero(np.diff(poles) > 1000 * self._finest)
+        margin = self._range * min(_POLE_MARGIN, 0.1 / count)
+        places = np.concatenate([self.u, poles - margin, poles + margin])
+        heights = np.interp(places, self.u, self.v, np.nan, np.nan)
+        near = np.searchsorted(poles, places - 0.999 * margin) < np.searchsorted(poles, places + 0.999 * margin)
+        heights = heights[~near & ~np.isnan(heights)]
+        return (float(heights.min()), float(heights.max())) if heights.size and np.ptp(heights) else None
+
+    def break_off(self, seen: Ends, is_clipped: bool) -> None:
+        """Puts a point without a value into each jump, and in place of those that are far up a pole."""
+        jumps = np.flatnonzero(self._unresolved() & (np.abs(np.diff(self.v)) > 3 * self.tolerance(seen)))
+        if is_clipped:
+            is_far = np.abs(self.v - seen[0]) > _FARTHEST * (seen[1] - seen[0])
+            self.y, self.v = np.where(is_far, np.nan, [self.y, self.v])
+        self.x, self.u = (np.insert(row, jumps + 1, (row[jumps] + row[jumps + 1]) / 2) for row in (self.x, self.u))
+        self.y, self.v = (np.insert(row, jumps + 1, np.nan) for row in (self.y, self.v))
+
+    def _standing_out(self) -> Flags:
+        """The points at which the curve bends far more sharply than three points before and after."""
+        bends = _bends(self.u, self.v)
+        widths = np.diff(self.u) / self._range
+        with np.errstate(all="ignore"):
+            sharpness = np.concatenate([np.zeros(4), bends[1:-1] / widths[:-1] / widths[1:], np.zeros(4)])
+            is_sharp = sharpness[3:-3] > 4 * np.maximum(sharpness[:-6], sharpness[6:])
+        return np.asarray(is_sharp & (bends > _FAINTEST * np.abs(self.v) + self._noise + 1e-290))
+
+    def _unresolved(self) -> Flags:
+        """The steps that still stand out, though they cannot be cut finer."""
+        points = self._standing_out()
+        return np.asarray((points[:-1] | points[1:]) & (np.diff(self.u) <= self._finest))
+
+    def _poles(self) -> Heights:
+        """Near a pole, the last thousandfold approach changes the height as much as the one before it."""
+        is_known = ~np.isnan(self.v)
+        if np.diff(self.u).min() > self._finest or not is_known.any():
+            return np.empty(0)
+        steps = np.flatnonzero(self._unresolved() | (np.diff(is_known) & (np.diff(self.u) <= self._finest)))
+        points = np.concatenate([steps, steps + 1])
+        away = np.repeat([-self._finest, self._finest], len(steps))
+        near, far = (np.interp(self.u[points] + times * away, self.u, self.v) for times in (1e3, 1e6))
+        last = np.abs(self.v[points] - near)
+        grows = (last > 0.7 * np.abs(near - far)) & (last > _FAINTEST * np.abs(near) + self._noise)
+        grows &= (self.v[points] - near) * np.sign(near - far) > 0
+        return np.unique(self.u[points[grows | (np.abs(self.v[points]) > _LARGEST / 10)]])
+
+
+def _bends(u: Heights, v: Heights) -> Heights:
+    """How far each point lies from the line between its neighbours."""
+    bends = np.zeros(len(u))
+    with np.errstate(all="ignore"):
+        bends[1:-1] = np.abs(v[1:-1] - v[:-2] - (v[2:] - v[:-2]) * ((u[1:-1] - u[:-2]) / (u[2:] - u[:-2])))
+    return np.fmax(bends, 0)
+
+
+def _squeezed(v: Heights, seen: Ends) -> Heights:
+    """Beyond what is seen, all heights are pressed into as much room again."""
+    inside = v.clip(*seen)
+    height = seen[1] - seen[0]
+    return inside + (v - inside) / (1 + np.abs(v - inside) / height) if height else inside
+
+
+def _needed(u: Heights, v: Heights, wanted: Flags, tolerance: float) -> Flags:
+    """The wanted points and the ends of gaps, and then those that stray furthest from the line through these."""
+    is_gap = np.isnan(v)
+    starts = np.diff(is_gap, prepend=~is_gap[0])
+    kept = starts | ((wanted | np.append(starts[1:], True)) & ~is_gap)
+    kept[-1] = True
+    for _ in range(_MOST_ROUNDS):
+        strays = np.fmax(np.abs(v - np.interp(u, u[kept], v[kept])), 0)
+        strays[kept] = 0
+        if strays.max() <= tolerance:
+            return np.asarray(kept)
+        stretch = np.cumsum(kept) - 1
+        furthest = np.maximum.reduceat(strays, np.flatnonzero(kept))[stretch]
+        chosen = np.flatnonzero((strays > tolerance) & (strays > 0.999 * furthest))
+        kept[chosen[np.unique(stretch[chosen], return_index=True)[1]]] = True
+    return np.asarray(kept | (strays > 0))
