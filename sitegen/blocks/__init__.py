@@ -13,6 +13,7 @@ from sitegen.blocks._interface import (
     or_undefined,
     view,
 )
+from sitegen.blocks.marks._tint import Box
 from sitegen.blocks.marks.area import Area
 from sitegen.blocks.marks.bars import Bars
 from sitegen.blocks.marks.dots import Dots
@@ -20,7 +21,6 @@ from sitegen.blocks.marks.line import Line
 from sitegen.blocks.marks.ranges import Ranges
 from sitegen.blocks.marks.rule import Rule
 from sitegen.blocks.marks.stems import Stems
-from sitegen.blocks.marks._tint import Box
 from sitegen.model.axes import Axis
 from sitegen.model.charts import Chart
 from sitegen.model.marks import Mark, Series

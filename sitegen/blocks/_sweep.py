@@ -6,7 +6,8 @@ from contextlib import suppress
 from datetime import date
 from typing import Annotated, TypeVar
 
-from sitegen.blocks import Formula, Mistake, Number, Parameters, Prose, Values, Within, or_undefined
+from sitegen.blocks import Formula, Mistake, Number, Parameters, Values, Within, or_undefined
+from sitegen.blocks._titles import joined, listed, spoken, title_of
 from sitegen.model.tables import Entry
 from sitegen.values.cells import CellText
 from sitegen.values.formats import reads, verbatim
@@ -30,14 +31,17 @@ class Sweep(Parameters):
     @property
     def heading(self) -> str:
         """What the items are called: the variable, or the column that `x` looks up."""
-        return (
-            re.sub(rf"^{re.escape(self.for_)}(\.|\[.)([\w ]+)(.\])?$", r"\2", self.x.written) if self.x else self.for_
-        )
+        return (self.x and title_of(self.x.written)) or self.for_
+
+    def title(self, items: Sequence[object]) -> str:
+        """The same, but rows are called after their first column."""
+        first = items[0]
+        if not self.x and isinstance(first, Values) and not hasattr(first, "name"):
+            return spoken(next(iter(first.members()), self.for_))
+        return self.heading
 
     def caption(self, variable: str) -> str:
-        *others, last = labels = list(self.values)
-        words = f"{', '.join(others)}{' and ' if others else ''}{last}, by {variable}."
-        return Prose(words) if any(isinstance(label, Prose) for label in [variable, *labels]) else words
+        return joined(listed(list(self.values)), ", by ", variable, ".")
 
 
 def as_label(entry: T, name: str) -> T | Number:
@@ -62,15 +66,23 @@ def _name_of(item: object, variable: str) -> Number | str | date:
 
 
 def swept(given: Sweep, items: Sequence[object]) -> dict[str, list[Entry]]:
-    if not given.for_.isidentifier():
-        raise Mistake(f"`for` takes the name of a variable, such as `n`, not `{given.for_}`", parameter="for")
+    return {label: entries_of(formula, given.for_, items, label) for label, formula in given.values.items()}
 
-    def entry(label: str, formula: Formula, item: object) -> Entry:
-        found = or_undefined(lambda: formula(**{given.for_: item}))
+
+def check_variable(name: str) -> None:
+    if not name.isidentifier():
+        raise Mistake(f"`for` takes the name of a variable, such as `n`, not `{name}`", parameter="for")
+
+
+def entries_of(formula: Formula, variable: str, items: Sequence[object], label: str) -> list[Entry]:
+    check_variable(variable)
+
+    def entry(item: object) -> Entry:
+        found = or_undefined(lambda: formula(**{variable: item}))
         if isinstance(found, CellText) and (formula.format or found.doubt):
             raise found.is_not("a number")
         if found is not None and not isinstance(found, Number | str | date):
-            raise Mistake(f"`{label}` must give one number or text for each `{given.for_}`", parameter="values")
+            raise Mistake(f"`{label}` must give one number or text for each `{variable}`", parameter="values")
         return found
 
-    return {label: [entry(label, formula, item) for item in items] for label, formula in given.values.items()}
+    return [entry(item) for item in items]

@@ -2,11 +2,13 @@
 
 from collections.abc import Container, Sequence
 from fractions import Fraction
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from sitegen.blocks import Number, reads
-from sitegen.stats.priors import Prior
 from sitegen.values.formats import Format
+
+if TYPE_CHECKING:
+    from sitegen.stats.priors import Prior
 
 T = TypeVar("T")
 
@@ -21,13 +23,13 @@ def counted(number: int, one: str, several: str = "") -> str:
     return f"{number:,} {one if number == 1 else several or one + 's'}"
 
 
-def named(prior: Prior) -> str:
+def named(prior: "Prior") -> str:
     """For a caption, after "the": "beta(2, 2) prior"."""
     name = str(prior)
     return f"{name.replace('jeffreys', 'Jeffreys')} prior" if "(" in name or " " not in name else "given prior"
 
 
-def titled(prior: Prior, taken: Container[str] = ()) -> str:
+def titled(prior: "Prior", taken: Container[str] = ()) -> str:
     """For a row or a curve, beside others whose labels the author chose: "Uniform prior"."""
     title = named(prior)[0].upper() + named(prior)[1:]
     while title in taken:

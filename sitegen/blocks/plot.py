@@ -1,7 +1,10 @@
-"""What do these expressions look like?
+"""What do these data, or these expressions, look like?
 
-Draws each of `values` over the items of `in`, or as a smooth curve between `from` and `to`. Numbers and dates run
-along the horizontal axis; text, groups and named rows get a line each. A value that does not exist leaves a gap.
+One `mark` draws columns or lists, and several go under `layers`. [Charts](charts.md) shows each mark.
+
+With `for` and `values`, it draws expressions over the items of `in`, or as curves between `from` and `to`. Numbers and
+dates run along the horizontal axis; text, groups and named rows get a line each. A value that does not exist leaves a
+gap.
 
 ````markdown
 ```{plot} variance
@@ -13,106 +16,90 @@ values:
   40 trials: p * (1 - p) / 40
 y_label: Variance of the frequency
 ```
+
+```{plot} rolls
+mark: bars
+x: [1, 2, 3, 4, 5, 6]
+y: [9, 12, 8, 11, 7, 13]
+x_label: Face
+y_label: Made-up rolls
+```
 ````
 """
 
-import math
-from collections.abc import Callable, Sequence
-from datetime import date, datetime
-from fractions import Fraction
-from functools import partial
-from typing import Annotated, Literal
+from contextlib import suppress
+from typing import Annotated, Any, Literal
 
-from sitegen.blocks import Axis, Chart, Dots, Label, Line, Mark, Mistake, Number, Values, Within, reads, view
-from sitegen.blocks._sweep import MOST_ROWS, Sweep, swept
-from sitegen.values.cells import CellText
-from sitegen.values.formats import Code
+from sitegen.blocks import Chart, Format, Label, Mistake, Role, Values, Within, view
+from sitegen.blocks._plot_layers import Keys, layers_of, with_shared
+from sitegen.blocks.charting import chart_of
+from sitegen.blocks.charting.layers import as_column
+from sitegen.stats.numbers import Refusal
 
-_STEPS = 120
-_MOST_DOTTED = 30
+_MOST_LAYERS = 50
+Pair = Annotated[tuple[object, object], Role.VALUE]
 
 
-class Curves(Sweep):
-    in_: Annotated[list[object] | None, Within(1, MOST_ROWS), "The values that the variable takes."] = None
-    from_: Annotated[Number | None, "Where a smooth curve starts, instead of `in`."] = None
-    to: Annotated[Number | None, "Where it ends."] = None
-    x_label: Annotated[Label | None, "The variable's axis label; by default its name."] = None
-    y_label: Annotated[Label, "The values' axis label."] = ""
+class Given(Keys):
+    layers: Annotated[
+        Annotated[list[Keys], Within(1, _MOST_LAYERS)] | None,
+        "Several marks, each with the keys above. A key that stands beside `layers` holds for all that take it.",
+    ] = None
+    x_label: Annotated[Label | None, "The title of the `x` axis; by default the name of its column or variable."] = None
+    y_label: Annotated[Label | None, "The same for `y`."] = None
+    x_format: Annotated[Format | None, "How the `x` axis reads, such as `percent` or `month`."] = None
+    y_format: Annotated[Format | None, 'The same for `y`, such as `money("$")`.'] = None
+    x_range: Annotated[Pair | None, "The ends of the `x` axis, `[low, high]`; by default, what holds the marks."] = None
+    y_range: Annotated[Pair | None, "The same for `y`."] = None
     log: Annotated[Literal["x", "y", "both", "true"] | None, "Which axis has a log scale; `true` means `y`."] = None
-    style: Annotated[Literal["lines", "dots"], "Whether the points are joined."] = "lines"
-
-    def scale(self, axis: str) -> Literal["linear", "log"]:
-        return "log" if self.log in (axis, "both") or (self.log, axis) == ("true", "y") else "linear"
 
 
-class Points(Values):
-    def __init__(self, given: Curves, items: Sequence[object]) -> None:
-        self.given = given
-        self.names = given.names(items)
-        self.heights = {label: [_height(y, label) for y in column] for label, column in swept(given, items).items()}
+class Figure(Values):
+    def __init__(self, chart: Chart) -> None:
+        self.chart = chart
 
 
-def compute(given: Curves) -> Points:
-    if given.in_ and given.from_ is None and given.to is None:
-        return Points(given, given.in_)
-    if given.in_ or given.from_ is None or given.to is None:
-        raise Mistake("give either `in`, or both `from` and `to`")
-    start, end = given.from_, given.to
-    if not start < end:
-        raise Mistake(f"`to` must be above `from`, and {reads(end)} is not above {reads(start)}", parameter="to")
-    if given.scale("x") == "linear":
-        return Points(given, [start + (end - start) * Fraction(step, _STEPS) for step in range(_STEPS + 1)])
-    if float(start) <= 0:
-        raise Mistake("a log scale must start above 0", parameter="from")
-    between = [start * Fraction(f"{(float(end) / float(start)) ** (step / _STEPS):.9g}") for step in range(_STEPS)]
-    return Points(given, [*between, end])
-
-
-def _height(entry: object, label: str) -> float:
-    if isinstance(entry, CellText):
-        raise entry.is_not("a number")
-    if entry is not None and not isinstance(entry, Number):
-        raise Mistake(f"`{label}` must give numbers to be drawn", parameter="values")
-    return math.nan if entry is None else float(entry)
+def compute(given: Given) -> Figure:
+    if given.layers and given.values:
+        raise Mistake("beside `layers`, `values` belongs in one of them", parameter="values")
+    layers: list[Keys] = [with_shared(keys, given) for keys in given.layers] if given.layers else [given]
+    try:
+        return Figure(_chart(given, layers))
+    except (Mistake, Refusal):
+        # An expression that needs whole numbers has values at even places between `from` and `to`, and nowhere else.
+        if any(keys.values and keys.to is not None for keys in layers):
+            with suppress(Mistake, Refusal):
+                return Figure(_chart(given, layers, are_even=True))
+        raise
 
 
 @view
-def plot(points: Points) -> Chart:
-    """One labelled curve, or set of dots, for each expression."""
-    given, names = points.given, points.names
-    if given.in_ and given.scale("y") == "log":
-        for label in (label for label, column in points.heights.items() if any(y <= 0 for y in column)):
-            raise Mistake(f"`{label}` is not above 0 everywhere, so a log scale cannot show it")
-    formats = {formula.format and formula.format.name for formula in given.values.values()}
-    heights = Axis(given.y_label, scale=given.scale("y"), ticks="percent" if formats == {"percent"} else "numbers")
-    heading = given.heading if given.x_label is None else given.x_label
-
-    def marks(make: Callable[..., Mark]) -> list[Mark]:
-        series = enumerate(points.heights.items())
-        return [make(y, label=label, colour=colour, key=given.values[label].written) for colour, (label, y) in series]
-
-    if all(isinstance(name, str) for name in names):
-        dots = marks(lambda y, **looks: Dots(y, range(len(y)), **looks))
-        return Chart(heights, Axis(names=[str(name) for name in names]), dots, given.caption(heading))
-    if all(isinstance(name, Code) for name in names):
-        names = [date(int(str(year)), 1, 1) for year in names]
-    x = [_position(name, isinstance(names[0], date)) for name in names]
-    order = sorted(range(len(x)), key=x.__getitem__)
-    x = [x[i] for i in order]
-    shape = Dots if given.style == "dots" else partial(Line, dots=len(x) <= _MOST_DOTTED)
-    curves = marks(lambda y, **looks: shape(x, [y[i] for i in order], **looks))
-    are_counts = all(isinstance(name, int) for name in names)
-    ticks: Literal["dates", "counts", "numbers"] = "counts" if are_counts else "numbers"
-    if isinstance(names[0], date):
-        ticks = "dates"
-    return Chart(Axis(heading, scale=given.scale("x"), ticks=ticks), heights, curves, given.caption(heading))
+def plot(figure: Figure) -> Chart:
+    """The marks, between two axes that suit them."""
+    return figure.chart
 
 
-def _position(name: object, among_dates: bool) -> float:
-    if among_dates and isinstance(name, date):
-        return name.toordinal() + ((name.hour * 60 + name.minute) / 1440 if isinstance(name, datetime) else 0)
-    if not among_dates and isinstance(name, Number):
-        return float(name)
-    if isinstance(name, CellText):
-        raise name.is_not("a date" if among_dates else "a number")
-    raise Mistake("`in` must hold only numbers, only dates or only names", parameter="in")
+def _chart(given: Given, written: list[Keys], are_even: bool = False) -> Chart:
+    log_x, log_y = given.log in ("x", "both"), given.log in ("y", "both", "true")
+    layers = [layer for keys in written for layer in layers_of(keys, log_x, log_y, are_even)]
+    options: dict[str, Any] = {
+        "x_label": given.x_label,
+        "y_label": given.y_label,
+        "x_format": given.x_format,
+        "y_format": given.y_format,
+        "x_range": given.x_range,
+        "y_range": given.y_range,
+        "log_x": log_x,
+        "log_y": log_y,
+    }
+    if any(layer.horizontal for layer in layers) and all(_is_text(layer.x) for layer in layers if layer.mark != "rule"):
+        # Names have no format, range or scale, so those are meant for the numbers that run across the page.
+        for across, numbers in (("x_format", "y_format"), ("x_range", "y_range"), ("log_x", "log_y")):
+            options[numbers] = options[numbers] or options[across]
+            del options[across]
+    return chart_of(layers, **options)
+
+
+def _is_text(given: object) -> bool:
+    column = as_column(given)
+    return column is not None and len(column) > 0 and isinstance(column[0], str) and not column[0][:1].isdigit()

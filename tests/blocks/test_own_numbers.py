@@ -58,7 +58,7 @@ def test_a_table_has_formats_math_and_undefined_cells(site):
     [
         ("from: 1\nto: 100\nlog: both\nvalues: {y: x ** 2}", ["y,1,1", "y,10,100", "y,100,10000"]),
         ("in: d.day\nvalues: {y: 1}", ["y,2026-02-27,1"]),
-        ('in: ["b", "aa"]\nvalues: {y: len(x)}', ["y,1,b", "y,2,aa"]),
+        ('in: ["b", "aa"]\nvalues: {y: len(x)}', ["y,b,1", "y,aa,2"]),
         ("in: d\nvalues: {y: x.rate}", ["y,2026-02-27,0.125"]),
     ],
 )
@@ -129,7 +129,7 @@ def test_what_names_a_report_or_a_row_is_not_rounded(site):
 
 @pytest.mark.parametrize(
     ("variable", "items", "first"),
-    [("year", "[2025, 2026]", "2025-01-01"), ("years", "[1000, 5000]", "1000"), ("d", "[2026-10-11]", "2026-10-11")],
+    [("year", "[2025, 2026]", "2025"), ("years", "[1000, 5000]", "1000"), ("d", "[2026-10-11]", "2026-10-11")],
 )
 def test_only_years_and_dates_are_plotted_as_dates(site, variable, items, first):
     files = site.write(f"```{{plot}} p\nfor: {variable}  # note\nin: {items}\nvalues: {{y: 1}}\n```").files()

@@ -1,11 +1,19 @@
 """The shaded region between a curve and zero."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING
 
+from sitegen.blocks.marks import offered
 from sitegen.model.axes import Span
 from sitegen.model.marks import Mark, Series
 from sitegen.model.shapes import Fill, Floats, Shape, Trace
+from sitegen.problems import Mistake
+
+if TYPE_CHECKING:
+    from sitegen.blocks.charting.layers import Rows
+    from sitegen.blocks.charting.runs import Run
+    from sitegen.blocks.charting.sketch import Sketch
 
 
 @dataclass(frozen=True)
@@ -23,3 +31,29 @@ class Area(Series):
             top, looks = [base + y for base, y in zip(self.base, self.y, strict=True)], "area stacked"
         fill = Fill(self.x, top, self.base, looks, gaps=self.gaps, window=self.window)
         return [fill, Trace(self.x, top, gaps=self.gaps, window=self.window)] if self.edged else [fill]
+
+
+@offered("areas", needs="x y", takes="by stacked")
+def marks(rows: "Rows", sketch: "Sketch") -> Iterator[Mark]:
+    from sitegen.blocks.charting.runs import runs_of
+    from sitegen.blocks.charting.stacks import Stack
+
+    heights = sketch.y.measure(sketch.amounts(rows))
+    sketch.stand_on_zero("areas", rows.title("y"), rows.format("y"))
+    sketch.tell_of(rows.label or rows.title("y"))
+    runs = list(runs_of(rows, sketch, [heights]))
+    if rows.layer.stacked:
+        _check_stackable(runs)
+    stack = Stack()
+    for part, x, (y,), gaps in runs:
+        base = stack.add(part.panel, x, y) if rows.layer.stacked else None
+        yield Area(x, y, edged=True, base=base, gaps=gaps, **rows.looks(part))
+
+
+def _check_stackable(runs: Sequence["Run"]) -> None:
+    places: dict[str, list[float]] = {}
+    for part, x, (y,), _ in runs:
+        own = x.tolist()
+        if places.setdefault(part.panel, own) != own or len(set(own)) < len(own) or not (y >= 0).all():
+            need = "stacked areas need one value, 0 or more, of every series at every `x`"
+            raise Mistake(f"{need}, and `{part.group}` lacks that; `bars` can stack any values", parameter="stacked")

@@ -1,10 +1,17 @@
 """Bars from zero. Several series stand side by side, or are stacked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING
 
+from sitegen.blocks.marks import offered
 from sitegen.model.marks import Mark, Series
 from sitegen.model.shapes import Floats, Shape, Tiles
+from sitegen.problems import Mistake
+
+if TYPE_CHECKING:
+    from sitegen.blocks.charting.layers import Rows
+    from sitegen.blocks.charting.sketch import Sketch
 
 _MOST_SPACED = 150  # between more bars than this, a space would only flicker
 
@@ -35,3 +42,39 @@ class Bars(Series):
         room = Tiles(x - self.pitch / 2, x + self.pitch / 2, unseen, unseen)  # it only widens the axis
         looks = "bars" + " stacked" * (self.base is not None) + " pale" * self.pale
         return [Tiles(left, left + width, base, base + self.y, looks), room]
+
+
+@offered("bars", needs="x", takes="y by stacked horizontal")
+def marks(rows: "Rows", sketch: "Sketch") -> Iterator[Mark]:
+    """Rows with the same x add up. Without `y`, they are counted."""
+    import numpy as np
+
+    from sitegen.blocks.charting.stacks import totals
+
+    if sketch.y.is_log:
+        raise Mistake("bars start at zero, which a log scale does not have; use `dots`", parameter="log")
+    x, pitch = sketch.slots(rows, sketch.x, "x")
+    sketch.limit_names("bars")
+    y = sketch.amounts(rows) if "y" in rows else np.ones(rows.count)
+    parts = list(sketch.parts(rows, sketch.known(x, y)))
+    series = [totals(x[part.rows], y[part.rows]) for part in parts]
+
+    title = rows.title("y") if "y" in rows else "Count"
+    if "y" in rows and any(len(places) < len(part.rows) for part, (places, _) in zip(parts, series, strict=True)):
+        title = title if title.lower().startswith("total") else f"total {title}".strip()
+    sketch.stand_on_zero("bars", title, rows.format("y"))
+    sketch.tell_of(rows.label or title)
+    sketch.is_by_x = True
+
+    # The series of all layers of bars share the room at each x.
+    layers = [other for other in sketch.layers if other.layer.mark == "bars"]
+    is_stacked = any(other.layer.stacked for other in layers)
+    before = sum(len(other.groups.names) for other in layers[: layers.index(rows)])
+    count = sum(len(other.groups.names) for other in layers)
+    is_alone = len(layers) == 1 and len(parts) == len({part.panel for part in parts})
+    never_meet = len(layers) == 1 and sum(len(places) for places, _ in series) == len(np.unique(x[np.isfinite(x)]))
+    for part, (places, heights) in zip(parts, series, strict=True):
+        sketch.y.measure(heights)
+        base = sketch.stack.add(part.panel, places, heights) if is_stacked else None
+        slot = (0, 1) if is_stacked or is_alone or never_meet else (before + part.series, count)
+        yield Bars(places, heights, pitch=pitch, base=base, slot=slot, **rows.looks(part, title))

@@ -1,10 +1,16 @@
 """A dot for each row."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING
 
+from sitegen.blocks.marks import offered
 from sitegen.model.marks import Mark, Series
 from sitegen.model.shapes import Shape, Spots
+
+if TYPE_CHECKING:
+    from sitegen.blocks.charting.layers import Rows
+    from sitegen.blocks.charting.sketch import Sketch
 
 
 @dataclass(frozen=True)
@@ -12,6 +18,15 @@ class Dots(Series):
     _: KW_ONLY
     hollow: bool = False
     large: bool = False
+    aside: float = 0  # how far from x it is drawn, to make room for other series
 
     def shapes(self, among: Sequence[Mark]) -> Sequence[Shape]:
-        return [Spots(self.x, self.y, "dots" + " large" * self.large + " hollow" * self.hollow)]
+        x = [place + self.aside for place in self.x] if self.aside else self.x
+        return [Spots(x, self.y, "dots" + " large" * self.large + " hollow" * self.hollow)]
+
+
+@offered("dots", needs="x y", takes="by horizontal")
+def marks(rows: "Rows", sketch: "Sketch") -> Iterator[Mark]:
+    x, y = sketch.across(rows), sketch.up(rows)
+    for part in sketch.parts(rows, sketch.known(x, y)):
+        yield Dots(x[part.rows], y[part.rows], **rows.looks(part))

@@ -1,11 +1,20 @@
 """A line through points, from left to right."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING
 
+from sitegen.blocks.marks import offered
 from sitegen.model.axes import Span
 from sitegen.model.marks import Mark, Series
 from sitegen.model.shapes import Floats, Shape, Spots, Trace
+
+if TYPE_CHECKING:
+    from sitegen.blocks.charting.layers import Rows
+    from sitegen.blocks.charting.sketch import Sketch
+
+_MOST_DOTTED = 30
+_MOST_LINES = 200
 
 
 @dataclass(frozen=True)
@@ -22,3 +31,20 @@ class Line(Series):
         looks = "line" + " dashed" * self.dashed + " fine" * self.fine + " faint" * self.faint
         trace = Trace(self.x, self.y, looks, gaps=self.gaps, window=self.window)
         return [trace, Spots(self.x, self.y)] if self.dots else [trace]
+
+
+@offered("lines", needs="x y", takes="by horizontal")
+def marks(rows: "Rows", sketch: "Sketch") -> Iterator[Mark]:
+    from sitegen.blocks.charting.runs import runs_of
+    from sitegen.blocks.charting.sketch import MOST_SERIES
+
+    are_many = len(rows.groups.names) > MOST_SERIES
+    if are_many:
+        sketch.note(f"Each of the {len(rows.groups.names):,} lines is one {rows.title('by') or 'group'}.")
+    has_dots = any(other.layer.mark == "dots" for other in sketch.layers)
+    for part, x, (y,), gaps in runs_of(rows, sketch, [sketch.up(rows)], _MOST_LINES):
+        looks = rows.looks(part)
+        if are_many:
+            looks |= {"label": "", "name": looks["label"], "colour": rows.colours[0]}
+        dots = len(x) <= _MOST_DOTTED and not (are_many or has_dots or rows.layer.dashed)
+        yield Line(x, y, dots=dots, dashed=rows.layer.dashed, faint=are_many, gaps=gaps, **looks)

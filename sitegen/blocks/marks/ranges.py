@@ -1,11 +1,17 @@
 """Intervals, each with a dot if it has a middle."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING
 
+from sitegen.blocks.marks import offered
 from sitegen.model.axes import Direction
 from sitegen.model.marks import Channel, Mark
 from sitegen.model.shapes import Floats, Shape, Spans, Spots
+
+if TYPE_CHECKING:
+    from sitegen.blocks.charting.layers import Rows
+    from sitegen.blocks.charting.sketch import Sketch
 
 
 @dataclass(frozen=True)
@@ -34,3 +40,15 @@ class Ranges(Mark):
         if self.middle is None:
             return [spans]
         return [spans, Spots(at, self.middle) if self.upright else Spots(self.middle, at)]
+
+
+@offered("ranges", needs="x low high", takes="y by horizontal")
+def marks(rows: "Rows", sketch: "Sketch") -> Iterator[Mark]:
+    x, pitch = sketch.slots(rows, sketch.x, "x")
+    low, high, middle = sketch.bounds(rows)
+    count = len(rows.groups.names)
+    for part in sketch.parts(rows, sketch.known(x, low, high)):
+        own = part.rows
+        aside = (part.series - (count - 1) / 2) * pitch * min(0.2, 0.7 / count)
+        dots = None if middle is None else middle[own]
+        yield Ranges(x[own], low[own], high[own], dots, upright=True, aside=aside, **rows.looks(part))

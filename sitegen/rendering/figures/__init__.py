@@ -42,7 +42,7 @@ def _aligned(scenes: list[Scene]) -> list[Scene]:
 def _svg(chart: Chart, scene: Scene, id: str) -> str:
     parts, height = composed(scene)
     observed = [shape for item in scene.items if not item.mark.is_sampled for shape in item.shapes]
-    is_dense = len(scene.panels) > 1 or any(map(_is_dense, observed))
+    is_dense = any(map(_is_dense, observed))
     alternative = escape(one_line(chart.description or chart.caption) or "A chart")
     return (
         f'<svg id="{escape(id)}-svg" class="chart{" dense" * is_dense}" role="img" aria-label="{alternative}" '

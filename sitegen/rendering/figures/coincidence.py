@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.model.shapes import Spots, Trace
+from sitegen.model.shapes import Spots, Tiles, Trace
 from sitegen.rendering.figures.drawing import Drawn, Placed
 from sitegen.rendering.figures.frame import Frame
 from sitegen.rendering.figures.surface import WIDTH, Array
@@ -19,7 +19,7 @@ def show_hidden(drawn: list[Drawn], frame: Frame) -> None:
     lines, dots = [], []
     for one in reversed(drawn):
         for shape, placed in zip(one.item.shapes, one.placed, strict=True):
-            if isinstance(shape, Trace):
+            if isinstance(shape, Trace) and not isinstance(one.item.shapes[0], Tiles):
                 lines.append((one.item.mark.colour, placed))
             elif isinstance(shape, Spots) and len(placed.dots) <= _MOST_DOTS:
                 dots.append((one.item.mark.colour, placed))

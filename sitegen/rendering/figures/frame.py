@@ -105,7 +105,7 @@ def _plot_height(scene: Scene, top: float, columns: int) -> int:
         lines = max(lines_beside(scene.y), 1.6 if rows <= 10 and columns == 1 else 1)
         return round(max(rows * max(lines * LINE + 5, _room_for_bars(scene)), 3 * LINE))
     if columns > 1:
-        return 200 if columns == 2 else 150
+        return (200 if columns == 2 else 150) + 50 * (len(scene.panels) == columns)
     foot = _DROP + 2 + LINE * ((scene.x.ticks != "none") + bool(scene.x.label))
     usual = WIDTH * min(max(scene.aspect, 0.35), 2) - foot - _HEAD
     return round(max(usual + _HEAD - top, 0.8 * usual))  # a key takes a little from the plot, and then adds height

@@ -52,7 +52,9 @@ def direct_labels(wanted: list[Drawn], drawn: list[Drawn], frame: Frame, right: 
 
 
 def label_class(item: Item) -> str:
-    return f"halo {'tinted ' * item.is_tinted}{colour_class(item.mark.colour)}"
+    if "stacked" in item.shapes[0].looks:
+        return "name"  # it lies on its own colour
+    return f"halo {'tinted ' * (item.is_tinted or isinstance(item.shapes[0], Fill))}{colour_class(item.mark.colour)}"
 
 
 class _Surroundings(NamedTuple):

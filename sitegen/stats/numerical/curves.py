@@ -35,7 +35,7 @@ class Effort(NamedTuple):
 
 ON_ARRAYS = Effort(4000, 4, 40_000)  # for a function that takes microseconds for each place
 WITH_LANDMARKS = Effort(100, 4, 4000)  # for one whose narrow parts are known
-ONE_BY_ONE = Effort(100, 2, 2000)
+ONE_BY_ONE = Effort(100, 2, 1000)
 
 
 class Sampled(NamedTuple):

@@ -1,0 +1,270 @@
+"""The keys of one layer of `plot`, and how their expressions become data."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextvars import Context
+from dataclasses import fields, replace
+from functools import partial
+from typing import Annotated, Any, Literal
+
+import numpy as np
+
+from sitegen.blocks import (
+    Format,
+    Formula,
+    Label,
+    Mark,
+    Mistake,
+    Number,
+    Parameters,
+    Quantity,
+    Role,
+    Within,
+    _former,
+    reads,
+)
+from sitegen.blocks._graphs import Graph, height_of
+from sitegen.blocks._sweep import MOST_COLUMNS, MOST_ROWS, Sweep, check_variable, entries_of
+from sitegen.blocks._titles import title_of
+from sitegen.blocks.charting import Layer
+from sitegen.blocks.charting.layers import COLUMNS
+from sitegen.blocks.marks import mark_names, offer_of
+from sitegen.problems import Place
+from sitegen.stats.distribution.regions import Stretch
+from sitegen.values import budget
+from sitegen.values.conversion import convert
+from sitegen.values.formats import Code
+from sitegen.values.random.nodes import Random
+
+Data = Annotated[Formula, Role.VALUE]
+_FOR_AXES = ("percent", "change", "points", "money", "compact", "plain", "year", "month", "date")
+
+
+class Keys(Parameters):
+    mark: Annotated[str | None, f"What is drawn: {', '.join(f'`{name}`' for name in mark_names())}."] = None
+    x: Annotated[
+        Data | None, "A column or a list along the horizontal axis. With `for`, an expression for each item."
+    ] = None
+    y: Annotated[Data | None, "The heights, or the middles of `ranges` and `band`."] = None
+    low: Annotated[Data | None, "The lower ends of `ranges` and `band`."] = None
+    high: Annotated[Data | None, "Their upper ends."] = None
+    value: Annotated[Data | None, "What a `heatmap` shades; by default, the number of rows in each cell."] = None
+    by: Annotated[Data | None, "A column that splits the mark into labelled series."] = None
+    panels: Annotated[Data | None, "A column that splits the chart into small multiples."] = None
+    label: Annotated[Label | None, "What the mark is called on the figure."] = None
+    bins: Annotated[Formula | None, "How many bins a `histogram` has, or a list of their edges."] = None
+    stacked: Annotated[bool | None, "Whether series of `bars`, `area` or `histogram` lie on top of each other."] = None
+    horizontal: Annotated[bool | None, "Whether `x` runs down the side; by default, if its names are long."] = None
+    of: Annotated[Formula | None, "The random quantity of a `distribution`."] = None
+    shade: Annotated[Formula | None, "An event about it, such as `X > 2`, or a range `[a, b]`."] = None
+    cumulative: Annotated[bool | None, "Whether to draw the chance of at most each value."] = None
+    for_: Annotated[str | None, "The name of a curve's variable."] = None
+    values: Annotated[
+        Annotated[dict[str, Formula], Within(1, MOST_COLUMNS)] | None, "Label: an expression in the variable."
+    ] = None
+    in_: Annotated[list[object] | None, Within(1, MOST_ROWS), "The values that the variable takes."] = None
+    from_: Annotated[Number | None, "Where a smooth curve starts, instead of `in`."] = None
+    to: Annotated[Number | None, "Where it ends."] = None
+    style: Annotated[Literal["lines", "dots"] | None, "Whether a curve's points are joined; by default they are."] = (
+        None
+    )
+
+
+def with_shared(keys: Keys, shared: Keys) -> Keys:
+    """A key that stands beside `layers` holds for each layer that can take it."""
+    mark = keys.mark or (None if keys.values or keys.of else shared.mark)
+    takes = {"mark"} if mark else set()
+    if mark and mark != "rule":
+        offer = _located(keys, partial(offer_of, mark))
+        takes |= {*offer.needs, *offer.takes} - {"label"} - ({"panels"} if mark in ("distribution", "curve") else set())
+    if keys.values or (shared.for_ and shared.in_ and mark not in ("rule", "distribution")):
+        takes |= {"for_", "style", *(() if keys.in_ or keys.to is not None else ("in_", "from_", "to"))}
+        takes |= {"x"} if shared.for_ else set()
+    names = [key.name for key in fields(Keys) if key.name in takes and getattr(keys, key.name) is None]
+    return replace(keys, **{name: getattr(shared, name) for name in names})
+
+
+def layers_of(keys: Keys, log_x: bool, log_y: bool, are_even: bool) -> list[Layer]:
+    """If the places `are_even`, a curve is not sampled by what it does."""
+    layers: list[Layer] = _located(keys, lambda: list(_layers(keys, log_x, log_y, are_even)))
+    return layers
+
+
+def _located(keys: Keys, make: Any) -> Any:
+    try:
+        return make()
+    except Mistake as mistake:
+        places = _places(keys)
+        if mistake.parameter in places or (places and not mistake.parameter):
+            mistake.place = mistake.place or places.get(mistake.parameter or "", min(places.values()))
+        raise
+
+
+def _formulas(keys: Keys) -> dict[str, Formula]:
+    return {key: formula for key in (*COLUMNS, "bins", "of", "shade") if (formula := getattr(keys, key)) is not None}
+
+
+def _places(keys: Keys) -> dict[str, Place]:
+    return {key: vars(formula)["place"] for key, formula in _formulas(keys).items()}
+
+
+def _layers(keys: Keys, log_x: bool, log_y: bool, are_even: bool) -> Iterator[Layer]:
+    if keys.values is not None:
+        if keys.for_ is None:
+            raise Mistake("`values` needs `for`, the name of its variable")
+        if keys.y is not None:
+            raise Mistake("give either `values` or `y`", parameter="y")
+        check_variable(keys.for_)
+        sweep = Sweep(for_=keys.for_, values=keys.values, x=keys.x)
+        if keys.in_ and keys.from_ is None and keys.to is None:
+            yield from _over_items(keys, sweep, keys.in_, log_x, log_y)
+        else:
+            yield from _between(keys, sweep, log_x, log_y, are_even)
+        return
+    if keys.mark is None and keys.of is None and not keys.for_:
+        raise Mistake(f"say what to draw: `for` and `values`, or a `mark` ({', '.join(mark_names())})")
+    if keys.mark in (None, "curve") and keys.of is None:
+        raise Mistake("`values` is missing")
+    if keys.from_ is not None or keys.to is not None or (keys.for_ is None) != (keys.in_ is None):
+        raise Mistake("`for` goes with `in`, or with `from`, `to` and `values`; `x_range` sets the range of an axis")
+    yield _layer(keys, keys.mark or "distribution", keys.in_)
+
+
+def _layer(keys: Keys, mark: str, items: Sequence[object] | None, **settled: Any) -> Layer:
+    """With every expression evaluated: once, or for each item."""
+    formulas = {key: formula for key, formula in _formulas(keys).items() if key not in settled}
+    given: dict[str, Any] = {
+        "label": keys.label or "",
+        "key": " ".join([mark, *(f"{key}={formula.written}" for key, formula in formulas.items())]),
+        "places": _places(keys),
+        "titles": {key: title_of(formula.written) for key, formula in formulas.items()},
+        "formats": {key: axis_format(formula) for key, formula in formulas.items()},
+    }
+    for key, formula in formulas.items():
+        if items is not None and key in COLUMNS:
+            given[key] = entries_of(formula, str(keys.for_), items, key)
+        elif key not in ("of", "shade"):
+            given[key] = _data(formula, key)
+    if keys.of is not None and "of" not in settled:
+        quantity = _quantity(keys.of, "of")
+        given["of"] = quantity.distribution
+        given["titles"]["of"] = given["titles"]["of"] or str(quantity.distribution)
+        given["shade"] = keys.shade and _shade(keys.shade, quantity)
+    elif keys.shade is not None:
+        raise Mistake("`shade` goes with `mark: distribution` and `of`", parameter="shade")
+    for key in ("titles", "formats"):
+        given[key] |= settled.pop(key, {})
+    return Layer(
+        mark, stacked=keys.stacked, cumulative=keys.cumulative, **{"horizontal": keys.horizontal, **given, **settled}
+    )
+
+
+def axis_format(formula: Formula) -> Format | None:
+    """What a format after `|` says about an axis: the unit, and not the digits."""
+    return formula.format._replace(digits=None) if formula.format and formula.format.name in _FOR_AXES else None
+
+
+def _data(formula: Formula, key: str) -> object:
+    found = formula()
+    if found is None:
+        raise Mistake(f"`{key}` has no value", parameter=key)
+    if isinstance(found, Random):
+        advice = "draw it with `mark: distribution` and `of`, or take its values from a `simulate` block"
+        raise Mistake(f"`{key}` takes a column or a list, and this is a random quantity; {advice}", parameter=key)
+    return found
+
+
+def _quantity(formula: Formula, key: str) -> Quantity:
+    try:
+        quantity: Quantity = convert(formula(), Quantity)
+    except Mistake as mistake:
+        raise mistake if mistake.place else Mistake(f"`{key}`: {mistake}", parameter=key) from None
+    return quantity
+
+
+def _shade(formula: Formula, quantity: Quantity) -> list[Any]:
+    event = formula()
+    if isinstance(event, bool):
+        return [Stretch()] * event
+    if isinstance(event, list):
+        if len(event) != 2 or not all(isinstance(end, Number) for end in event) or event[0] > event[1]:
+            raise Mistake("`shade` takes an event such as `X > 2`, or a range `[low, high]`", parameter="shade")
+        return [Stretch(*event)]
+    try:
+        return list(quantity.region(convert(event, Quantity)))
+    except Mistake as mistake:
+        raise Mistake(f"`shade`: {mistake}", parameter="shade") from None
+
+
+def _over_items(keys: Keys, sweep: Sweep, items: Sequence[object], log_x: bool, log_y: bool) -> Iterator[Layer]:
+    """Numbers and dates run along the horizontal axis. Unless a mark is named, names get a row of dots each."""
+    names = sweep.names(items)
+    are_names = all(isinstance(name, str) for name in names)
+    mark = keys.mark if keys.mark not in (None, "curve") else "dots" if are_names or keys.style == "dots" else "line"
+    shared: dict[str, Any] = {"horizontal": True} if are_names and not keys.mark and keys.horizontal is None else {}
+    x = [None if log_x and isinstance(name, Number) and name <= 0 else name for name in names]
+    x_format = Format("year") if all(isinstance(name, Code) for name in names) else keys.x and axis_format(keys.x)
+    for label, formula in sweep.values.items():
+        heights = [height_of(entry, label) for entry in entries_of(formula, sweep.for_, items, label)]
+        if log_y and keys.in_ and any(y <= 0 for y in heights):
+            raise Mistake(f"`{label}` is not above 0 everywhere, so a log scale cannot show it")
+        yield _layer(
+            keys,
+            str(mark),
+            items,
+            x=x,
+            y=np.array([math.nan if log_y and y <= 0 else y for y in heights]),
+            label=label,
+            key=formula.written,
+            titles={"x": sweep.title(items)},
+            formats={"x": x_format, "y": axis_format(formula)},
+            former=partial(_former.swept_curve, names, heights, formula.written),
+            **shared,
+        )
+
+
+def _with_own_budget(former: Callable[[], list[Mark]]) -> list[Mark]:
+    """It is asked for after its block has been computed."""
+    context = Context()
+    context.run(budget.current.set, budget.Budget())
+    return context.run(former)
+
+
+def _between(keys: Keys, sweep: Sweep, log_x: bool, log_y: bool, are_even: bool) -> Iterator[Layer]:
+    start, end = keys.from_, keys.to
+    if keys.in_ or start is None or end is None:
+        raise Mistake("give either `in`, or both `from` and `to`")
+    if not start < end:
+        raise Mistake(f"`to` must be above `from`, and {reads(end)} is not above {reads(start)}", parameter="to")
+    if log_x and float(start) <= 0:
+        raise Mistake("a log scale must start above 0", parameter="from")
+    even_places = partial(_former.swept_places, start, end, log_x)
+    if are_even or keys.style == "dots" or keys.mark not in (None, "curve", "line", "area"):
+        yield from _over_items(keys, sweep, even_places(), log_x, log_y)
+        return
+
+    def former(label: str, formula: Formula) -> list[Mark]:
+        items = even_places()
+        heights = [height_of(entry, label) for entry in entries_of(formula, sweep.for_, items, label)]
+        return _former.swept_curve(sweep.names(items), heights, formula.written)
+
+    ends = float(start), float(end)
+    for label, formula in sweep.values.items():
+        graph = Graph(formula, sweep.for_, label, ends)
+        yield _layer(
+            keys,
+            "curve",
+            None,
+            x=None,
+            of=graph,
+            between=ends,
+            landmarks=graph.landmarks,
+            effort=graph.effort,
+            across=keys.x and Graph(keys.x, sweep.for_, "x", ends),
+            filled=keys.mark == "area",
+            label=label,
+            key=formula.written,
+            titles={"x": sweep.heading},
+            formats={"x": keys.x and axis_format(keys.x), "y": axis_format(formula)},
+            former=partial(_with_own_budget, partial(former, label, formula)),
+        )

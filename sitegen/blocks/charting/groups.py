@@ -1,0 +1,71 @@
+"""The distinct items of a column as names, in the order that a reader expects."""
+
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sitegen.stats.numbers import Number
+from sitegen.values.cells import CellText, known_of
+from sitegen.values.columns import Column
+from sitegen.values.dates import Month
+from sitegen.values.formats import Format, as_given, reads
+
+_BLANK = "(blank)"
+
+
+class Groups(NamedTuple):
+    names: list[str]
+    of_rows: NDArray[np.intp]
+
+
+def groups_of(column: Column, format: Format | None = None) -> Groups:
+    items, codes = column.levels
+    for item in items:
+        if isinstance(item, CellText) and item.doubt:
+            raise item.is_not("a name")
+    order = _order(items, codes)
+    names = [name_of(items[i], format) for i in order]
+    if format and len(set(names)) < len(names):
+        names = [name_of(items[i]) for i in order]
+    return Groups(names, np.argsort(order)[codes])
+
+
+def is_missing(item: object) -> bool:
+    return item is None or (isinstance(item, str) and not item)
+
+
+def name_of(item: object, format: Format | None = None) -> str:
+    if is_missing(item):
+        return _BLANK
+    if isinstance(item, str):
+        return item
+    if format:
+        return reads(item, format)
+    if isinstance(item, Month | datetime):
+        return reads(item, Format("month")) if isinstance(item, Month) else item.isoformat(" ").removesuffix(":00")
+    if isinstance(item, date):
+        return reads(item, Format("date"))
+    if isinstance(item, bool) or not isinstance(item, Number):
+        return reads(item)
+    return str(item) if isinstance(item, int) and 0 < item < 10_000 else as_given(item)  # it may be a year
+
+
+def _order(items: list[Any], codes: NDArray[np.intp]) -> list[int]:
+    """Numbers and dates rise. Text stays as it comes, unless it has an order of its own and comes in none."""
+    known = [i for i, item in enumerate(items) if not is_missing(item)]
+    blanks = [i for i, item in enumerate(items) if is_missing(item)]
+    present = [items[i] for i in known]
+    ranks: list[Any] = [None]
+    if all(isinstance(item, Number) for item in present):
+        ranks = present
+    elif all(isinstance(item, date) for item in present):
+        ranks = [item.isoformat() for item in present]
+    elif (own_order := known_of(present[0]).order) and all(isinstance(item, str) for item in present):
+        is_arranged = ((np.diff(codes) == 0) | (np.diff(codes) == 1) | (codes[1:] == 0)).all()
+        if not is_arranged or present == sorted(present):
+            ranks = [own_order(item) for item in present]
+    if all(rank is not None for rank in ranks):
+        known = [i for _, i in sorted(zip(ranks, known, strict=True))]
+    return known + blanks

@@ -1,0 +1,47 @@
+"""Series that are joined from left to right, and the gaps in them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sitegen.blocks.charting.layers import Part, Rows
+from sitegen.blocks.charting.sketch import MOST_SERIES, Sketch
+from sitegen.stats.numerical.curves import Heights
+from sitegen.values.formats import Format
+
+_REGULAR = 0.7  # the share of steps that must be alike for a longer one to be a gap
+_LONG_WEEKEND = 4
+
+
+class Run(NamedTuple):
+    part: Part
+    x: Heights
+    columns: list[Heights]
+    gaps: list[int]  # the points that are not joined to the one before
+
+
+def runs_of(rows: Rows, sketch: Sketch, columns: Sequence[Heights], most: int = MOST_SERIES) -> Iterator[Run]:
+    x = sketch.across(rows)
+    everywhere = np.unique(x[np.isfinite(x)])
+    for part in sketch.parts(rows, sketch.known(x), most):
+        order = part.rows[np.argsort(x[part.rows], kind="stable")]
+        own = x[order]
+        if sketch.x.names:
+            is_gap = np.diff(own) > 1
+        elif sketch.x.holds != "numbers" or sketch.x.axis().format == Format("year"):
+            is_gap = _missing_times(own, everywhere, sketch.x.holds == "dates")
+        else:
+            is_gap = np.zeros(0, bool)
+        yield Run(part, own, [column[order] for column in columns], (np.flatnonzero(is_gap) + 1).tolist())
+
+
+def _missing_times(own: Heights, everywhere: Heights, are_dates: bool) -> NDArray[np.bool_]:
+    """Where the data come at regular times, the steps that skip one. Working days do not skip the weekend."""
+    steps = np.diff(everywhere)
+    usual = np.sort(steps)[(len(steps) - 1) // 2] if len(steps) else 0
+    if len(steps) < 3 or np.mean(np.abs(steps - usual) <= 0.11 * usual) < _REGULAR:
+        return np.zeros(0, bool)
+    are_working_days = are_dates and usual == 1 and not np.isin(everywhere % 7, (6, 0)).any() and len(steps) >= 5
+    return np.diff(own) > (_LONG_WEEKEND if are_working_days else 1.5 * usual)

@@ -1,0 +1,233 @@
+"""A chart in the making: what its layers share, and what each mark can ask of it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sitegen.blocks._titles import joined, listed, sentence
+from sitegen.blocks._wording import counted
+from sitegen.blocks.charting.layers import LAYER_KEYS, Layer, Part, Rows
+from sitegen.blocks.charting.rulers import Ruler
+from sitegen.blocks.charting.stacks import Stack
+from sitegen.model.charts import Chart
+from sitegen.model.marks import Mark
+from sitegen.problems import Mistake
+from sitegen.stats.numerical.curves import Heights
+from sitegen.values.formats import Format
+
+MOST_SERIES = 12  # six colours, twice over
+MOST_NAMES = 100
+_MOST_PANELS = 30
+_FEW = 15
+_LETTERS_ACROSS = 43  # on a phone
+_LONGEST_SLANTED = 9
+_MOST_UPRIGHT = 24
+
+
+class Sketch:
+    def __init__(self, layers: Sequence[Layer], x: Ruler, y: Ruler) -> None:
+        self.x = x
+        self.y = y
+        self.layers: list[Rows] = []
+        for layer in layers:
+            with _in_layer(layer):
+                self.layers.append(Rows(layer))
+        self.has_density = False  # a curve that a histogram should be scaled to
+        self.is_by_x = False  # for the caption
+        self.is_by_y = False
+        self.stack = Stack()  # of bars
+        self._subjects: dict[str, tuple[int, str]] = {}  # with the layer and the opening of each
+        self._current = self.layers[0]
+        self._notes: list[str] = []
+
+    def chart(self) -> Chart:
+        self._label_and_colour()
+        made: dict[int, list[Mark]] = {}
+        for position, rows in sorted(enumerate(self.layers), key=lambda pair: pair[1].offer.turn):
+            with _in_layer(rows.layer):
+                self._current = rows
+                made[position] = list(rows.offer.make(rows, self))
+        marks = [mark for position in sorted(made) for mark in made[position]]
+        if not (self.x.holds or self.x.range) or not (self.y.holds or self.y.range):
+            raise Mistake("there is nothing to draw: no row has all the values that its mark needs")
+        panels = {mark.panel for mark in marks}
+        if len(panels - {""}) > _MOST_PANELS:
+            raise Mistake(f"there can be at most {_MOST_PANELS} panels, not {len(panels):,}", parameter="panels")
+        x, y = self.x.axis(), self.y.axis()
+        caption = self._caption(x.label or self.x.title, y.label)
+        nouns = listed(list(dict.fromkeys(rows.offer.noun for rows in self.layers)))
+        description = joined(sentence("A chart with ", nouns), " ", caption)
+        return Chart(x, y, marks, caption, description, horizontal=self._is_horizontal())
+
+    # For the marks
+
+    @property
+    def is_asked_horizontal(self) -> bool:
+        return any(rows.layer.horizontal for rows in self.layers)
+
+    def others(self, rows: Rows) -> list[Rows]:
+        """The other layers, but for rules."""
+        return [other for other in self.layers if other is not rows and other.layer.mark != "rule"]
+
+    def across(self, rows: Rows, key: str = "x") -> Heights:
+        self.x.call(rows.title(key), rows.format(key))
+        self.is_by_x = True
+        return self.x.place(rows[key])
+
+    def up(self, rows: Rows, key: str = "y") -> Heights:
+        self.y.call(rows.title(key), rows.format(key))
+        self.tell_of(rows.label or rows.title(key))
+        return self.y.place(rows[key])
+
+    def amounts(self, rows: Rows, key: str = "y") -> Heights:
+        """A column that must hold numbers."""
+        try:
+            return rows[key].floats()
+        except Mistake as mistake:
+            if "horizontal" in rows.offer.takes and all(isinstance(item, str) for item in rows[key].levels[0]):
+                advice = "names go in `x`, and `horizontal: true` sets them down the side"
+                raise Mistake(f"`{key}` takes the numbers; {advice}", parameter=key) from None
+            raise mistake if mistake.place else Mistake(f"`{key}`: {mistake}", parameter=key) from None
+
+    def slots(self, rows: Rows, ruler: Ruler, key: str, prefers_names: bool = False) -> tuple[Heights, float]:
+        """Places for things that have a width, and the distance between neighbours.
+
+        A few numbers or dates at very uneven distances, such as 10, 100 and 1,000, stand side by side as names.
+        """
+        ruler.call(rows.title(key), rows.format(key))
+        trial = Ruler(ruler.direction, None, None, None, False)
+        distinct = np.unique(trial.place(rows[key], may_name=True))
+        distinct = distinct[np.isfinite(distinct)]
+        pitch = float(np.diff(distinct).min()) if len(distinct) > 1 else 1
+        is_free = ruler.holds is None and not ruler.range and not ruler.is_log
+        is_uneven = 1 < len(distinct) <= _FEW and np.ptp(distinct) > 4 * len(distinct) * pitch
+        is_listed = len(distinct) <= (MOST_NAMES if self.is_asked_horizontal else _FEW if prefers_names else 1)
+        if is_free and (is_listed or is_uneven) and (prefers_names or not self.others(rows)):
+            return ruler.name(rows[key]), 1
+        places = ruler.place(rows[key], may_name=True)
+        return places, 1 if ruler.names else pitch
+
+    def bounds(self, rows: Rows) -> tuple[Heights, Heights, Heights | None]:
+        """The low and high ends, and the middles if there are any."""
+        low, high = self.y.place(rows["low"]), self.y.place(rows["high"])
+        if self.y.names:
+            raise Mistake("`low` and `high` take numbers or dates", parameter="low")
+        if (low > high).any():
+            row = int((low > high).argmax())
+            raise rows["low"].mistake(row, f"`low` is above `high` in row {row + 1:,}")
+        self.is_by_x = True
+        if "y" in rows:
+            return low, high, self.up(rows)
+        if not self.others(rows):
+            ends = [rows.title("low"), rows.title("high")]
+            self.y.call(joined(ends[0], " to ", ends[1]) if all(ends) else "", rows.format("low"))
+        self.tell_of(rows.label)
+        return low, high, None
+
+    def limit_names(self, what: str) -> None:
+        if len(self.x.names) > MOST_NAMES:
+            advice = "keep the largest with a query, or show a table"
+            raise Mistake(
+                f"{what} can show at most {MOST_NAMES} names, not {len(self.x.names):,}; {advice}", parameter="x"
+            )
+
+    def tell_of(self, subject: str, opening: str = "") -> None:
+        """Says in the caption that this is shown, after the `opening` if it comes first."""
+        if subject:
+            self._subjects.setdefault(subject, (self.layers.index(self._current), opening))
+
+    def note(self, words: str) -> None:
+        if words not in self._notes:
+            self._notes.append(words)
+
+    def known(self, *columns: Heights) -> NDArray[np.bool_]:
+        """The rows that have all these values. The caption counts the others."""
+        is_known = np.asarray(np.isfinite(columns).all(axis=0))
+        missing = int((~is_known).sum())
+        if missing:
+            self.note(f"{counted(missing, 'row')} with a missing value {'is' if missing == 1 else 'are'} left out.")
+        return is_known
+
+    def parts(self, rows: Rows, is_known: NDArray[np.bool_] | None = None, most: int = MOST_SERIES) -> Iterator[Part]:
+        count = len(rows.groups.names)
+        if count > most:
+            advice = "use `panels`, or keep the largest groups with a query"
+            raise Mistake(
+                f"`by` gives {count:,} series, and at most {most:,} can be told apart; {advice}", parameter="by"
+            )
+        for part in rows.parts():
+            yield part if is_known is None else part._replace(rows=part.rows[is_known[part.rows]])
+
+    def stand_on_zero(self, what: str, title: str, format: Format | None = None) -> None:
+        """For marks whose length is their value."""
+        self.y.call(title, format)
+        limits = self.y.limits()
+        if limits and not limits[0] <= 0 <= limits[1] and not self.y.is_log:
+            raise Mistake(f"{what} start at zero, so `y_range` must hold 0; or use `dots`", parameter="y_range")
+
+    # The whole
+
+    def _label_and_colour(self) -> None:
+        """Layers that show different columns are named after them. One name has one colour."""
+        palette: dict[str, int] = {}
+        for rows in self.layers:
+            about = rows.offer.about
+            title = rows.title(about)
+            titles = {other.title(about) for other in self.layers if other.offer.about == about} - {""}
+            if len(titles) > 1 and about:
+                rows.label = rows.label or title
+            if rows.layer.colour != "next" or not about:
+                rows.colours = [None if isinstance(rows.layer.colour, str) else rows.layer.colour] * len(
+                    rows.groups.names
+                )
+            if isinstance(rows.layer.colour, str) and (about or "by" in rows):
+                first = next(iter(palette), "") if about == "y" else f"{about}: {len(palette)}"
+                own = rows.label or (f"{about}: {title}" if title and len(titles) > 1 else first)
+                series = [group if len(titles) < 2 else f"{own}: {group}" for group in rows.groups.names]
+                rows.colours = [palette.setdefault(name if "by" in rows else own, len(palette)) for name in series]
+
+    def _caption(self, x_label: str, y_label: str) -> str:
+        splits = [x_label] * self.is_by_x + [y_label] * self.is_by_y
+        splits += [rows.title(key) for key in ("by", "panels") for rows in self.layers]
+        splits = [split for split in dict.fromkeys(splits) if split]
+        subject = self._subject() or y_label or "values"
+        main = sentence(subject, ", by ", listed(splits)) if splits else sentence(subject)
+        return joined(main, *(f" {note}" for note in self._notes))
+
+    def _subject(self) -> str:
+        """What the first mark shows, and then with what else."""
+        subjects = sorted(self._subjects.items(), key=lambda pair: pair[1][0])
+        if not subjects:
+            return ""
+        position, opening = subjects[0][1]
+        mark = self.layers[position].layer.mark
+        first = [subject for subject, (layer, _) in subjects if self.layers[layer].layer.mark == mark]
+        others = [subject for subject, _ in subjects if subject not in first]
+        return joined(opening, listed(first), *((", with ", listed(others)) if others else ()))
+
+    def _is_horizontal(self) -> bool:
+        """As asked, or else if the names are too long to stand under their marks."""
+        asked = [rows.layer.horizontal for rows in self.layers if rows.layer.horizontal is not None]
+        can_turn = all("horizontal" in rows.offer.takes for rows in self.layers)
+        if any(asked) and not can_turn:
+            mark = next(rows.layer.mark for rows in self.layers if "horizontal" not in rows.offer.takes)
+            raise Mistake(f"the mark `{mark}` cannot be in a horizontal chart")
+        if asked or not can_turn or not self.x.names or self.y.names:
+            return any(asked)
+        columns = 2 if any("panels" in rows for rows in self.layers) else 1
+        room = _LETTERS_ACROSS / columns / len(self.x.names) - 0.5
+        fits = all(max(map(len, name.split()), default=0) <= room and len(name) <= 2.5 * room for name in self.x.names)
+        is_long = max(map(len, self.x.names)) > _LONGEST_SLANTED or len(self.x.names) * columns > _MOST_UPRIGHT
+        return is_long and not fits
+
+
+@contextmanager
+def _in_layer(layer: Layer) -> Iterator[None]:
+    try:
+        yield
+    except Mistake as mistake:
+        if layer.places and (mistake.parameter or "x") in LAYER_KEYS:
+            mistake.place = mistake.place or layer.places.get(mistake.parameter or "", min(layer.places.values()))
+        raise

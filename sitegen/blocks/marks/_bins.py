@@ -1,0 +1,111 @@
+"""The bins of a histogram. Values that come in steps, such as whole numbers, get equally many steps in each."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from sitegen.model.axes import Span
+from sitegen.stats.numerical.curves import Heights
+
+_MOST_USUAL = 50
+_MOST_SINGLE = 40  # steps that each get a bin, however few the values
+_FINEST_STEP = 1 / 2000  # of the range; values in finer steps count as continuous
+
+
+class Bins(NamedTuple):
+    """A bin holds its left edge, and the last holds both."""
+
+    edges: Heights
+    step: float = 0  # if the edges lie halfway between values that come in steps, the size of these
+
+    def counts(self, values: Heights) -> Heights:
+        # A value that was computed may miss the edge that it stands for by a rounding error.
+        slack = 1e-9 * np.diff(self.edges).min()
+        edges = np.append(self.edges[:-1] - slack, self.edges[-1] + slack)
+        return np.histogram(values, edges)[0].astype(float)
+
+    @property
+    def ends(self) -> tuple[Heights, Heights]:
+        """The first and the last value of each bin."""
+        return tidy(self.edges[:-1] + self.step / 2), tidy(self.edges[1:] - self.step / 2)
+
+
+def bins_for(values: Heights, count: int | None, limits: Span | None, series: int = 1) -> Bins:
+    """With round edges, unless exactly `count` bins cannot have them."""
+    inside = values[(limits[0] <= values) & (values <= limits[1])] if limits else values
+    values = inside if inside.size else values
+    low, high = float(values.min()), float(values.max())
+    step = step_of(values)
+    if high - low <= 1e-12 * abs(high):
+        width = step or 10 ** math.floor(math.log10(abs(high)) - 1)
+        return Bins(np.array([low - width / 2, low + width / 2]), width)
+    places = round((high - low) / step) + 1 if step else math.inf
+    if count is None and places <= _MOST_SINGLE and places <= 3 * len(values):
+        return _in_steps(high, step, 1, low)
+    edges = _round_edges(low, high, count or _usual_count(values, series))
+    if count and len(edges) != count + 1:
+        if step and places <= 10 * count and math.ceil(places / math.ceil(places / count)) == min(count, places):
+            return _in_steps(high, step, math.ceil(places / count), low)
+        return Bins(tidy(np.linspace(low, high, count + 1)))
+    steps = (edges[1] - edges[0]) / step if step else math.inf
+    fits = steps == math.inf or abs(steps - round(steps)) < 1e-6
+    if steps > 20 or (count and not (fits and edges[-1] > high)) or (fits and step < 1 and steps > 1):
+        return Bins(
+            edges if count or edges[-1] > high or not step else tidy(np.append(edges, 2 * edges[-1] - edges[-2]))
+        )
+    each = max(round(steps), 1)
+    return _in_steps(high, step, each, low - step * math.floor((low - edges[0]) / step + 1e-6) if each > 1 else low)
+
+
+def log_bins_for(values: Heights, count: int | None) -> Bins:
+    powers = np.log10(values)
+    low, high = (powers.min(), powers.max()) if np.ptp(powers) > 1e-9 else (powers[0] - 0.5, powers[0] + 0.5)
+    return Bins(
+        tidy(10 ** (np.linspace(low, high, count + 1) if count else _round_edges(low, high, _usual_count(powers, 1))))
+    )
+
+
+def step_of(values: Heights) -> float:
+    """The step in which the values come, or 0. Whole numbers come at least in ones."""
+    distinct = np.unique(values)
+    offsets = distinct - distinct[0]
+    if not (distinct % 1).any() and np.abs(distinct).max() < 2**53:
+        common = float(np.gcd.reduce(offsets.astype(np.int64)))
+        return common if common and len(distinct) > 4 else 1
+    gaps = np.diff(distinct)
+    gaps = gaps[gaps > 1e-9 * offsets[-1]]
+    if not gaps.size or gaps.min() < _FINEST_STEP * offsets[-1]:
+        return 0
+    step = offsets[-1] / round(offsets[-1] / gaps.min())
+    return (
+        float(f"{step:.12g}") if np.abs(offsets / step - np.rint(offsets / step)).max() < 1e-6 and len(gaps) > 3 else 0
+    )
+
+
+def tidy(numbers: Heights) -> Heights:
+    """Without the noise of floats: 0.3, and not 0.30000000000000004."""
+    noise = 1e-13 * np.abs(numbers).max()
+    return np.array([float(f"{x:.14g}") if abs(x) > noise or numbers.min() > 0 else 0 for x in numbers.tolist()], float)
+
+
+def _usual_count(values: Heights, series: int) -> int:
+    """By the rule of Freedman and Diaconis, but no fewer than Sturges asks for."""
+    size = max(len(values) / series, 1)
+    first, third = np.quantile(values, [0.25, 0.75])
+    by_spread = np.ptp(values) * size ** (1 / 3) / (2 * (third - first)) if third > first else 0
+    return math.ceil(1.3 * min(max(math.log2(size) + 1, min(by_spread, 2 * math.sqrt(size))), _MOST_USUAL) - 1e-9)
+
+
+def _round_edges(low: float, high: float, most: int) -> Heights:
+    edges = tidy(np.asarray(MaxNLocator(most, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high), float))
+    first, last = np.searchsorted(edges, low, "right") - 1, np.searchsorted(edges, high)
+    if first < 0 or last == len(edges):  # the locator allows itself a rounding error
+        return np.linspace(low, high, most + 1)
+    return edges[first : last + 1]
+
+
+def _in_steps(high: float, step: float, each: int, start: float) -> Bins:
+    count = math.floor(round((high - start) / step) / each) + 1
+    return Bins(start - step / 2 + step * each * np.arange(count + 1), step)

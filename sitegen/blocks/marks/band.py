@@ -1,0 +1,39 @@
+"""The region between a low and a high curve, with a line along its middle."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+
+from sitegen.blocks.charting.layers import Rows
+from sitegen.blocks.charting.runs import runs_of
+from sitegen.blocks.charting.sketch import Sketch
+from sitegen.blocks.marks import offered
+from sitegen.model.marks import Channel, Mark
+from sitegen.model.shapes import Fill, Floats, Shape, Spans, Trace
+
+
+@dataclass(frozen=True)
+class Band(Mark):
+    x: Floats
+    low: Floats
+    high: Floats
+    middle: "Floats | None" = None
+    _: KW_ONLY
+    gaps: Floats = ()
+
+    def channels(self) -> Sequence[Channel]:
+        middle = [] if self.middle is None else [Channel("y", self.middle, "y")]
+        return [Channel("x", self.x, "x"), *middle, Channel("low", self.low, "y"), Channel("high", self.high, "y")]
+
+    def shapes(self, among: Sequence[Mark]) -> Sequence[Shape]:
+        region = Fill(self.x, self.high, self.low, gaps=self.gaps)
+        shapes: list[Shape] = [region] if self.middle is None else [Trace(self.x, self.middle, gaps=self.gaps), region]
+        if len(self.x) == 1:  # it has no width
+            shapes.append(Spans(self.x, self.low, self.high, upright=True))
+        return shapes
+
+
+@offered("bands", needs="x low high", takes="y by")
+def marks(rows: Rows, sketch: Sketch) -> Iterator[Mark]:
+    columns = [column for column in sketch.bounds(rows) if column is not None]
+    for part, x, own, gaps in runs_of(rows, sketch, columns):
+        yield Band(x, *own, gaps=gaps, **rows.looks(part))

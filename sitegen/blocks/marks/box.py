@@ -1,0 +1,99 @@
+"""A box plot: quartiles, whiskers to the last value within 1.5 boxes of them, and a dot for each value beyond."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+from matplotlib.cbook import boxplot_stats
+
+from sitegen.blocks.charting.layers import Rows
+from sitegen.blocks.charting.sketch import MOST_NAMES, Sketch
+from sitegen.blocks.marks import offered
+from sitegen.blocks.marks.dots import Dots
+from sitegen.model.marks import Channel, Mark
+from sitegen.model.shapes import Floats, Shape, Spans, Tiles
+from sitegen.problems import Mistake
+from sitegen.values.columns import Column
+
+_SUMMARY = {
+    "whislo": "lower whisker",
+    "q1": "lower quartile",
+    "med": "median",
+    "q3": "upper quartile",
+    "whishi": "upper whisker",
+}
+
+
+@dataclass(frozen=True)
+class BoxPlot(Mark):
+    x: Floats
+    summaries: Floats  # an array with a row for each of `_SUMMARY`
+    counts: Floats
+    _: KW_ONLY
+    width: float = 0.5
+    aside: float = 0  # how far from x it is drawn, to make room for other series
+
+    def channels(self) -> Sequence[Channel]:
+        summaries = zip(_SUMMARY.values(), np.asarray(self.summaries), strict=True)
+        return [
+            Channel("x", self.x, "x"),
+            *(Channel(role, row, "y") for role, row in summaries),
+            Channel("count", self.counts),
+        ]
+
+    def shapes(self, among: Sequence[Mark]) -> Sequence[Shape]:
+        low, first, median, third, high = np.asarray(self.summaries)
+        at = np.add(self.x, self.aside)
+        left, right = at - self.width / 2, at + self.width / 2
+        nowhere = np.full(len(at), np.nan)
+        return [
+            Tiles(left, right, first, third, "quartiles"),
+            Spans(np.tile(at, 2), np.append(low, third), np.append(first, high), "whiskers", upright=True),
+            Spans(median, left, right, "median"),
+            Tiles(left - self.width / 2, right + self.width / 2, nowhere, nowhere),  # it only widens the axis
+        ]
+
+
+@offered("box plots", needs="y", takes="x by horizontal")
+def marks(rows: Rows, sketch: Sketch) -> Iterator[Mark]:
+    y = sketch.y.measure(sketch.amounts(rows))
+    title = rows.title("y")
+    sketch.y.call(title, rows.format("y"))
+    sketch.tell_of(rows.label or title)
+    count = len(rows.groups.names)
+    if "x" in rows:
+        x, pitch = sketch.slots(rows, sketch.x, "x", prefers_names=True)
+        sketch.is_by_x = True
+    else:  # each series is a category of its own
+        names = [group or rows.label or title or " " for group in rows.groups.names]
+        x, pitch, count = sketch.x.name(Column.of(names))[rows.groups.of_rows], 1, 1
+    is_known = sketch.known(x, y)
+    boxes = len(np.unique(x[is_known]))
+    if boxes > MOST_NAMES:
+        raise Mistake(f"`x` gives {boxes:,} groups, and there can be at most {MOST_NAMES} boxes", parameter="x")
+    sketch.note("Each box spans the middle half of the values, with a line at the median.")
+
+    room = pitch * min(0.8, 0.2 * count * max(boxes, len(sketch.layers))) / count
+    for part in sketch.parts(rows, is_known):
+        order = part.rows[np.argsort(x[part.rows], kind="stable")]
+        places, starts, counts = np.unique(x[order], return_index=True, return_counts=True)
+        if not len(places):
+            continue
+        found = [boxplot_stats(values)[0] for values in np.split(y[order], starts[1:])]
+        summaries = np.array([[float(f"{box[name]:.15g}") for box in found] for name in _SUMMARY])
+        aside = (part.series - (count - 1) / 2) * room if count > 1 else 0
+        looks = rows.looks(part)
+        name = looks["label"] or looks["name"]
+        if "x" not in rows:
+            looks |= {"label": "", "name": name}
+        yield BoxPlot(places, summaries, counts.astype(float), width=0.8 * room, aside=aside, **looks)
+        beyond = [np.sort(box["fliers"]) for box in found]
+        if any(map(len, beyond)):
+            looks |= {
+                "label": "",
+                "name": f"{name}, beyond the whiskers".lstrip(", "),
+                "key": looks["key"] and f"{looks['key']} beyond",
+            }
+            yield Dots(
+                np.repeat(places, list(map(len, beyond))), np.concatenate(beyond), aside=aside, hollow=True, **looks
+            )

@@ -1,0 +1,131 @@
+"""How many values fall in each bin. Beside a density, it is scaled to have an area of 1."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+
+from sitegen.blocks._wording import counted
+from sitegen.blocks.charting.layers import Rows, as_column
+from sitegen.blocks.charting.sketch import Sketch
+from sitegen.blocks.marks import offered
+from sitegen.blocks.marks._bins import Bins, bins_for, log_bins_for, step_of
+from sitegen.model.marks import Channel, Mark
+from sitegen.model.shapes import Floats, Shape, Tiles, Trace
+from sitegen.problems import Mistake
+from sitegen.stats.numerical.curves import Heights
+
+_MOST_BINS = 1000
+_MOST_OUTLINED = 100
+_MOST_OVERLAID = 3
+
+
+@dataclass(frozen=True)
+class Histogram(Mark):
+    edges: Floats
+    first: Floats  # the least value that each bin holds
+    last: Floats
+    counts: Floats
+    _: KW_ONLY
+    heights: "Floats | None" = None  # if not the counts
+    base: "Floats | None" = None  # what it is stacked on
+    overlaid: bool = False  # others must show through it
+    pale: bool = False
+
+    def channels(self) -> Sequence[Channel]:
+        ends = [Channel("from", self.first, "x"), Channel("to", self.last, "x")]
+        where = [Channel("x", self.first, "x")] if np.array_equal(self.first, self.last) else ends
+        scaled = [] if self.heights is None else [Channel("y", self.heights, "y")]
+        return [*where, Channel("count", self.counts), *scaled]
+
+    def shapes(self, among: Sequence[Mark]) -> Sequence[Shape]:
+        base = np.zeros(len(self.counts)) if self.base is None else self.base
+        top = np.add(base, self.counts if self.heights is None else self.heights)
+        looks = "bins" + " overlaid" * self.overlaid + " pale" * self.pale + " narrow" * (len(top) > _MOST_OUTLINED)
+        tiles = Tiles(self.edges[:-1], self.edges[1:], base, np.where(self.counts, top, np.nan), looks)
+        if not self.overlaid:
+            return [tiles]
+        return [tiles, Trace(np.append(self.edges[0], self.edges), [0, *top, 0], "line fine", steps=True)]
+
+
+@offered("a histogram", needs="x", takes="bins by stacked horizontal", about="x", turn=1)
+def marks(rows: Rows, sketch: Sketch) -> Iterator[Mark]:
+    x = _values(rows, sketch)
+    sketch.x.call(rows.title("x"), rows.format("x"))
+    is_known = sketch.known(x)
+    if not is_known.any():
+        raise Mistake("there is nothing to draw: `x` has no values", parameter="x")
+    histograms = [other for other in sketch.layers if other.layer.mark == "histogram"]
+    pooled = np.concatenate([_values(other, sketch) for other in histograms])
+    pooled = pooled[np.isfinite(pooled)]
+    parts = list(sketch.parts(rows, is_known))
+    bins = _bins(histograms, sketch, pooled, len(parts) * len(histograms))
+    outside = int(is_known.sum() - bins.counts(x[is_known]).sum())
+    if outside:
+        sketch.note(f"{counted(outside, 'value')} outside the bins {'is' if outside == 1 else 'are'} not shown.")
+
+    title, unit = _scale(sketch, bins, pooled)
+    sketch.stand_on_zero("histograms", title)
+    sketch.tell_of(rows.label or rows.title("x") or sketch.x.label or "the values", "the distribution of ")
+    series = len(rows.groups.names)
+    is_stacked = series > _MOST_OVERLAID if rows.layer.stacked is None else rows.layer.stacked
+    overlaid = (series > 1 and not is_stacked) or len(histograms) > 1
+    first, last = bins.ends
+    for part in parts:
+        counts = bins.counts(x[part.rows])
+        total = sum(len(other.rows) for other in parts if other is part or (is_stacked and other.panel == part.panel))
+        heights = counts * unit / (max(total, 1) * np.diff(bins.edges)) if unit else counts
+        sketch.y.measure(heights[heights > 0])
+        base = sketch.stack.add(part.panel, bins.edges[:-1], heights) if is_stacked else None
+        yield Histogram(
+            bins.edges,
+            first,
+            last,
+            counts,
+            heights=heights if unit else None,
+            base=base,
+            overlaid=overlaid,
+            pale=series == 1 and len(histograms) == 1 and bool(sketch.others(rows)),
+            **rows.looks(part),
+        )
+
+
+def _values(rows: Rows, sketch: Sketch) -> Heights:
+    x = sketch.x.place(rows["x"])
+    if sketch.x.names:
+        raise Mistake("a histogram needs numbers or dates; `mark: bars` counts the rows for each text", parameter="x")
+    if sketch.x.is_log:
+        sketch.x.axis()  # it refuses what a log scale cannot show
+    return x
+
+
+def _bins(histograms: list[Rows], sketch: Sketch, values: Heights, series: int) -> Bins:
+    """All histograms of a chart have the same."""
+    asked = next((rows.layer.bins for rows in histograms if rows.layer.bins is not None), None)
+    listed = as_column(asked)
+    if listed is not None:
+        edges = sketch.x.place(listed)
+        if not 2 <= len(edges) <= _MOST_BINS + 1 or sketch.x.names or not (np.diff(edges) > 0).all():
+            raise Mistake(
+                f"a list of `bins` gives their edges, from 2 to {_MOST_BINS + 1:,} of them, rising", parameter="bins"
+            )
+        return Bins(edges)
+    if asked is not None and not (type(asked) is int and 1 <= asked <= _MOST_BINS):
+        raise Mistake(f"`bins` takes a whole number from 1 to {_MOST_BINS:,}, or a list of edges", parameter="bins")
+    if sketch.x.is_log:
+        return log_bins_for(values[values > 0], asked)
+    return bins_for(values, asked, sketch.x.limits(), series)
+
+
+def _scale(sketch: Sketch, bins: Bins, values: Heights) -> tuple[str, float]:
+    """What the heights are, and for a density the width that has its share for a height."""
+    shown = [rows.layer for rows in sketch.layers if rows.layer.mark == "distribution"]
+    if any(layer.cumulative for layer in shown):
+        raise Mistake(
+            "a histogram cannot share an axis with a cumulative distribution; draw `steps` of the sorted values"
+        )
+    if shown and all(layer.of.is_discrete for layer in shown):
+        return "Probability", step_of(values) or 1
+    widths = np.diff(bins.edges)
+    is_uneven = np.ptp(widths) > 1e-6 * widths.max() and not sketch.x.is_log
+    return ("Density", 1) if shown or sketch.has_density or is_uneven else ("Count", 0)
