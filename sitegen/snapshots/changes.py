@@ -29,7 +29,9 @@ def moved(where: Change, old: str, fact: Fact) -> Change:
         return where._replace(was=texts[0], now=texts[1], size=TURNED)
     if where.subject.sort == "figure":
         was, now = _as_typed(was), _as_typed(now)
-    format = telling_apart([was, now], format)
+    # By default one of them may read in full, and the other must not then be rounded past it.
+    one_ends = format == DEFAULT and _ends_soon(was) != _ends_soon(now)
+    format = telling_apart([was, (approx(was) + now) / 2, now] if one_ends else [was, now], format)
     texts = reading(was, format), reading(now, format)
     if texts[0] == texts[1]:
         texts = _in_all_digits(was), _in_all_digits(now)
@@ -46,6 +48,10 @@ def came(where: Change, fact: Fact | None = None) -> Change:
 
 def went(where: Change, old: str | None = None) -> Change:
     return where._replace(was=_told(value_in(old), DEFAULT) if old else "", size=CAME_OR_WENT)
+
+
+def _ends_soon(x: Number | float) -> bool:
+    return isinstance(x, int | Fraction) and 100 % x.denominator == 0
 
 
 def _as_typed(x: Number | float) -> Number | float:
