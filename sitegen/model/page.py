@@ -71,5 +71,9 @@ class Page:
     unread: bool = False  # its text could not be read at all, so links to it are not judged
 
     @property
+    def reports_entry(self) -> str:
+        return f"reports {self.source}"
+
+    @property
     def numbers_entry(self) -> str:
         return f"numbers {self.source} {self.report_name}"

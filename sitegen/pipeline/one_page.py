@@ -11,7 +11,8 @@ from sitegen.model.page import Page
 from sitegen.pipeline.jobs import Job, Recipe
 from sitegen.problems import Mistake, Place, Problems
 from sitegen.reading.articles import read_article
-from sitegen.reading.attachments import NamedFile, read_reports, read_works
+from sitegen.reading.attachments import NamedFile, read_works
+from sitegen.reading.each import read_reports, restored, stored
 from sitegen.reading.front_matter import read_front_matter
 from sitegen.rendering.body import render_body
 from sitegen.rendering.fragments import render_answers
@@ -84,9 +85,18 @@ class PageMaker:
         try:
             if not page.address:
                 raise Mistake("the home page lists the articles, so `each` belongs in another one")
-            return self._files.once((each.file.place, repr(each)), partial(read_reports, self._files, each))
+            return self._files.once(page.reports_entry, partial(self._recalled_reports, page, each))
         except Mistake as mistake:
             raise Mistake(str(mistake), mistake.place or each.by.place) from None
+
+    def _recalled_reports(self, page: Page, each: Each) -> dict[str, Datum]:
+        """An edit to the prose need not read the data again."""
+
+        def read() -> dict[str, list[str]]:
+            return {slug: stored(value) for slug, value in read_reports(self._files, each).items()}
+
+        reports = self._cache_for(page.source).remember(page.reports_entry, each, read)
+        return {slug: restored(*value) for slug, value in reports.items()}
 
     def _render(self, page: Page, article: Article, given: Mapping[str, object], problems: Problems) -> None:
         front, questions = article.front, article.questions

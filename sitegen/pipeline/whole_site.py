@@ -7,7 +7,7 @@ from functools import partial
 from sitegen.model.page import Page
 from sitegen.pipeline.jobs import Job, Recipe
 from sitegen.pipeline.options import Options, Progress
-from sitegen.pipeline.workers import available_processors, make_pages
+from sitegen.pipeline.workers import SharedMaker, available_processors, make_pages
 from sitegen.problems import Failure, Mistake, Place, Problems, WrongCall, hint
 from sitegen.reading.settings import read_settings
 from sitegen.rendering import search
@@ -31,12 +31,13 @@ def build(files: SiteFiles, options: Options, progress: Progress = lambda done, 
     recipe = Recipe(
         files.root, settings, options.overrides, options.drafts, options.cached, options.checking, options.only
     )
+    maker = SharedMaker(recipe)
 
     def pages_of(jobs: list[Job]) -> list[Page]:
         recalled = {job: cache.recall(job.page_entry, recipe.key) for job in jobs if not recipe.checks(job.file)}
         pages = {job: Page(**fields) for job, fields in recalled.items() if fields}
         misses = [job for job in jobs if job not in pages]
-        made = make_pages(recipe, misses, options.processes or available_processors(), all_new=not pages)
+        made = make_pages(maker, misses, options.processes or available_processors(), all_new=not pages)
         for done, (page, digests) in enumerate(made):
             pages[misses[done]] = page
             files.note(digests)
@@ -61,6 +62,7 @@ def build(files: SiteFiles, options: Options, progress: Progress = lambda done, 
             assembly.add(path, content, "the search index")
     problems.stop_if_any()
     entries = [*(job.page_entry for job in jobs + reports), *(page.numbers_entry for page in pages + withheld)]
+    entries += [page.reports_entry for page in pages if page.reports]
     cache.keep_only(["site", *entries, *search.entry_names()])
     return Site(pages, assembly.outputs, settings.url, partial(_search_index, pages, settings.language, cache))
 

@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -22,15 +23,41 @@ _NUMERICS = (
     "sitegen.blocks.posterior",
     "sitegen.rendering.figures",
 )
-_maker: "PageMaker"
 
 
-def make_pages(recipe: Recipe, jobs: Sequence[Job], processes: int, all_new: bool) -> Iterator[tuple[Page, Digests]]:
+class SharedMaker:
+    """One for a whole build, so that the reports of `each` use the data that was read for their list.
+
+    A forked worker inherits all that it has read. Any other gets only the recipe.
+    """
+
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+
+    def __reduce__(self) -> tuple[type, tuple[Recipe]]:
+        return SharedMaker, (self.recipe,)
+
+    def make(self, job: Job) -> tuple[Page, Digests]:
+        return self._own.make(job)
+
+    @cached_property
+    def _own(self) -> "PageMaker":
+        from sitegen.pipeline.one_page import PageMaker
+
+        return PageMaker(self.recipe)
+
+
+_maker: SharedMaker
+
+
+def make_pages(
+    maker: SharedMaker, jobs: Sequence[Job], processes: int, all_new: bool
+) -> Iterator[tuple[Page, Digests]]:
     """In the order of the jobs. `all_new` says that the cache had none of the pages."""
     if not jobs:
         return
     if min(processes, len(jobs)) == 1:
-        yield from map(_maker_for(recipe).make, jobs)
+        yield from map(maker.make, jobs)
         return
     import multiprocessing
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
@@ -39,9 +66,9 @@ def make_pages(recipe: Recipe, jobs: Sequence[Job], processes: int, all_new: boo
     # Two processes that import side by side take longer than one that imports and then forks.
     method = multiprocessing.get_start_method(allow_none=True) or ("fork" if sys.platform == "linux" else None)
     if method == "fork":
-        warm_up(numerics=all_new and _has_blocks(recipe, jobs))
+        warm_up(numerics=all_new and _has_blocks(maker.recipe, jobs))
     with ProcessPoolExecutor(
-        processes, multiprocessing.get_context(method), initializer=_start_worker, initargs=(recipe,)
+        processes, multiprocessing.get_context(method), initializer=_start_worker, initargs=(maker,)
     ) as pool:
         try:
             results = pool.map(_make, jobs, chunksize=max(1, min(4, len(jobs) // (8 * processes))))
@@ -74,19 +101,13 @@ def available_processors() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else min(os.cpu_count() or 1, 61)
 
 
-def _maker_for(recipe: Recipe) -> "PageMaker":
-    from sitegen.pipeline.one_page import PageMaker
-
-    return PageMaker(recipe)
-
-
-def _start_worker(recipe: Recipe) -> None:
+def _start_worker(maker: SharedMaker) -> None:
     from threading import Thread
 
     global _maker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     Thread(target=_exit_with_parent, daemon=True).start()
-    _maker = _maker_for(recipe)
+    _maker = maker
 
 
 def _exit_with_parent() -> None:

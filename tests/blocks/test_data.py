@@ -1,5 +1,7 @@
 """The `data` block and `sitegen data`, as an author meets them. All the data here is made up."""
 
+import re
+
 import duckdb
 import pytest
 
@@ -147,7 +149,24 @@ def test_reports_take_the_parameters_and_share_one_reading(site, monkeypatch):
         "content/d.csv": "1.1,3\n1.10,4\n1.10,5\n",
     }
     assert "So: 9 !" in site.text(files, page="a/1-10/")
-    assert len(readings) <= 2
+    assert len(readings) == 1
+
+
+@pytest.mark.parametrize(
+    ("cells", "slugs"),
+    [
+        ("Mar 2027|Dec 2026", "dec-2026 mar-2027"),
+        ("2027-01-31|2027-01-05", "2027-01-05 2027-01-31"),
+        ("1200.5|-3|2027", "minus-3 1200-5 2027"),
+        ("TRUE|FALSE", "false true"),
+    ],
+)
+def test_reports_of_every_type_survive_an_edit_to_the_prose_without_reading(site, monkeypatch, cells, slugs):
+    source = "---\neach: {file: d.csv, by: k}\n---\n" + article("where: row.k == k", "len(d)")
+    site.write({"content/a.md": source, "content/d.csv": "k\n" + cells.replace("|", "\n")}).run("build")
+    monkeypatch.setattr(sheets, "read_files", None)
+    assert site.write(source + "More.").run("build").status == 0
+    assert re.findall(r'href="([\w-]+)/"', site.tree()["a/index.html"].decode()) == slugs.split()
 
 
 def test_the_command_tells_how_a_file_is_read(tmp_path, capsys):

@@ -188,9 +188,11 @@ class Summaries:
         is_odd = self._is_odd(suspect)
         is_last = suspect.at in self._last_labels
         if suspect.name is Name.TOTAL:
+            is_placed = is_last or suspect.at == 0 or (is_odd and "(" not in suspect.label)
+            is_plain = is_placed or not self._is_also_a_name(suspect)
             if match.columns:
-                return True
-            return False if is_odd or is_last or suspect.at == 0 or not self._is_also_a_name(suspect) else None
+                return is_plain or has_peers or match.is_telling
+            return False if is_plain else None
         if suspect.name is Name.OTHER_SUMMARY:
             if not (is_odd or is_last or follows_total or (suspect.at == 0 and match.is_telling)):
                 return None
@@ -286,7 +288,7 @@ class _Ledger:
         # Each term may have been rounded on its own, but small whole numbers are counts.
         is_rounded = is_named & ((step < 1) | (np.abs(own) >= 1000)) | (np.abs(own) >= 10_000 * step)
         is_sum = np.abs(sums - own) <= noise + is_rounded * step * np.sqrt(counts) / 1.4
-        is_sum &= "sum" in claims
+        is_sum &= ("sum" in claims) & (noise < np.abs(own) / 1000)  # beside a huge number, floats tell nothing
         is_right = is_sum & (terms > 0)
         if "mean" in claims:
             is_right |= (np.abs(sums - own * counts) <= noise + counts * step / 2) & (counts > 1) & (own != 0)
