@@ -15,6 +15,7 @@ from sitegen.reading.sheets.words import read_truths, read_words
 from sitegen.values.dates import Month, dates_in
 
 _CODE = re.compile(r"0[01]+|\+[01]{8,15}|\+[01]{1,3}( [01]{3}){3,4}")
+_ADDRESS = re.compile(r"1{3}(\.[01]{3}){3}")  # on the internet
 _OF_PHONES = re.compile(r"(?i)phone|^tel(efon)?\b|^fax")
 _OF_VERSIONS = re.compile(r"(?i)(?<![a-z])(version|ver|release|firmware|section|clause)s?$")
 _TWO_PARTS = re.compile(r"[01]+(\.[01]+)?")
@@ -65,6 +66,8 @@ def _lookalike(cells: Cells) -> str:
     shapes = [group.shape for group in groups]
     has_negatives = any(group.numeral.negative for group in groups)
     if any(_CODE.fullmatch(shape) and not (has_negatives and shape[0] == "+") for shape in shapes):
+        return "text"
+    if cells.separator != ";" and all(map(_ADDRESS.fullmatch, shapes)):
         return "text"
     if _OF_PHONES.search(cells.name) and all(group.numeral.length > 6 and "," not in group.shape for group in groups):
         return "text"

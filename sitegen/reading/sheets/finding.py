@@ -13,7 +13,8 @@ from sitegen.reading.sheets.grid import Grid, Ints, shape_of, shown
 from sitegen.reading.sheets.heading import MOST_TITLES, SAMPLE, find_heading, is_set_apart, two_tables
 from sitegen.reading.sheets.kinds import Kind, Profile, Row
 from sitegen.reading.sheets.phrases import COMMENT, PARTICULAR, PRINTOUT
-from sitegen.reading.sheets.summaries import Summaries, name_of
+from sitegen.reading.sheets.summaries import Summaries
+from sitegen.reading.sheets.suspects import name_of
 from sitegen.values.choices import Choices
 
 _MOST_GAPS = 200

@@ -102,7 +102,7 @@ def _is_title(above: Row, names: Row, is_apart: bool) -> bool:
     """Whether a row could be one, if `names` were the names."""
     count = len(above.filled)
     width = len(names.filled)
-    if above.is_comment or (count <= 2 and PARTICULAR.fullmatch(above.label)):
+    if above.is_comment or ((count <= 2 or is_apart) and PARTICULAR.fullmatch(above.label)):
         return True
     if count >= width:
         return is_apart and (count <= 2 or ":" in above.label)
@@ -117,7 +117,13 @@ def _outranks(above: Sequence[Row], row: Row, below: Profile) -> bool:
         return False
     words = len(below.misfitting(row))
     if any(len(each.filled) >= len(row.filled) and not each.label.endswith(":") for each in above):
-        is_like_those_below = any(row[column] in below.cells(column) for column in below.misfitting(row))
+        if is_set_apart(row, above[-1]) and sum(bool(PARTICULAR.fullmatch(each.label)) for each in above) > 1:
+            return True
+        is_like_those_below = any(
+            row[column] in below.cells(column)
+            or (row.kinds[column] is Kind.WORD and INSTEAD_OF_A_VALUE.search(row[column]))
+            for column in below.misfitting(row)
+        )
         return (words > 0 or _are_labels(row, below)) and not is_like_those_below and not _could_head(above, row, below)
     if not below.typed and not is_set_apart(row, above[-1]):  # words above may be rows with blanks
         wide = [each for each in above if not each.is_lone and not each.is_comment and ":" not in each.label]
@@ -188,7 +194,10 @@ def _are_labels(row: Row, below: Profile) -> bool:
         return 3 * sum(map(bool, map(is_like_a_year, under))) <= (len(under) if cells[1:] else 0)
     if len(cells) > 2 and all(cell.isdecimal() and len(cell) < 5 for cell in cells):
         is_counting = all(int(after) - int(before) == 1 for before, after in pairwise(cells))
-        return is_counting and (len(cells) > 5 or not all(cell.isdecimal() and len(cell) < 3 for cell in under))
+        return is_counting and (
+            len(cells) > (3 if int(cells[0]) < 2 else 5)
+            or not all(cell.isdecimal() and len(cell) < 3 for cell in under)
+        )
     return False
 
 

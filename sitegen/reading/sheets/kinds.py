@@ -7,7 +7,7 @@ from enum import Enum
 from functools import cached_property, lru_cache
 
 from sitegen.reading.sheets.grid import Grid, shape_of
-from sitegen.reading.sheets.phrases import COMMENT
+from sitegen.reading.sheets.phrases import COMMENT, TOTAL
 from sitegen.values.cells import TRUTHS
 from sitegen.values.numerals import is_number
 from sitegen.values.orders import period, time_of_day
@@ -87,7 +87,7 @@ class Profile:
 
     def __init__(self, rows: Sequence[Row]) -> None:
         self.rows = rows
-        wide = [row for row in rows if not row.is_lone] or rows
+        wide = [row for row in rows if not row.is_lone and not TOTAL.fullmatch(row.label)] or rows
         counts: dict[int, Counter[Kind]] = {}
         for row in wide:
             for column, kind in row.kinds.items():

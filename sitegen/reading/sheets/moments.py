@@ -112,7 +112,7 @@ def _scatters_with_year_first(groups: Sequence[Group], orders: set[str]) -> bool
     for order in orders:
         clocks = np.concatenate([group.by_order[order] for group in groups if group.stamp.orders[2:]] or [np.zeros(1)])
         spans[order] = np.ptp(clocks[clocks != _NONE]) if (clocks != _NONE).any() else 0
-    return bool(spans[YEAR_FIRST] > 4 * min(spans.values()) + 366 * _DAY)
+    return bool(spans[YEAR_FIRST] > 4 * min(spans.values()) + 300 * _DAY)
 
 
 def _settled(group: Group, orders: set[str], others: Others) -> Ints:

@@ -10,7 +10,7 @@ from sitegen.reading.sheets.cells import Stretch
 from sitegen.reading.sheets.finding import Found
 from sitegen.reading.sheets.grid import Grid, Ints, shown
 from sitegen.reading.sheets.numbers import mark_of
-from sitegen.reading.sheets.summaries import name_of
+from sitegen.reading.sheets.suspects import name_of
 from sitegen.values.choices import Choices
 from sitegen.values.sheet import Doubt
 

@@ -34,9 +34,15 @@ TOTAL = _any_case(rf"\W* (?:{_TOTAL}|{_EASTERN_TOTAL}) {_QUALIFIER} \W*")
 OTHER_SUMMARY = _any_case(rf"\W* (?:(?:grand|overall|class)\ )? (?:{_OTHER_SUMMARY}) {_QUALIFIER} \W*")
 _AFFIX = rf"{_TOTAL}|average|mean|mittelwert|moyenne|promedio"
 WITH_SUMMARY_WORD = _any_case(
-    rf"^\W* (?:{_AFFIX}|all)\b (?:\W+(?:of|for|de|für)\b)? | \b(?:{_AFFIX}) (?:\ ?\(.*\))? \W*$ | {_EASTERN_TOTAL}"
+    rf"^\W* (?:{_AFFIX}|all)\b (?:\W+(?:of|for|de|für)\b)? | \b(?:{_AFFIX}|count) (?:\ ?\(.*\))? \W*$ | {_EASTERN_TOTAL}"
 )
 
+SUBTOTAL = _any_case("sub|zwischen|sous")
+# What may stand beside the word without making a name of it.
+FILLER = _any_case(
+    r"""\b(?:for|of|the|all|per|by|across|amount|net|gross|due|company|revenue|sales|costs?|spend|expenses|income
+    |year|month|week|period|q\d|\d{4}(?:-\d\d)*)\b"""
+)
 STATISTICS = {name: _any_case(rf"\b(?:{words})\b") for name, words in _STATISTICS.items()}
 
 COMMENT = _any_case(r"\#(?:[ \#]|$) | //\  | ``` | :?[-=_*]{3,}:?$")

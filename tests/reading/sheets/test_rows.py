@@ -66,6 +66,9 @@ def test_totals_in_many_words(label):
         SHOPS + "Average,32.0\n",
         SHOPS + "\nMean,32\nMedian,25\nSD,26.2\n",
         SHOPS + ",96\n",
+        SHOPS + "Company total,96\nAverage per shop,32\n",
+        GROUPS.format("North Count,", "South Count,").replace(",35", ",2").replace(",,61", ",,1"),
+        "Account,4411,,\nFrom,2027-01-01,To,2027-01-31\n\n" + WIDE.replace("\n", ",\n"),
         SHOPS.replace("Oak", "Total,96\nOak"),
         WIDE + ",Total,96\n",
         WIDE + "Total,,96\n\nSource: made up\nAll figures are rounded\n",
@@ -110,6 +113,10 @@ def test_what_is_not_data_is_left_out(text):
     assert last_column(text) == [10, 25, 61]
 
 
+def test_a_table_of_words_has_particulars_and_a_count_too():
+    assert last_column("Account,4411\nPeriod,January\n\nname,town\nAnn,Oslo\nBo,Rome\nTotal,2\n") == ["Oslo", "Rome"]
+
+
 def test_rounded_totals_are_totals():
     assert len(read("shop,share\nOak,33.3%\nElm,33.3%\nFir,33.3%\nTotal,100.0%\n")) == 3
     assert len(read("shop;sales\nOak;1.200\nElm;900\nFir;1.050,50\nSumme;3.150,50\n")) == 3
@@ -124,6 +131,7 @@ def test_rounded_totals_are_totals():
         "title,rating\nAlien,8\nAll About Eve,8\nSum 41,2\nTotal Recall,7\n",
         "firm,sales\nShell,10\nBP,20\nTotalEnergies,30\n",
         "firm,sales\nShell,10\nTotal,7\nBP,20\n",
+        "paste,price\nColgate,3\nColgate Total,3\nCrest,4\n",
         "dish,price\nSoup,5\nRice,4\nDim Sum,12\n",
         "grade,n\nGood,10\nAverage,20\nPoor,30\n",
         "name,score\nAnn,3\nBo,9\nMax,6\n",
@@ -151,6 +159,9 @@ def test_a_real_row_is_never_dropped(text):
     ("text", "line", "mend"),
     [
         (SHOPS + "Total,99\n", 5, 'skip: ["Total"]'),
+        (SHOPS + "Total,96\nTarget,100\n", 6, 'skip: ["Target"]'),
+        ("a,b,n\nN,x,10\nN,y,20\nN,All,30\nS,x,5\nS,y,7\nS,All,12\n", 4, 'skip: ["All"]'),
+        ("month,n\nJan,10\nFeb,20\nMar,35\nQ1,65\nApr,1\n", 5, 'skip: ["Q1"]'),
         (SHOPS + "World,96\n", 5, 'keep: ["World"]'),
         (SHOPS.replace("Oak", "World,96\nOak"), 2, 'skip: ["World"]'),
         (SHOPS + "Average,40\n", 5, 'skip: ["Average"]'),

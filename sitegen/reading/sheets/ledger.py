@@ -1,0 +1,89 @@
+"""Whether the numbers of a row follow from those of other rows."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sitegen.reading.sheets.grid import Ints
+
+_MOST_STRETCHES = 400
+_STATISTICS: dict[str, Callable[[Ints], object]] = {
+    "median": np.median,
+    "least": np.min,
+    "greatest": np.max,
+    "sd": lambda data: data.std(ddof=1),
+    "variance": lambda data: data.var(ddof=1),
+}
+
+
+class Match(NamedTuple):
+    """How well the numbers of a row follow from those of other rows."""
+
+    columns: int = 0
+    terms: int = 0
+    is_telling: bool = False  # too good to be chance
+
+
+class Ledger:
+    """Running sums of the rows that are taken for data, so that any stretch of them is added up at once."""
+
+    def __init__(self, numbers: Sequence[tuple[Ints, Ints]], left_out: Sequence[int]) -> None:
+        self._values = np.array([values for values, _ in numbers]).T
+        self._steps = np.array([steps for _, steps in numbers]).T  # what the last digit of each is worth
+        self._is_data = ~np.isnan(self._values)
+        self._is_data[list(left_out)] = False
+        terms = np.where(self._is_data, self._values, 0)
+        self._sums = self._running(terms)
+        self._counts = self._running(self._is_data)
+        self._terms = self._running(terms != 0)
+        self._statistics: dict[str, Ints] = {}
+        self._cuts = [-1, *left_out, len(terms)]
+
+    @staticmethod
+    def _running(terms: Ints) -> Ints:
+        return np.concatenate([np.zeros((1, terms.shape[1])), np.cumsum(terms, axis=0)])
+
+    def match(self, at: int, claims: set[str], is_named: bool) -> Match:
+        """The best over every stretch that ends just above the row or begins just under it.
+
+        `claims` are what the row may be: "sum", "mean" and so on. One without a name must match in most columns.
+        """
+        cut = bisect_left(self._cuts, at)
+        above = {0, *(each + 1 for each in self._cuts[max(0, cut - _MOST_STRETCHES) : cut])}
+        under = {self._cuts[-1], *(each for each in self._cuts[cut : cut + 20] if each > at)}
+        starts = np.array([*above, *[at + 1] * len(under)])
+        ends = np.array([*[at] * len(above), *under])
+        sums, counts, terms = (running[ends] - running[starts] for running in (self._sums, self._counts, self._terms))
+        own = self._values[at]
+        step = self._steps[at]
+        noise = 1e-11 * np.abs(self._sums[ends]) + 1e-9 * np.abs(own)
+        # Each term may have been rounded on its own, but small whole numbers are counts.
+        is_rounded = is_named & ((step < 1) | (np.abs(own) >= 1000)) | (np.abs(own) >= 10_000 * step)
+        is_sum = np.abs(sums - own) <= noise + is_rounded * step * np.sqrt(counts) / 1.4
+        is_sum &= ("sum" in claims) & (noise < (np.abs(own) + step) / 1000)  # beside a huge number, floats tell nothing
+        is_right = is_sum & (terms > 0)
+        if "mean" in claims:
+            is_right |= (np.abs(sums - own * counts) <= noise + counts * step / 2) & (counts > 1) & (own != 0)
+        if "count" in claims:
+            is_right |= counts == own
+        for claim in claims & _STATISTICS.keys():
+            is_right |= (np.abs(self._statistic(claim) - own) <= step / 2 + 1e-9 * np.abs(own)) & (counts > 1)
+        columns = is_right.sum(axis=1)
+        best = int(np.argmax(columns))
+        is_telling = is_sum[best] & (terms[best] > 2) & (np.abs(own) >= 10 * step)
+        is_most = 2 * columns[best] >= np.count_nonzero(np.nan_to_num(own))
+        if not is_most and not is_named:
+            return Match()
+        most_terms = int(terms[best][is_right[best]].max(initial=0))
+        return Match(int(columns[best]), most_terms, bool(is_telling.any() and is_most))
+
+    def _statistic(self, name: str) -> Ints:
+        """Of each whole column."""
+        if name not in self._statistics:
+            columns = (values[is_data] for values, is_data in zip(self._values.T, self._is_data.T, strict=True))
+            self._statistics[name] = np.array(
+                [_STATISTICS[name](data) if len(data) > 1 else np.nan for data in columns]
+            )
+        return self._statistics[name]

@@ -1,0 +1,167 @@
+"""The rows that may be totals or other summaries, by their names and their build."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sitegen.reading.sheets.grid import Grid, Ints, shown
+from sitegen.reading.sheets.kinds import Kind, Profile, Row, kind_of
+from sitegen.reading.sheets.phrases import FILLER, OTHER_SUMMARY, SUBTOTAL, TOTAL, WITH_SUMMARY_WORD
+from sitegen.values.comparing import folded
+from sitegen.values.orders import month_name
+
+_LABEL_COLUMNS = 4
+_SHORT_FILE = 20_000  # rows; a longer one is a log, whose ends are added up only if they look odd
+_MOST_UNNAMED = 400
+_LONGEST_LABEL = 80
+_LAST_ROWS = 12
+
+
+class Name(Enum):
+    """How a suspect is named."""
+
+    TOTAL = auto()
+    OTHER_SUMMARY = auto()  # `Average`, which is also a grade
+    WITH_WORD = auto()  # `North Total`, but also `Total Recall`
+    ODD = auto()  # not at all, or unlike the others: `Q1` among months
+    UNKNOWN = auto()  # the first row and the last, which may be `World`
+
+
+class Suspect(NamedTuple):
+    at: int  # among the rows of the body
+    row: Row
+    column: int
+    name: Name
+
+    @property
+    def label(self) -> str:
+        return self.row[self.column]
+
+
+class Category(NamedTuple):
+    """A label that is one value among others of its column, as `Total` may be beside `Men` and `Women`."""
+
+    first: Suspect
+    rows: list[int]
+
+
+def name_of(label: str) -> Name | None:
+    if len(label) > _LONGEST_LABEL or label.count(" ") > 5:
+        return None
+    if TOTAL.fullmatch(label):
+        return Name.TOTAL
+    if OTHER_SUMMARY.fullmatch(label):
+        return Name.OTHER_SUMMARY
+    return Name.WITH_WORD if WITH_SUMMARY_WORD.search(label) else None
+
+
+class Suspects:
+    def __init__(self, grid: Grid, body: Ints, profile: Profile, titles: Sequence[str]) -> None:
+        self._grid = grid
+        self._body = body
+        self._profile = profile
+        self._titles = {folded(title) for title in titles if title}
+        self._first = min([*profile.typed, *profile.worded], default=0)
+        self._labelled = sorted({self._first, *profile.worded[:_LABEL_COLUMNS], *profile.columns_of(Kind.DATE)[:1]})
+        plain = [row for row in profile.rows if not any(name_of(row[column]) for column in self._labelled)]
+        self._usually_filled = [
+            column for column in self._labelled if 5 * sum(not row[column] for row in plain) < 2 * len(plain)
+        ]
+
+    def all(self) -> tuple[list[Suspect], list[Category]]:
+        named = self._named()
+        by_label: dict[tuple[int, Name, str], list[int]] = {}
+        for at, label in sorted(named.items()):
+            by_label.setdefault(label, []).append(at)
+        suspects = {each.at: each for each in self._unnamed() if each.at not in named}
+        categories = []
+        for (column, name, shape), rows in by_label.items():
+            first = Suspect(rows[0], self.row(rows[0]), column, name)
+            if rows[1:] and not SUBTOTAL.search(shape) and not self._is_of_a_series(first, rows):
+                categories.append(Category(first, rows))
+            else:
+                suspects |= {at: Suspect(at, self.row(at), column, name) for at in rows}
+        return [each for _, each in sorted(suspects.items())], categories
+
+    def row(self, at: int) -> Row:
+        return Row(self._grid, int(self._body[at]))
+
+    def is_odd(self, suspect: Suspect) -> bool:
+        """Whether a row is built unlike the others: it lacks a name that they have, or has a word among values."""
+        lacks_a_name = any(not suspect.row[column] for column in self._usually_filled)
+        return lacks_a_name or self.is_among_values(suspect)
+
+    def is_among_values(self, suspect: Suspect) -> bool:
+        return bool(suspect.label) and suspect.column in self._profile.typed
+
+    def is_nameless(self, suspect: Suspect) -> bool:
+        return not any(suspect.row[column] for column in self._labelled)
+
+    def is_last(self, suspect: Suspect) -> bool:
+        """Or followed only by rows that are named like summaries."""
+        return suspect.at >= self._start_of_last
+
+    def rows_of_its_group(self, suspect: Suspect) -> int:
+        """How many rows beside it bear the rest of its label: two, for `North Total` under two of `North`."""
+        nearby = (suspect.at - 2, suspect.at - 1, suspect.at + 1, suspect.at + 2)
+        rows = [self.row(at) for at in nearby if 0 <= at < len(self._body)]
+        return sum(_rest_of(suspect) in map(folded, row.filled) for row in rows)
+
+    def is_plainly_worded(self, suspect: Suspect) -> bool:
+        """Whether the rest of its label is only such as a column's name or a year: `Total sales for 2027`."""
+        rest = FILLER.sub("", _rest_of(suspect)).strip(" ,-")
+        return not rest or not self._titles.isdisjoint({_rest_of(suspect), rest, rest.removesuffix("s")})
+
+    @cached_property
+    def _start_of_last(self) -> int:
+        last = len(self._body) - 1
+        start = last + 1
+        while start > max(1, last - _LAST_ROWS) and any(name_of(self.row(start - 1)[at]) for at in self._labelled):
+            start -= 1
+        return min(start, last)
+
+    def _is_of_a_series(self, first: Suspect, rows: list[int]) -> bool:
+        """Whether rows whose labels have one shape are subtotals, as `Total 2026` and `Total 2027` are."""
+        return self.is_odd(first) or self.row(rows[1])[first.column] != first.label
+
+    def _named(self) -> dict[int, tuple[int, Name, str]]:
+        """The rows with a word for a summary: its column, its kind and the shape of the label."""
+        named: dict[int, tuple[int, Name, str]] = {}
+        for column in reversed(self._labelled):
+            shapes = self._grid.shapes(column, self._body)
+            names = {text: name for text in shapes.texts if (name := name_of(text))}
+            for at in np.flatnonzero(shapes.where(names.get)).tolist() if names else ():
+                label = shapes.texts[shapes.codes[at]]
+                if at not in named or named[at][1] is not Name.TOTAL:
+                    named[at] = column, names[label], label
+        return named
+
+    def _unnamed(self) -> Iterator[Suspect]:
+        last = len(self._body) - 1
+        for at in (0, last):
+            suspect = Suspect(at, self.row(at), self._first, Name.UNKNOWN)
+            if suspect.row.kinds.get(self._first) is Kind.WORD and (last < _SHORT_FILE or self.is_odd(suspect)):
+                yield suspect
+        for column in self._usually_filled:
+            rows = np.flatnonzero(self._unlike_the_rest(column))
+            if len(rows) > _MOST_UNNAMED or 2 * len(rows) > len(self._body):
+                rows = rows[rows == last]
+            yield from (Suspect(at, self.row(at), column, Name.ODD) for at in rows.tolist())
+
+    def _unlike_the_rest(self, column: int) -> Ints:
+        shapes = self._grid.shapes(column, self._body)
+        sample = self._profile.cells(column)
+        if column in self._profile.typed:
+            return shapes.where(
+                lambda text: not text or kind_of(text) not in (self._profile.typed[column], Kind.NOTHING)
+            )
+        if 2 * sum(month_name(cell) is not None for cell in sample) > len(sample):
+            return shapes.where(lambda text: month_name(text) is None)
+        return shapes.where(lambda text: not text)
+
+
+def _rest_of(suspect: Suspect) -> str:
+    return folded(WITH_SUMMARY_WORD.sub("", shown(suspect.label)).strip(" -–:()"))
