@@ -120,7 +120,7 @@ def _as_typed(column: Column, name: str) -> list[Cell | Entry]:
     cells = list(column)
     numbers = [cell for cell in cells if type(cell) in (int, Fraction)]
     as_shown: Callable[[Any], Cell | Entry] = partial(as_label, name=name)
-    if column.array.origin and column.array.origin.is_in_percent:
+    if column.unit == "%":
         places = range(_MOST_PERCENT_PLACES)
         enough = (each for each in places if all((x * 10 ** (each + 2)).denominator == 1 for x in numbers))
         as_shown = partial(Cell, format=Format("percent", next(enough, _MOST_PERCENT_PLACES)))

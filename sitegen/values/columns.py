@@ -61,6 +61,12 @@ class Column(Many, Listing):
     def named(self, name: str, origin: Origin | None = None) -> "Column":
         return Column(self.array.coming_from(origin) if origin else self.array, name)
 
+    @property
+    def unit(self) -> str:
+        """The percent or currency sign that its file writes. What is computed from it has none."""
+        origin = self.array.origin
+        return origin.unit if origin and origin.column else ""
+
     def __len__(self) -> int:
         return self.array.shape[0]
 

@@ -15,7 +15,7 @@ class Origin(NamedTuple):
     column: str = ""  # empty for what was computed from columns
     further_files: tuple[str, ...] = ()  # joined to the first; their lines count on from multiples of LINES_IN_A_FILE
     ungroupable: Problem | None = None  # why equal items may not be one group
-    is_in_percent: bool = False
+    unit: str = ""  # the percent or currency sign that the file writes with its numbers
 
     @property
     def files(self) -> tuple[str, ...]:

@@ -28,6 +28,7 @@ class Typed(NamedTuple):
     column: Column
     type: str  # in words: "dates, day first"
     ungroupable: tuple[int, str] | None = None  # a row that shows why equal values may not be one group, and the reason
+    unit: str = ""
 
 
 Digits: TypeAlias = Callable[[int, int], Ints]  # the numbers that stand between two places in a shape

@@ -9,7 +9,6 @@ import numpy as np
 from sitegen.problems import Mistake, Problem, hint
 from sitegen.reading.sheets.cells import Cells, Stretch, Typed
 from sitegen.reading.sheets.columns import read_column
-from sitegen.reading.sheets.numbers import PERCENTAGES
 from sitegen.reading.sheets.parts import Part
 from sitegen.values.choices import Choices
 from sitegen.values.columns import Column
@@ -66,7 +65,7 @@ class Joined:
 
     def _column(self, name: str) -> Column:
         typed = self.typed(name)
-        origin = self.origin._replace(column=name, is_in_percent=typed.type == PERCENTAGES)
+        origin = self.origin._replace(column=name, unit=typed.unit)
         if typed.ungroupable:
             row, reason = typed.ungroupable
             origin = origin._replace(ungroupable=Problem(origin.place(row), f"in column `{name}`, {reason}"))

@@ -64,7 +64,9 @@ class Ledger:
         is_sum = np.abs(sums - own) <= noise + is_rounded * step * np.sqrt(counts) / 1.4
         is_sum &= ("sum" in claims) & (noise < (np.abs(own) + step) / 1000)  # beside a huge number, floats tell nothing
         is_right = is_sum & (terms > 0)
+        # In a column that stands still, such as the year, every row is the mean.
         if "mean" in claims:
+            own = np.where((self._values[max(0, at - 2) : at] == own).all(axis=0) & (at > 1), np.nan, own)
             is_right |= (np.abs(sums - own * counts) <= noise + counts * step / 2) & (counts > 1) & (own != 0)
         if "count" in claims:
             is_right |= counts == own

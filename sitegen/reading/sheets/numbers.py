@@ -13,7 +13,6 @@ from sitegen.reading.sheets.kinds import Kind, Profile
 from sitegen.values.columns import Column
 from sitegen.values.numerals import LARGEST_EXPONENT, MOST_DIGITS, POINT, Numeral, numeral
 
-PERCENTAGES = "percentages"
 _OTHER_MARK = {".": ",", ",": "."}
 _EXPONENT = re.compile("[eE][-+]?([0-9]+)")
 _TOO_LONG = f"a number has at most {MOST_DIGITS} digits and an exponent up to {LARGEST_EXPONENT}"
@@ -63,9 +62,9 @@ def read_numbers(cells: Cells, mark_in_file: Callable[[], str | None]) -> Typed:
                 others.doubt(group.rows[is_large], "other cells of the column have a percent sign; add one here")
     scaled, places = _over_one_power(parts, len(cells))
     column = Column.decimals(scaled, places, others.rows())
-    what = PERCENTAGES if units == ["%"] else "numbers" if places else "whole numbers"
+    what = "percentages" if units == ["%"] else "numbers" if places else "whole numbers"
     words = f"{what}, in {units[0]}" if len(units) == 1 and units != ["%"] else what
-    return Typed(column, words, _like_versions(cells, groups, scaled))
+    return Typed(column, words, _like_versions(cells, groups, scaled), units[0] if len(units) == 1 else "")
 
 
 def types_as(cells: Cells, type: str) -> str:

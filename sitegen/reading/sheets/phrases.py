@@ -34,7 +34,8 @@ TOTAL = _any_case(rf"\W* (?:{_TOTAL}|{_EASTERN_TOTAL}) {_QUALIFIER} \W*")
 OTHER_SUMMARY = _any_case(rf"\W* (?:(?:grand|overall|class)\ )? (?:{_OTHER_SUMMARY}) {_QUALIFIER} \W*")
 _AFFIX = rf"{_TOTAL}|average|mean|mittelwert|moyenne|promedio"
 WITH_SUMMARY_WORD = _any_case(
-    rf"^\W* (?:{_AFFIX}|all)\b (?:\W+(?:of|for|de|für)\b)? | \b(?:{_AFFIX}|count) (?:\ ?\(.*\))? \W*$ | {_EASTERN_TOTAL}"
+    rf"^\W* (?:{_AFFIX}|all)\b (?:\W+(?:of|for|de|für)\b)? | \b(?:{_AFFIX}|count) (?:\ ?\(.*\))? \W*$"
+    rf"| {_EASTERN_TOTAL}"
 )
 
 SUBTOTAL = _any_case("sub|zwischen|sous")

@@ -135,7 +135,7 @@ class Suspects:
             names = {text: name for text in shapes.texts if (name := name_of(text))}
             for at in np.flatnonzero(shapes.where(names.get)).tolist() if names else ():
                 label = shapes.texts[shapes.codes[at]]
-                if at not in named or named[at][1] is not Name.TOTAL:
+                if at not in named or names[label] is Name.TOTAL:
                     named[at] = column, names[label], label
         return named
 
