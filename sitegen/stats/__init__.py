@@ -6,7 +6,8 @@ Numbers       `numbers` has `Approx`, the one kind of number with a bound, and `
 Chance        `distribution` is the base of all distributions, and `families` has one file for each.
 Beliefs       `inference` learns from data, and `priors` holds the beliefs about a rate.
               `fitting` and `streaks` stand on their own.
-Groups        `contest` and `contrast` compare rates.
+Groups        `contest` and `contrast` compare rates. `significance` has the classical tests, `contingency` those
+              of a table of counts, and `regression` the fits.
 Procedures    `estimators` holds the rules for estimating a rate, and `rivals` compares two. `intervals` and `runs`.
 Methods       `numerical` works in floats and arrays where there is no closed form. `random` draws.
 """

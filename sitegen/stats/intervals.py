@@ -23,7 +23,7 @@ Method: TypeAlias = Literal["wald", "wilson", "agresti_coull", "clopper_pearson"
 MOST_TRIALS = 10**10
 # The lower end of these is a quantile of Beta(h + a, n − h + b).
 _SHAPES: dict[str, tuple[Number, Number]] = {"clopper_pearson": (0, 1), "jeffreys": (HALF, HALF)}
-_AS_LIKELY = 1 + Fraction(1, 10**7)  # the allowance that R's `binom.test` makes
+AS_LIKELY = 1 + Fraction(1, 10**7)  # the allowance that R's `binom.test` makes
 
 
 def lower(method: Method, successes: int, trials: int, level: Real) -> Number:
@@ -95,7 +95,7 @@ def p_value(successes: int, trials: int, p: Real) -> Number:
         return p_value(trials - successes, trials, 1 - p)
     if side == 0 or p == 1:
         return int(side == 0)
-    limit = binomial_chance(successes, trials, p) * _AS_LIKELY
+    limit = binomial_chance(successes, trials, p) * AS_LIKELY
 
     def is_as_rare(h: int) -> bool:
         return certain_sign(binomial_chance(h, trials, p), limit) <= 0

@@ -243,23 +243,6 @@ def ceil(x: Number) -> int:
     return -floor(-x)
 
 
-def nearest_steps(x: Number, place: int) -> int:
-    """The whole number of steps of 10 ** place that comes nearest to x. Halves go away from zero."""
-    if isinstance(x, Approx):
-        is_negative = x.value < 0
-        size: Number = _with_rounding(WIDE.scaleb(x.value.copy_abs(), -place), _UP.scaleb(x.error, -place))
-    else:
-        is_negative = x < 0
-        size = abs(Fraction(x)) / Fraction(10) ** place
-    steps = floor(size + Fraction(1, 2))
-    return -steps if is_negative else steps
-
-
-def rounded(x: Number, decimals: int = 0) -> Exact:
-    steps = nearest_steps(x, -decimals)
-    return Fraction(steps, 10**decimals) if decimals > 0 else steps * int(10**-decimals)
-
-
 def bits(x: Exact) -> int:
     return max(x.numerator.bit_length(), x.denominator.bit_length())
 

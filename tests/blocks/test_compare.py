@@ -5,7 +5,6 @@ import pytest
 
 from sitegen.blocks import Mistake, Sheet, Undefined, compare
 from sitegen.blocks._observations import Observations
-from sitegen.blocks._tallies import Columns
 from sitegen.problems import Failure
 from sitegen.rendering.figures import draw
 from sitegen.stats.priors import die, fixed, jeffreys, mix, uniform
@@ -26,7 +25,7 @@ def from_rows(*rows):
 
     origin = Origin("ab.csv", range(2, len(rows) + 2))
     sheet = Sheet("ab.csv", names, len(rows), read, origin)
-    columns = Columns(**dict(zip(["group", "successes", "trials"], names, strict=False)))
+    columns = compare.ComparedColumns(**dict(zip(["group", "successes", "trials"], names, strict=False)))
     return compare.compute(compare.Given(data=sheet, columns=columns))
 
 

@@ -18,9 +18,7 @@ from sitegen.stats.numbers import (
     exp,
     floor,
     log,
-    nearest_steps,
     power,
-    rounded,
     sqrt,
 )
 
@@ -86,13 +84,9 @@ def test_numbers_are_equal_only_with_nine_digits():
 def test_whole_numbers_follow_the_same_rule():
     two = sqrt(2) * sqrt(2)
     assert (floor(two), ceil(two), floor(-two), floor(Approx.of(3.5, absolute=0.3))) == (2, 2, -2, 3)
-    assert (rounded(two * Fraction(5, 8), 1), rounded(-two * 625, -2)) == (Fraction(13, 10), -1300)
-    assert nearest_steps(Approx.of("2.5e-1000000000000"), -(10**12)) == 3
     for vague in (Approx.of(3, 1e-6), Approx.of(10**12, absolute=0.3), Approx.of(3.5, absolute=2), two - 2):
         with pytest.raises(Refusal):
             floor(vague)
-    with pytest.raises(Refusal):
-        rounded(Approx.of(0.125, 1e-6), 2)
 
 
 @pytest.mark.parametrize("attempt", [lambda x: divide(1, x), lambda x: divide(0, x), log, lambda x: power(x, -2)])

@@ -113,7 +113,8 @@ class EstimationRule:
         self.checked(HALF)
         heights = self._curve(ps, power)
         for p in (0, HALF, 1):  # where a zero must not come out as rounding noise
-            heights[ps == float(p)] = float(self.bias(p) if power == 1 else self.loss(p))
+            if (ps == float(p)).any():
+                heights[ps == float(p)] = float(self.bias(p) if power == 1 else self.loss(p))
         return heights
 
     def _curve(self, ps: Floats, power: int) -> Floats:

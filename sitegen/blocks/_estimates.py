@@ -1,0 +1,47 @@
+"""The values of an estimate with a standard error: a coefficient of `fit`, or a difference of means in `compare`."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from sitegen.blocks import Number, Values, value
+from sitegen.stats.significance import Estimated
+
+
+class Measure(Values):
+    def __init__(self, estimate: Number, with_error: Callable[[], Estimated], level: Number) -> None:
+        self._estimate = estimate
+        self._find_error = with_error  # which may not exist, though the estimate does
+        self._level = level
+
+    @cached_property
+    def _estimated(self) -> Estimated:
+        return self._find_error()
+
+    @cached_property
+    def _interval(self) -> tuple[Number, Number]:
+        return self._estimated.interval(self._level)
+
+    @value
+    def estimate(self) -> Number:
+        """The best estimate."""
+        return self._estimate
+
+    @value
+    def se(self) -> Number:
+        """Its standard error."""
+        return self._estimated.se
+
+    @value
+    def lower(self) -> Number:
+        """The lower end of its confidence interval."""
+        return self._interval[0]
+
+    @value
+    def upper(self) -> Number:
+        """Its upper end."""
+        return self._interval[1]
+
+    @value
+    def p_value(self) -> Number:
+        """The chance of an estimate at least this far from 0, on either side, if the truth were 0."""
+        return self._estimated.p_value
