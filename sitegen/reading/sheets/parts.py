@@ -10,6 +10,7 @@ from sitegen.reading.sheets.cells import Stretch
 from sitegen.reading.sheets.finding import Found
 from sitegen.reading.sheets.grid import Grid, Ints, shown
 from sitegen.reading.sheets.numbers import mark_of
+from sitegen.reading.sheets.phrases import TOTAL
 from sitegen.reading.sheets.suspects import name_of
 from sitegen.values.choices import Choices
 from sitegen.values.sheet import Doubt
@@ -60,7 +61,7 @@ def _filled(grid: Grid, row: int) -> list[str]:
 
 
 def _doubt(cells: list[str], reason: str) -> Doubt:
-    label = next(filter(name_of, cells), cells[0])
+    label = next(filter(TOTAL.fullmatch, cells), None) or next(filter(name_of, reversed(cells)), cells[0])
     text = label if len(label) <= 30 and '"' not in label else label[:20].partition('"')[0] + "*"
     mends = f'`skip: ["{text}"]` to leave it out, or `keep: ["{text}"]` if it is data'
     return Doubt(label, f"this row {reason}; write {mends}")
