@@ -45,6 +45,13 @@ class Formula(Protocol):
     def __call__(self, **variables: object) -> object: ...
 
     @property
+    def place(self) -> Place: ...
+
+    @property
+    def uses(self) -> Sequence[str]:
+        """Its names, be they the article's or the kind's variables."""
+
+    @property
     def names(self) -> Mapping[str, object]:
         """The values that it takes from the article."""
 

@@ -107,9 +107,8 @@ class Compiler:
                 raise Mistake(_REFUSALS[type(op)])
             case ast.BoolOp(op, operands):
                 return self._logic(operators.both if isinstance(op, ast.And) else operators.one_or_both, operands)
-            case ast.IfExp(condition, body, orelse):
-                test, first, second = self._test(condition), self._compile(body), self._compile(orelse)
-                return lambda names: operators.branch(test(names), lambda: first(names), lambda: second(names))
+            case ast.IfExp():
+                return self._choice(node)
             case ast.Compare(left, ops, others) if all(type(op) in _COMPARISONS for op in ops):
                 return self._comparison([left, *others], [_COMPARISONS[type(op)] for op in ops])
             case ast.Call(ast.Name("claim"), [words, condition], []):
@@ -143,19 +142,22 @@ class Compiler:
                 return lambda names: operators.add(0, operand(names))
         raise Mistake("for the opposite of a test write `not`")
 
-    def _test(self, node: ast.expr) -> Run:
-        return running.deciding(self._compile(node))
+    def _choice(self, node: ast.IfExp) -> Run:
+        condition = self._compile(node.test)
+        first, used_by_first = self.with_names(node.body)
+        second, used_by_second = self.with_names(node.orelse)
+        test = running.deciding(condition, used_by_first + used_by_second)
+        return lambda names: operators.branch(test(names), lambda: first(names), lambda: second(names))
 
     def _logic(self, join: Callable[[object, Callable[[], object]], Any], operands: list[ast.expr]) -> Run:
-        first, *others = map(self._test, operands)
-
-        def joined(names: Names) -> Any:
-            verdict = first(names)
-            for other in others:
-                verdict = join(verdict, lambda: other(names))  # noqa: B023  (called at once)
-            return verdict
-
-        return joined
+        if len(operands) == 1:
+            return self._compile(operands[0])
+        # In halves, so that a long chain of `or` does not go deep.
+        middle = len(operands) // 2
+        condition = self._logic(join, operands[:middle])
+        rest, used_by_rest = self._noting_names(lambda: self._logic(join, operands[middle:]))
+        test = running.deciding(condition, used_by_rest)
+        return lambda names: join(test(names), lambda: rest(names))
 
     def _comparison(self, operands: list[ast.expr], tests: list[Callable[[Any, Any], Any]]) -> Run:
         runs = [self._compile(operand) for operand in operands]

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from sitegen.compute.evaluator import Evaluator
 from sitegen.compute.expressions import compiled
-from sitegen.compute.running import CALLED, IN_RECURSION
+from sitegen.compute.running import CALLED, RECURSING_ON_MANY
 from sitegen.model.outline import Entries, Items, Node, Scalar, as_items, as_scalar
 from sitegen.problems import Mistake
 from sitegen.values.defined import Defined
 from sitegen.values.lists import packed
-from sitegen.values.many import varies
+from sitegen.values.many import Many, varies
 
 _HEAD = re.compile(r"(?P<name>[^\s(]+)\s*\((?P<parameters>.*)\)")
 
@@ -38,14 +38,19 @@ def defined(definition: Definition, evaluator: Evaluator) -> object:
         raise Mistake("a format belongs where a number is shown")
     is_recursive = name + CALLED in expression.names and name not in parameters
 
-    names: dict[str, object] = {IN_RECURSION: True} if is_recursive else {}
+    names: dict[str, object] = {}
     for used in expression.names:
         is_own = used in parameters or (is_recursive and used == name + CALLED)
         is_only_a_parameter = used.removesuffix(CALLED) in parameters and not evaluator.knows(used)
         if not (is_own or is_only_a_parameter):
             names[used] = evaluator.look_up(used)
     holds_random = any(varies(packed(value)) or getattr(value, "holds_random", False) for value in names.values())
-    function = Defined(name, parameters, defaults, lambda given: expression.run(names | given), holds_random)
+
+    def run(arguments: dict[str, object]) -> object:
+        has_many = is_recursive and any(isinstance(argument, Many) for argument in arguments.values())
+        return expression.run(names | arguments | {RECURSING_ON_MANY: has_many and name + CALLED})
+
+    function = Defined(name, parameters, defaults, run, holds_random)
     names[name + CALLED] = function
     return function
 

@@ -36,6 +36,10 @@ class BoundFormula:
     def written(self) -> str:
         return self.expression.written
 
+    @property
+    def uses(self) -> Sequence[str]:
+        return self.expression.names
+
     def __call__(self, **variables: object) -> Any:
         spend_on_a_row()
         try:

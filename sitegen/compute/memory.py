@@ -52,11 +52,9 @@ class Memory:
             raise Mistake("this `when` tests something that is defined inside it")
         self._under_way.add(key)
         outer, self.current = self.current, Uses()
-        allowance = budget.current.set(budget.Budget())
         result = _FAILED
-        with self._problems.at(place), explained():
+        with self._problems.at(place), explained(), budget.fresh():
             result = make()
-        budget.current.reset(allowance)
         # An expression looks up all of its names before it runs, so every state uses the same controls.
         self._uses.setdefault(key, self.current)
         self.current = outer

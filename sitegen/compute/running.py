@@ -21,7 +21,7 @@ Run: TypeAlias = Callable[[Names], Any]
 
 CALLED = "()"  # ends the key under which a name is looked up as a function
 # No author's name has a space, so these can keep notes among the names.
-IN_RECURSION = " in recursion"
+RECURSING_ON_MANY = " recursing on many"  # the key of the function that does
 _COMPARED = " compared"
 
 
@@ -94,12 +94,12 @@ def callee(name: str) -> Run:
     return find
 
 
-def deciding(test: Run) -> Run:
+def deciding(test: Run, used_by_branches: Sequence[str]) -> Run:
     """Recursion on many values at once would never end, since some always take the other branch."""
 
     def decide(names: Names) -> Any:
         verdict = test(names)
-        if isinstance(verdict, Many) and IN_RECURSION in names:
+        if isinstance(verdict, Many) and names.get(RECURSING_ON_MANY) in used_by_branches:
             raise verdict.is_not("a test")
         return verdict
 

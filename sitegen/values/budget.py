@@ -1,5 +1,7 @@
 """Stops a runaway loop within seconds, before it fills the memory."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from time import process_time
 
@@ -13,15 +15,26 @@ LONGEST_LIST = 2_000_000
 class Budget:
     """What one expression or block may spend."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds: float = MOST_SECONDS) -> None:
         self.steps = 0
         self.calls = 0
-        self.seconds: float = MOST_SECONDS
+        self.limit = seconds
+        self.seconds = seconds
         self.started: float | None = None  # at the first look, so that reading a large file is not counted
         self.last_results: dict[object, tuple[list[object], object]] = {}  # of calls inside loops
 
 
 current: ContextVar[Budget] = ContextVar("budget")
+
+
+@contextmanager
+def fresh(seconds: float = MOST_SECONDS) -> Iterator[None]:
+    """The `with` body spends from a budget of its own."""
+    token = current.set(Budget(seconds))
+    try:
+        yield
+    finally:
+        current.reset(token)
 
 
 def spend(steps: int) -> None:
@@ -36,7 +49,7 @@ def spend(steps: int) -> None:
     if not budget.calls % 32:
         budget.started = budget.started or process_time()
         if process_time() - budget.started > budget.seconds:
-            raise Mistake(f"this takes more than the limit of {MOST_SECONDS} seconds")
+            raise Mistake(f"this takes more than the limit of {budget.limit:g} seconds")
 
 
 def spend_on_a_row() -> None:

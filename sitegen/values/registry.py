@@ -87,9 +87,9 @@ def advice_on(name: str, own_names: list[str]) -> str:
     """The end of a message about an unknown name."""
     for ours, theirs in _ELSEWHERE.items():
         if name in theirs.split():
-            is_from_r = name in theirs.split()[-4:] and name[0] in _BY_PREFIX
-            member = _BY_PREFIX[name[0]] if is_from_r else "` with `.at_most(x)`, `.quantile(q)` or `.density(x)"
-            return f"; here that is `{ours}{member}`"
+            is_from_r = name[0] in _BY_PREFIX and f"q{name[1:]}" in theirs.split()
+            how = f"{ours}{_BY_PREFIX[name[0]]}" if is_from_r else f"{ours}`, which has `.at_most(x)` and `.quantile(q)"
+            return f"; here that is `{how}`"
     for ours, theirs in _SYNONYMS.items():
         if name in theirs.split():
             return f"; here that is `{ours}`"

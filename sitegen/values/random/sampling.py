@@ -3,7 +3,7 @@
 Each place that draws has a stream of its own, which the runs use in order. So more runs continue the same ones.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -22,9 +22,10 @@ from sitegen.values.batches import Batch
 from sitegen.values.columns import Column
 from sitegen.values.lists import packed
 from sitegen.values.many import NotSingle
-from sitegen.values.random.nodes import Copies, Derived, Draw, FamilyDraw, Picks, Random, under
+from sitegen.values.random.nodes import UNKNOWN_LENGTH, Copies, Derived, Draw, FamilyDraw, Picks, Random, under
 
 DRAW_ERROR = 1e-12  # relative: how far the same draw may differ between machines
+_LIKELY_WIDTH = 30  # of a list whose length is not known beforehand
 
 
 class Sampler:
@@ -125,6 +126,18 @@ class Sampler:
                     Sampler(len(rows), self._seed, (*stream, int(rows[0])), held).batch_of(value).case_by_case()
                 )
         return gathered(parts, groups)
+
+
+def width_of(tops: Sequence[object]) -> int:
+    """The most values that one run needs at a time."""
+    widths = [1]
+    for node in under(tops):
+        if isinstance(node, Copies):
+            widths.append((node.length or 0) * width_of([node.template]))
+        elif isinstance(node, Picks) and not node.may_repeat:
+            widths.append(min(node.size, (node.length or 0) ** 2))
+        widths.append(_LIKELY_WIDTH if node.length == UNKNOWN_LENGTH else node.length or 1)
+    return max(widths)
 
 
 def drawn(distribution: Distribution, numbers: Grid) -> Array:

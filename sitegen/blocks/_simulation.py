@@ -1,0 +1,196 @@
+"""Runs a `simulate` block. Its lines are evaluated once, to a graph, and the graph is sampled for many runs at once."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from time import process_time
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sitegen.blocks import Formula, Mistake
+from sitegen.stats.numbers import Refusal
+from sitegen.values import budget
+from sitegen.values.arrays.base import Array
+from sitegen.values.arrays.coded import Coded
+from sitegen.values.arrays.joining import gathered, joined
+from sitegen.values.arrays.plain import Ratios
+from sitegen.values.batches import Batch
+from sitegen.values.columns import Column
+from sitegen.values.demands import LISTS
+from sitegen.values.lists import packed
+from sitegen.values.many import Failed, NotSingle, varies
+from sitegen.values.operators import as_test
+from sitegen.values.random.lifting import at_each_outcome
+from sitegen.values.random.nodes import UNKNOWN_LENGTH, Derived, Random, Supplied, under
+from sitegen.values.random.quantity import within_a_run
+from sitegen.values.random.sampling import Sampler, width_of
+
+STEPS = "steps"
+MOST_STEPS = 100_000
+MOST_STEPS_BEFORE_ANY_END = 20_000
+MOST_SECONDS = 60
+PATHS = 6
+_FIRST_BATCH = 2048  # runs; a small one shows soon whether the rest would take too long
+_LARGEST_BATCH = 65_536
+_VALUES_IN_A_BATCH = 250_000  # few enough to stay in the processor's cache
+
+
+class Process(NamedTuple):
+    start: Mapping[str, Formula]
+    step: Mapping[str, Formula]
+    until: Formula
+
+
+class _Line(NamedTuple):
+    formula: Formula
+    value: Any  # a node, a plain value, or a list of those
+    stand_in: Any  # the same, with a `Supplied` for each node: what the lines below see
+
+
+class Simulation:
+    def __init__(self, values: Mapping[str, Formula], process: Process | None, seed: int) -> None:
+        self.paths: dict[str, list[Array]] = {}  # for each name of the state: the first runs' values at each step
+        self._seed = seed
+        self._names: dict[str, Any] = {}
+        with within_a_run():
+            self._lines = {name: self._named(name, formula) for name, formula in values.items()}
+            self._state: dict[str, _Line] = {}
+            self._step: dict[str, _Line] = {}
+            self._until: _Line | None = None
+            if process:
+                self._plan(process)
+
+    def columns(self, runs: int) -> dict[str, Column]:
+        """The batches' sizes depend on the lines alone, so that more runs continue the same ones."""
+        lines = [*self._lines.values(), *self._state.values(), *self._step.values()]
+        largest = max(1, min(_LARGEST_BATCH, _VALUES_IN_A_BATCH // width_of([packed(line.value) for line in lines])))
+        batches: list[dict[str, Array]] = []
+        done = 0
+        started = process_time()
+        while done < runs:
+            cases = min(runs - done, largest, largest if batches else _FIRST_BATCH)
+            with budget.fresh(MOST_SECONDS):
+                batches.append(self._batch(len(batches), cases))
+            done += cases
+            seconds = process_time() - started
+            if seconds > 3 and seconds * runs / done > MOST_SECONDS:
+                raise Mistake(f"so many runs would take more than the limit of {MOST_SECONDS} seconds", parameter="runs")
+        names = [name for name in batches[0] if all(name in batch for batch in batches)]
+        return {name: Column(joined([batch[name] for batch in batches]), name) for name in names}
+
+    def _named(self, name: str, formula: Formula, is_state: bool = False) -> _Line:
+        value = self._evaluated(formula)
+        line = _Line(formula, value, Supplied(length=_length_of(value)) if is_state else _stand_in(value))
+        self._names[name] = line.stand_in
+        return line
+
+    def _evaluated(self, formula: Formula) -> Any:
+        with _blaming(formula):
+            try:
+                return formula(**self._names)
+            except NotSingle as refusal:
+                used = {name: x for name, x in {**formula.names, **self._names}.items() if name in formula.uses}
+                return at_each_outcome(lambda plain: formula(**self._names | plain), used, refusal)
+
+    def _plan(self, process: Process) -> None:
+        self._state = {name: self._named(name, formula, is_state=True) for name, formula in process.start.items()}
+        self._names[STEPS] = self._steps = Supplied()
+        self._step = {name: _Line(formula, self._evaluated(formula), None) for name, formula in process.step.items()}
+        with _blaming(process.until):
+            self._until = _Line(process.until, as_test(self._evaluated(process.until)), None)
+        fixed = set(under(packed(line.value) for line in (*self._lines.values(), *self._state.values())))
+        for line in (*self._step.values(), self._until):
+            if any(node in fixed and not isinstance(node, Supplied) for node in under([packed(line.value)])):
+                raise Mistake(
+                    "this uses a random quantity that `start` or `values` uses too, which could mean the same value or "
+                    "a new one; for the same, use the name of that line, and for a new one, call the family again",
+                    line.formula.place,
+                )
+
+    def _batch(self, number: int, cases: int) -> dict[str, Array]:
+        sampler = Sampler(cases, self._seed, (number, 0))
+        results = {name: _supply(sampler, line) for name, line in (self._lines | self._state).items()}
+        columns = {name: batch.array for name, batch in results.items() if _is_one_value(batch)}
+        if self._until:
+            supplied = {node: batch for node, batch in sampler.known.items() if isinstance(node, Supplied)}
+            ends = self._walked(number, cases, supplied, self._until)
+            columns = {name: array for name, array in columns.items() if name not in self._state} | ends
+        return columns
+
+    def _walked(self, number: int, cases: int, known: dict[Random, Batch], until: _Line) -> dict[str, Array]:
+        """Each run's last state. A run that has ended leaves the arrays."""
+        going = np.arange(cases)
+        ended: list[Any] = []
+        last: dict[str, list[Array]] = {name: [] for name in (*self._state, STEPS)}
+        for steps in range(MOST_STEPS + 1):
+            known[self._steps] = Batch(Ratios(np.full(len(going), steps)))
+            if number == 0:
+                self._note_paths(known, going)
+            with _blaming(until.formula):
+                ends = Column(_sampled(Sampler(len(going), self._seed, (number, 1, steps), known), until).array).holds()
+            if ends.any():
+                ended.append(going[ends])
+                for name, parts in last.items():
+                    parts.append(Batch(known[self._names[name]].array.take(ends)).case_by_case())
+                going = going[~ends]
+                known = {node: Batch(batch.array.take(~ends)) for node, batch in known.items()}
+            if not len(going):
+                whole = {name: Batch(gathered(parts, ended)) for name, parts in last.items()}
+                return {name: batch.array for name, batch in whole.items() if _is_one_value(batch)}
+            if steps == MOST_STEPS_BEFORE_ANY_END and not ended:
+                break
+            sampler = Sampler(len(going), self._seed, (number, 2, steps), known)
+            known |= {self._names[name]: _sampled(sampler, line) for name, line in self._step.items()}
+        which = "some runs have not" if ended else "no run has"
+        advice = f"check this test, or end long runs with `or {STEPS} == 1000`"
+        raise Mistake(f"{which} ended after the limit of {steps:,} steps; {advice}", until.formula.place)
+
+    def _note_paths(self, known: Mapping[Random, Batch], going: Any) -> None:
+        if first := int(np.searchsorted(going, PATHS)):
+            for name, line in self._state.items():
+                self.paths.setdefault(name, []).append(known[line.stand_in].array.take(np.arange(first)))
+
+
+def _stand_in(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_stand_in, value))
+    return Supplied(length=value.length) if isinstance(value, Random) else value
+
+
+def _length_of(value: object) -> int | None:
+    """A state that is a list may grow."""
+    return UNKNOWN_LENGTH if isinstance(value, LISTS) else getattr(value, "length", None)
+
+
+def _supply(sampler: Sampler, line: _Line) -> Batch:
+    """Samples a line, and makes it known to those below."""
+    if isinstance(line.stand_in, list):
+        for value, stand_in in zip(line.value, line.stand_in, strict=True):
+            _supply(sampler, _Line(line.formula, value, stand_in))
+        return sampler.batch_of([])
+    batch = _sampled(sampler, line)
+    if isinstance(line.stand_in, Supplied):
+        sampler.known[line.stand_in] = batch
+    return batch
+
+
+def _sampled(sampler: Sampler, line: _Line) -> Batch:
+    with _blaming(line.formula):
+        batch = sampler.batch_of(line.value)
+        if isinstance(batch.array, Coded):
+            for code, value in enumerate(batch.array.values):
+                if isinstance(value, Failed) and (batch.array.codes == code).any():
+                    raise Mistake(f"in some runs, {value.error}", getattr(value.error, "place", None))
+        return batch
+
+
+def _is_one_value(batch: Batch) -> bool:
+    return batch.length is None and not batch.holds_lists
+
+
+@contextmanager
+def _blaming(formula: Formula) -> Iterator[None]:
+    try:
+        yield
+    except (Mistake, Refusal) as error:
+        raise Mistake(str(error), getattr(error, "place", None) or formula.place) from None
