@@ -27,7 +27,7 @@ from sitegen.values.random.sampling import Sampler, width_of
 
 STEPS = "steps"
 MOST_STEPS = 100_000
-MOST_STEPS_BEFORE_ANY_END = 20_000
+MOST_STEPS_BEFORE_ANY_END = 10_000
 MOST_SECONDS = 60
 PATHS = 6
 _FIRST_BATCH = 2048  # runs; a small one shows soon whether the rest would take too long
@@ -137,7 +137,7 @@ class Simulation:
             if not len(going):
                 whole = {name: Batch(gathered(parts, ended)) for name, parts in last.items()}
                 return {name: batch.array for name, batch in whole.items() if _is_one_value(batch)}
-            if steps == MOST_STEPS_BEFORE_ANY_END and not ended:
+            if steps == MOST_STEPS_BEFORE_ANY_END and not ended and STEPS not in until.formula.uses:
                 break
             sampler = Sampler(len(going), self._seed, (number, 2, steps), known)
             known |= {self._names[name]: _sampled(sampler, line) for name, line in self._step.items()}

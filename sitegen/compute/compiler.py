@@ -31,8 +31,8 @@ _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.Pow: operators.power,
 }
 _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
-    ast.Eq: operators.equal,
-    ast.NotEq: operators.unequal,
+    ast.Eq: lists.are_equal,
+    ast.NotEq: lists.are_unequal,
     ast.Lt: operators.less,
     ast.LtE: operators.at_most,
     ast.Gt: operators.greater,

@@ -15,6 +15,7 @@ from sitegen.values.arrays.itemwise import Care, itemwise, one_by_one
 from sitegen.values.arrays.plain import Ratios, Truths
 from sitegen.values.columns import Column, item_arrays
 from sitegen.values.demands import LISTS
+from sitegen.values.lists import packed
 from sitegen.values.many import Many, NotSingle, Operation
 
 
@@ -49,6 +50,10 @@ class Batch(Many):
         return Coded(np.arange(self.cases), [Column(self.array.take(case)) for case in range(self.cases)])
 
     def spread(self, operation: Operation, operands: Sequence[object]) -> "Batch":
+        operands = list(map(packed, operands))
+        for operand in operands:
+            if isinstance(operand, Many) and operand.rank > self.rank:
+                raise self.is_not("a single value")
         array = self._on_whole_lists(operation, operands) if operation.whole else self._on_items(operation, operands)
         if array is None:
             cases = [x.case_by_case() if isinstance(x, Batch) else x for x in operands]

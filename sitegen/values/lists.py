@@ -11,7 +11,7 @@ from sitegen.values import comparing
 from sitegen.values.budget import spend
 from sitegen.values.demands import LISTS, as_list, as_whole
 from sitegen.values.many import Many, Operation, operation, varies
-from sitegen.values.operators import add, equal, larger, lesser, multiply, one_or_both
+from sitegen.values.operators import add, equal, larger, lesser, multiply, one_or_both, unequal
 
 _FEW_CHOICES = 20
 
@@ -37,9 +37,10 @@ listed = Operation("listed", lambda *items: list(items), gives="anything")
 
 def packed(values: Any) -> Any:
     """A list that holds random quantities is itself one."""
-    if isinstance(values, list) and any(map(varies, values)):
-        return listed(*values)
-    return values
+    if not isinstance(values, list) or not any(isinstance(value, Many | list) for value in values):
+        return values
+    items = list(map(packed, values))
+    return listed(*items) if any(map(varies, items)) else values
 
 
 def in_pairs(combine: Operation, items: Sequence[Any]) -> Any:
@@ -120,15 +121,24 @@ def _like(original: object, items: list[Any]) -> Any:
 _is_among = Operation("is_among", comparing.contains, frozenset([1]))
 
 
+def are_equal(left: Any, right: Any) -> Any:
+    return equal(packed(left), packed(right))
+
+
+def are_unequal(left: Any, right: Any) -> Any:
+    return unequal(packed(left), packed(right))
+
+
 def contains(wanted: Any, collection: Any) -> Any:
+    wanted = packed(wanted)
     is_spelt_out = isinstance(collection, list) and (
-        any(map(varies, collection)) or (isinstance(wanted, Many) and 0 < len(collection) <= _FEW_CHOICES)
+        varies(packed(collection)) or (isinstance(wanted, Many) and 0 < len(collection) <= _FEW_CHOICES)
     )
     if not is_spelt_out:
         return _is_among(wanted, collection)
     found = False
     for candidate in collection:
-        found = one_or_both(found, partial(equal, wanted, candidate))
+        found = one_or_both(found, partial(are_equal, wanted, candidate))
     return found
 
 

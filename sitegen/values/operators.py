@@ -87,6 +87,7 @@ less = Operation("less", comparing.ordering(operator.lt))
 at_most = Operation("at_most", comparing.ordering(operator.le))
 greater = Operation("greater", comparing.ordering(operator.gt))
 at_least = Operation("at_least", comparing.ordering(operator.ge))
+COMPARISONS = (equal, unequal, less, at_most, greater, at_least)
 
 
 def _extreme(beats: Operation) -> Callable[[Any, Any], Any]:

@@ -11,7 +11,7 @@ from sitegen.values.arrays.integers import Grid, Integers, alike, magnitude, plu
 from sitegen.values.arrays.plain import Plain, Ratios, Truths, as_ratios
 
 MOST_BITS = 400  # arithmetic on longer numbers is too slow for a large array
-COMPARISONS = {
+ORDER_TESTS = {
     "equal": operator.eq,
     "unequal": operator.ne,
     "less": operator.lt,
@@ -33,9 +33,9 @@ def exactly(name: str, operands: Sequence[Truths | Ratios]) -> Quick | None:
     if name in ("truth", "opposite", "either"):
         return _on_tests(name, first, others) if isinstance(first, Truths) else None
     numbers = [as_ratios(operand) for operand in operands]
-    if name in COMPARISONS:
+    if name in ORDER_TESTS:
         left, right, _ = _aligned(*numbers)
-        return Quick(Truths(np.asarray(COMPARISONS[name](*alike(left, right)), bool)))
+        return Quick(Truths(np.asarray(ORDER_TESTS[name](*alike(left, right)), bool)))
     if name not in _ARITHMETIC or max(number.bits for number in numbers) > MOST_BITS:
         return None
     return _ARITHMETIC[name](*numbers)

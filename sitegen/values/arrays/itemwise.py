@@ -1,6 +1,6 @@
 """An operation on arrays, item by item: the quick way where there is one, and else once for each distinct item."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import reduce
 from typing import Any
@@ -21,6 +21,7 @@ from sitegen.values.operators import either
 FEW = 200  # so many distinct items can each have all the digits of a single number
 _FEW_FOR_A_SKETCH = 20
 _GLANCE = 2000
+_LENGTHENING = ("add", "subtract", "multiply", "divide", "power")
 
 
 class Care(Enum):
@@ -28,17 +29,19 @@ class Care(Enum):
 
     EXACT = auto()  # go one by one
     BOUNDED = auto()  # use floats with bounds, if there are many items
-    SKETCH = auto()  # use floats and settle no doubts, or else give up
+    BRISK = auto()  # the same, and also once exact numbers outgrow 64 bits
+    SKETCH = auto()  # use floats, or else give up
 
 
 def itemwise(operation: Operation, operands: Sequence[object], care: Care = Care.BOUNDED) -> Array:
     """The operands are arrays that broadcast together, and single values."""
     spend(0)
     arrays = [operand for operand in operands if isinstance(operand, Array)]
-    shape = np.broadcast_shapes(*(array.shape for array in arrays))
+    shapes = {array.shape for array in arrays}
+    shape = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
     result = _quickly(operation, operands, shape, care) or one_by_one(operation, operands, shape, care)
     origin = next((array.origin for array in arrays if array.origin), None)
-    return result.coming_from(origin._replace(column="") if origin and len(shape) == 1 else None)
+    return result.coming_from(origin._replace(column="")) if origin and len(shape) == 1 else result
 
 
 def one_by_one(operation: Operation, operands: Sequence[object], shape: tuple[int, ...], care: Care) -> Array:
@@ -67,31 +70,43 @@ def _combinations(operands: Sequence[object]) -> tuple[Grid, Grid]:
 
 def _quickly(operation: Operation, operands: Sequence[object], shape: tuple[int, ...], care: Care) -> Array | None:
     arrays = [operand for operand in operands if isinstance(operand, Array)]
-    if not np.prod(shape) or (len(arrays) == 1 and _is_short_list(arrays[0])):
+    if 0 in shape or (len(arrays) == 1 and _is_short_list(arrays[0])):
         return None
     parts = [part for part in map(sorted_out, operands) if part]
     plains = [part.plain for part in parts]
     if len(parts) < len(operands):
         quick = _beside_a_word(operation, operands, parts)
     else:
-        exact = [plain for plain in plains if not isinstance(plain, Reals)]
-        quick = exactly(operation.name, exact) if len(exact) == len(plains) else None
-        if not quick and care is not Care.EXACT and not _deserves_all_digits(arrays, shape):
-            quick = roughly(operation, plains)
+        quick = _on_numbers(operation, plains, care, lambda: _deserves_all_digits(arrays, shape))
     if not quick:
         return None
-    result = quick.result.moved(lambda grid: np.broadcast_to(grid, shape))
+    result = quick.result
+    if result.shape != shape:
+        result = result.moved(lambda grid: np.broadcast_to(grid, shape))
     masks = [
         care is not Care.SKETCH and quick.is_doubtful,
         *(part.is_other for part in parts if part.is_other is not None),
     ]
     is_open = reduce(np.logical_or, masks)
-    if not np.any(is_open):
+    if is_open is False or not np.any(is_open):
         return result
     is_open = np.broadcast_to(is_open, shape)
     places = np.flatnonzero(is_open)
     few = [x.flat(shape).take(places) if isinstance(x, Array) else x for x in operands]
-    return _patched(result, is_open, one_by_one(operation, few, places.shape, care))
+    return _patched(result, is_open, one_by_one(operation, few, places.shape, Care.BOUNDED if len(places) <= FEW else care))
+
+
+def _on_numbers(
+    operation: Operation, plains: list[Plain], care: Care, deserves_all_digits: Callable[[], bool]
+) -> Quick | None:
+    is_long = care is Care.BRISK and any(isinstance(plain, Ratios) and plain.is_long for plain in plains)
+    if is_long and operation.name in _LENGTHENING:
+        return roughly(operation, plains)
+    exact = [plain for plain in plains if not isinstance(plain, Reals)]
+    quick = exactly(operation.name, exact) if len(exact) == len(plains) else None
+    if quick or care is Care.EXACT or deserves_all_digits():
+        return quick
+    return roughly(operation, plains)
 
 
 def _is_short_list(array: Array) -> bool:

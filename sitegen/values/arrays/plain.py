@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -54,13 +55,18 @@ class Ratios(Array):
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return np.shape(self.top)
+        return () if isinstance(self.top, int) else tuple(self.top.shape)
 
     @property
     def shares_bottom(self) -> bool:
         return isinstance(self.bottom, int)
 
     @property
+    def is_long(self) -> bool:
+        """Whether it has outgrown the processor's own whole numbers, which makes it a hundred times slower."""
+        return getattr(self.top, "dtype", None) == np.dtype(object)
+
+    @cached_property
     def bits(self) -> int:
         return max(integers.magnitude(self.top), integers.magnitude(self.bottom)).bit_length()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from sitegen.values.arrays.exactly import COMPARISONS, Quick
+from sitegen.values.arrays.exactly import ORDER_TESTS, Quick
 from sitegen.values.arrays.integers import Grid
 from sitegen.values.arrays.plain import ROUNDING, TINY, Plain, Ratios, Reals, Truths, as_reals
 from sitegen.values.many import Operation
@@ -17,7 +17,7 @@ _SURELY_ENOUGH = 1e-11  # a relative error at which numbers that overlap are equ
 def roughly(operation: Operation, operands: Sequence[Plain]) -> Quick | None:
     name = operation.name
     reals = [as_reals(operand) for operand in operands]
-    if name in COMPARISONS:
+    if name in ORDER_TESTS:
         return _compared(name, *reals)
     if name == "floor":
         return _floor(*reals)
@@ -37,9 +37,9 @@ def _compared(name: str, a: Reals, b: Reals) -> Quick:
     error = a.error + b.error
     are_apart = np.abs(gap) > error
     if are_apart.all():
-        return Quick(Truths(COMPARISONS[name](gap, 0)))
+        return Quick(Truths(ORDER_TESTS[name](gap, 0)))
     are_equal = ~are_apart & (error <= _SURELY_ENOUGH * np.abs(a.value))
-    return Quick(Truths(COMPARISONS[name](np.where(are_equal, 0, gap), 0)), ~are_apart & ~are_equal)
+    return Quick(Truths(ORDER_TESTS[name](np.where(are_equal, 0, gap), 0)), ~are_apart & ~are_equal)
 
 
 def _floor(x: Reals) -> Quick:

@@ -13,19 +13,12 @@ from sitegen.stats.distribution.monotone import Exp, Log, Monotone, Power
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.stats.numbers import Number, Refusal, log
 from sitegen.values import operators
+from sitegen.values.operators import COMPARISONS
 from sitegen.values.random.linear import LinearForm, gap_of, linear_form
 from sitegen.values.random.nodes import Derived, Draw, FamilyDraw, Random, are_independent
 
 Solve: TypeAlias = Callable[[Random], Distribution]
 
-COMPARISONS = (
-    operators.equal,
-    operators.unequal,
-    operators.less,
-    operators.at_most,
-    operators.greater,
-    operators.at_least,
-)
 # Where the left side less the right lies when a comparison holds.
 _GAPS = {
     operators.equal: Stretch(0, 0),

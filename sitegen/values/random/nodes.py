@@ -11,7 +11,7 @@ from sitegen.values import lists
 from sitegen.values.budget import spend
 from sitegen.values.demands import LISTS
 from sitegen.values.many import Failed, Many, NotSingle, Operation, attempted, succeeded
-from sitegen.values.operators import either, equal, unequal
+from sitegen.values.operators import COMPARISONS, either, equal, opposite, truth, unequal
 
 if TYPE_CHECKING:
     from sitegen.stats.distribution import Distribution
@@ -48,10 +48,13 @@ class Random(Many):
         return [operand for operand in self.operands if isinstance(operand, Random)]
 
     def spread(self, operation: Operation, operands: Sequence[object]) -> Any:
+        operands = list(map(lists.packed, operands))
         for operand in operands:
             if isinstance(operand, Many) and operand.varies and not isinstance(operand, Random):
                 raise operand.is_not("a single value")
         first = operands[0]
+        if operation is truth and isinstance(first, Derived) and first.is_a_test:
+            return first
         if 0 in operation.whole and operation.name and isinstance(first, Random):
             if first.length is None:
                 raise Mistake("a list is needed here, not one random quantity; it has `.mean`, `.sd` and `.draw(n)`")
@@ -101,6 +104,10 @@ class Derived(Random):
     def __init__(self, operation: Operation, operands: Sequence[object]) -> None:
         super().__init__(operands, _length_of(operation, operands))
         self.operation = operation
+        branches = operands[1:] if operation is either else [None]
+        self.is_a_test: bool = operation in (*COMPARISONS, truth, opposite) or all(
+            isinstance(branch, bool) or getattr(branch, "is_a_test", False) for branch in branches
+        )
 
     def again(self, operands: Sequence[object]) -> object:
         """The same with other operands."""

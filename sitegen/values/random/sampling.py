@@ -3,6 +3,7 @@
 Each place that draws has a stream of its own, which the runs use in order. So more runs continue the same ones.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
@@ -16,6 +17,7 @@ from sitegen.stats.random import uniforms
 from sitegen.values.arrays.base import Array
 from sitegen.values.arrays.coded import Coded, array_of, only_plain
 from sitegen.values.arrays.integers import Grid, numbered_together
+from sitegen.values.arrays.itemwise import Care
 from sitegen.values.arrays.joining import gathered
 from sitegen.values.arrays.plain import Ratios, Reals, as_reals
 from sitegen.values.batches import Batch
@@ -58,7 +60,7 @@ class Sampler:
             return self._copies(node)
         if not isinstance(node, Derived):
             raise NotSingle("this uses a value that is not known yet")
-        operands = [self.known[x] if isinstance(x, Random) else x for x in node.operands]
+        operands = [Batch(self.known[x].array, Care.BRISK) if isinstance(x, Random) else x for x in node.operands]
         if isinstance(node, FamilyDraw):
             return self._from_family(node, operands)
         result: Array = node.operation(*operands).array
@@ -68,7 +70,7 @@ class Sampler:
         return *self._stream, next(self._places)
 
     def _uniforms(self, stream: tuple[int, ...], *each: int) -> Grid:
-        return uniforms(self._seed, self.cases * int(np.prod(each)), *stream).reshape(self.cases, *each)
+        return uniforms(self._seed, self.cases * math.prod(each), *stream).reshape(self.cases, *each)
 
     def _picks(self, node: Picks) -> Grid:
         length, stream = node.length or 0, self._next_stream()

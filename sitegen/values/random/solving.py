@@ -1,13 +1,15 @@
 """The distribution of a node, alone or once an event is known."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from typing import TypeAlias
 
 from sitegen.problems import Mistake
 from sitegen.stats.distribution import NEGLIGIBLE, TRY_SIMULATE, Distribution
 from sitegen.stats.distribution.finite import Finite, widened
 from sitegen.stats.distribution.mixture import mixture
-from sitegen.stats.numbers import Approx, Number, Refusal, Undefined, divide
+from sitegen.stats.numbers import Approx, Number, Refusal, Undefined, approx, divide
 from sitegen.stats.sums import total
 from sitegen.values.budget import spend
 from sitegen.values.lists import key_of
@@ -16,18 +18,20 @@ from sitegen.values.random.closed_forms import closed_form
 from sitegen.values.random.enumeration import Enumeration, NotDiscrete
 from sitegen.values.random.lifting import require_whole_picture
 from sitegen.values.random.nodes import Derived, Draw, FamilyDraw, Random, Supplied, are_independent, replaced, under
-from sitegen.values.random.splitting import Case, cases_of_a_cut, self_contained, with_twins_merged
+from sitegen.values.random.splitting import (
+    Case,
+    cases_of_a_cut,
+    self_contained,
+    with_extremes_opened,
+    with_twins_merged,
+)
 
 MOST_CASES = 5000  # of discrete quantities beside continuous ones
 _CUTS = (NEGLIGIBLE, NEGLIGIBLE**4, NEGLIGIBLE**16)
+_WORST_LOSS = NEGLIGIBLE * 10**10
 _ENOUGH_DIGITS = 15
 
 Parts: TypeAlias = list[tuple[Distribution, Number]]  # each with the chance that it applies and the event holds
-
-
-class NoClosedForm(Refusal):
-    def __init__(self) -> None:
-        super().__init__(f"this has no exact answer or closed form; {TRY_SIMULATE}")
 
 
 def distribution_of(node: Random) -> Distribution:
@@ -39,12 +43,19 @@ def distribution_of(node: Random) -> Distribution:
 def distribution_given(value: object, event: object, lost: Number = NEGLIGIBLE) -> Distribution:
     require_plain_randomness([value, event])
     for cut in (cut for cut in _CUTS if cut <= lost):
-        parts = _Solver(cut).parts(value, event)
-        if parts and all(getattr(part, "lost", 0) < NEGLIGIBLE * 10**10 for part, _ in parts):
+        solver = _Solver(cut)
+        parts = solver.parts(value, event)
+        if not parts and not solver.unseen:
             break
-    if not parts:
-        raise Undefined("the condition is impossible, so nothing follows from it")
-    return _mixed(parts)
+        if parts:
+            found = _mixed(parts)
+            unseen = divide(solver.unseen, total(weight for _, weight in parts))
+            if isinstance(found, Finite):
+                found = replace(found, lost=found.lost + unseen) if unseen else found
+                unseen = found.lost
+            if unseen < _WORST_LOSS:
+                return found
+    raise Undefined("the condition is impossible" + (", or too rare to follow" if solver.unseen else ""))
 
 
 def _mixed(parts: Parts) -> Distribution:
@@ -69,6 +80,7 @@ def require_plain_randomness(tops: Sequence[object]) -> None:
 
 class _Solver:
     def __init__(self, lost: Number) -> None:
+        self.unseen: Number = 0  # a bound on the chance of cases that were cut off, and that no part stands for
         self._lost = lost
         self._cases_left = MOST_CASES
         self._continuous: set[Random] = set()  # those found to make continuous quantities
@@ -83,7 +95,10 @@ class _Solver:
             return [(found, 1)]
         if isinstance(event, Random) and are_independent([value, event]):
             chance = self._alone(event).outcomes().at(True)
-            return [(part, weight * chance) for part, weight in self.parts(value, True)] if chance != 0 else []
+            if chance == 0:
+                self.unseen += 2 * Fraction(approx(chance).error)
+                return []
+            return [(part, weight * chance) for part, weight in self.parts(value, True)]
         try:
             return self._by_going_through(value, event)
         except NotDiscrete as found_out:
@@ -107,9 +122,11 @@ class _Solver:
         if solved := self._solved_apart(tops):
             return self.parts(*replaced(tops, solved))
         cases = self._cases_of_the_discrete(tops) or cases_of_a_cut(tops)
-        if not cases:
-            raise NoClosedForm()
-        return self._in_cases(tops, cases)
+        if cases:
+            return self._in_cases(tops, cases)
+        if opened := with_extremes_opened(tops):
+            return self.parts(*replaced(tops, opened))
+        raise Refusal(f"this has no exact answer or closed form; {TRY_SIMULATE}")
 
     def _under_continuous_influence(self, nodes: Iterable[Random]) -> set[Random]:
         found: set[Random] = set()
@@ -129,6 +146,7 @@ class _Solver:
         rows = zip(outcomes.values, outcomes.weights, strict=True)
         kept = [(row, weight) for row, weight in rows if event is True or succeeded(row[-1])]
         if not kept:
+            self.unseen += outcomes.lost
             return []
         values = [key_of(succeeded(row[0] if isinstance(value, Random) else value)) for row, _ in kept]
         weights = [weight for _, weight in kept]
@@ -160,8 +178,9 @@ class _Solver:
         if not discrete:
             return []
         outcomes = Enumeration(self._lost, self._alone).outcomes(discrete)
+        self.unseen += outcomes.lost
         whole = total(outcomes.weights)
-        chances = (widened(divide(weight, whole), outcomes.lost) for weight in outcomes.weights)
+        chances = (divide(weight, whole) * widened(1, outcomes.lost) for weight in outcomes.weights)
         return [
             Case(chance, dict(zip(discrete, row, strict=True)))
             for row, chance in zip(outcomes.values, chances, strict=True)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,11 +11,13 @@ from sitegen.stats.distribution.monotone import Power
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.stats.numbers import Number, divide, floor
 from sitegen.values import operators
-from sitegen.values.random.closed_forms import COMPARISONS, as_monotone
+from sitegen.values.operators import COMPARISONS
+from sitegen.values.random.closed_forms import as_monotone
 from sitegen.values.random.linear import LinearForm, gap_of, linear_form
 from sitegen.values.random.nodes import Derived, Draw, Random, replaced, under
 
 MOST_STEPS_OF_A_FLOOR = 1000
+_IS_RISING = {operators.greater: True, operators.at_least: True, operators.less: False, operators.at_most: False}
 
 
 class Case(NamedTuple):
@@ -51,6 +54,19 @@ def self_contained(tops: Sequence[object]) -> list[Derived]:
             inside[node] |= inside[below]
             outer_users[node] |= outer_users[below] | users[below]
     return [node for node in nodes if isinstance(node, Derived) and not outer_users[node] & ~inside[node]]
+
+
+def with_extremes_opened(tops: Sequence[object]) -> dict[Random, object]:
+    """`max(A, B) > c` as `A > c or B > c`, and its like."""
+    for node in under(tops):
+        if not isinstance(node, Derived) or node.operation not in _IS_RISING:
+            continue
+        extreme, bound = node.operands
+        if isinstance(extreme, Derived) and extreme.operation in (operators.lesser, operators.larger):
+            first, second = (partial(node.operation, rival, bound) for rival in extreme.operands)
+            one_will_do = _IS_RISING[node.operation] == (extreme.operation is operators.larger)
+            return {node: (operators.one_or_both if one_will_do else operators.both)(first(), second)}
+    return {}
 
 
 def cases_of_a_cut(tops: Sequence[object]) -> list[Case] | None:
