@@ -35,7 +35,7 @@ bench: .venv/.has-sitegen
 	$(BIN)/python benchmarks/scale.py
 
 docs: .venv/.has-sitegen
-	$(BIN)/python tools/write_block_reference.py
+	$(BIN)/python tools/write_references.py
 
 .venv/.has-sitegen: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from sitegen.commands._functions import function_manual
 from sitegen.commands._reference import manual
 
 ROOT = Path(__file__).parent.parent
@@ -29,6 +30,7 @@ def test_an_example_builds(site, files):
 
 def test_the_block_reference_is_current():
     assert (ROOT / "docs/blocks.md").read_text("utf-8") == manual(ROOT), "run `make docs`"
+    assert (ROOT / "docs/functions.md").read_text("utf-8") == function_manual(ROOT), "run `make docs`"
 
 
 def test_every_kind_has_an_example():

@@ -4,6 +4,7 @@ A kind's file holds a docstring (the question, the formula, an example), `comput
 and its `@view` functions, of which the first is shown by default.
 """
 
+from sitegen.blocks import _update  # noqa: F401  (it registers a function)
 from sitegen.blocks._interface import (
     DataFile,
     Formula,

@@ -18,10 +18,10 @@ from sitegen.values.batches import Batch
 from sitegen.values.columns import Column
 from sitegen.values.demands import LISTS
 from sitegen.values.lists import packed
-from sitegen.values.many import Failed, NotSingle, varies
+from sitegen.values.many import Failed, NotSingle
 from sitegen.values.operators import as_test
 from sitegen.values.random.lifting import at_each_outcome
-from sitegen.values.random.nodes import UNKNOWN_LENGTH, Derived, Random, Supplied, under
+from sitegen.values.random.nodes import UNKNOWN_LENGTH, Random, Supplied, under
 from sitegen.values.random.quantity import within_a_run
 from sitegen.values.random.sampling import Sampler, width_of
 
@@ -74,7 +74,7 @@ class Simulation:
             done += cases
             seconds = process_time() - started
             if seconds > 3 and seconds * runs / done > MOST_SECONDS:
-                raise Mistake(f"so many runs would take more than the limit of {MOST_SECONDS} seconds", parameter="runs")
+                raise Mistake(f"so many runs would pass the limit of {MOST_SECONDS} seconds", parameter="runs")
         names = [name for name in batches[0] if all(name in batch for batch in batches)]
         return {name: Column(joined([batch[name] for batch in batches]), name) for name in names}
 

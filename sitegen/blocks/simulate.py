@@ -32,11 +32,10 @@ import keyword
 from collections.abc import Mapping
 from typing import Annotated, TypeAlias
 
-from sitegen.blocks import Chart, Formula, Mistake, Parameters, Role, Seed, Sheet, Table, Within, view
+from sitegen.blocks import Formula, Mistake, Parameters, Role, Seed, Sheet, Within
 from sitegen.blocks._rows import Data
 from sitegen.blocks._simulation import STEPS, Process, Simulation
 from sitegen.problems import hint
-from sitegen.values.columns import Column
 
 MOST_RUNS = 10_000_000
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_type_hints
 
 from sitegen.blocks import Parameters, Values, value
+from sitegen.commands._functions import function_manual, function_reference
+from sitegen.commands._markdown import doc_of, members_table, table
 from sitegen.compute.explaining import explained
 from sitegen.compute.kinds import NOT_COMPUTED, Kind, Kinds
 from sitegen.compute.parameters import fields_of
@@ -14,6 +16,7 @@ from sitegen.problems import WrongCall, hint
 from sitegen.storage.files import SiteFiles
 from sitegen.values.annotations import demand_of, is_subclass
 from sitegen.values.calls import usage
+from sitegen.values.registry import built_ins
 from sitegen.values.formats import reads
 
 _STRUCTURAL = {
@@ -87,7 +90,8 @@ def kind_names(root: Path) -> list[str]:
 def overview(root: Path) -> str:
     names = kind_names(root)
     rows = [f"{name:{max(map(len, names))}}  {_question(name, root)}" for name in names]
-    return "\n".join([*rows, "", "`sitegen blocks KIND` gives the parameters, values, views and an example."])
+    more = "`sitegen blocks KIND` gives the parameters, values, views and an example."
+    return "\n".join([*rows, "", more, "`sitegen blocks functions` lists the functions and families."])
 
 
 def manual(root: Path) -> str:
@@ -95,9 +99,9 @@ def manual(root: Path) -> str:
     rows = [[f"[`{name}`](#{name})", _question(name, root)] for name in names]
     opening = (
         "# Block kinds\n\n`make docs` writes this page from the kinds' own files, and `sitegen blocks KIND` prints "
-        "a section of it.\n[Writing](writing.md#blocks) covers `show`, `caption` and `format`, which every kind takes."
+        "a section of it.\n[Writing](writing.md#blocks) covers the parameters that every kind takes."
     )
-    return "\n\n".join([opening, _table(["Kind", "Question"], rows), *(reference(name, root) for name in names)]) + "\n"
+    return "\n\n".join([opening, table(["Kind", "Question"], rows), *(reference(name, root) for name in names)]) + "\n"
 
 
 def _question(name: str, root: Path) -> str:
@@ -108,38 +112,40 @@ def reference(name: str, root: Path) -> str:
     if name in _STRUCTURAL:
         return f"## `{name}`\n\n{_STRUCTURAL[name]}"
     if name not in (names := kind_names(root)):
-        raise WrongCall(f"there is no block kind `{name}`{hint(name, names)}")
+        found = function_manual(root) if name == "functions" else function_reference(name, root)
+        if not found:
+            raise WrongCall(f"there is no block kind or function `{name}`{hint(name, [*names, *built_ins()])}")
+        return found
     with explained():
         kind = Kinds(SiteFiles(root)).named(name)
         return "\n\n".join([f"## `{name}`", kind.doc.strip() or "(no description)", *filter(None, _tables(kind))])
 
 
 def _tables(kind: Kind) -> Iterator[str]:
-    yield _table(["Parameter", "Default", "Meaning"], list(_parameters(kind.parameters)))
+    yield table(["Parameter", "Default", "Meaning"], list(_parameters(kind.parameters)))
     for owner, values in _holders(kind.values, "NAME", set()):
-        members = values.declared.items()
-        rows = [[f"`{name if isinstance(m, value) else usage(m)}`", _doc(m)] for name, m in members]
-        yield _table([f"Value of {owner}", "Meaning"], rows)
-    yield _table(["View", "Shows"], [[f"`{name}`", _doc(draw)] for name, draw in kind.views.items()])
+        yield members_table(owner, values)
+    yield table(["View", "Shows"], [[f"`{name}`", doc_of(draw)] for name, draw in kind.views.items()])
 
 
 def _parameters(model: Any, path: str = "") -> Iterator[list[str]]:
-    for key, field in fields_of(model).items():
-        shape = demand_of(field.annotation)
-        item = demand_of(shape.arguments[-1]) if shape.base in (list, dict) and shape.arguments else shape
-        meaning = " ".join(note for note in shape.notes if isinstance(note, str))
-        if item.base is Literal and not all(choice in f"{meaning} {reads(field.default)}" for choice in item.arguments):
+    for key, parameter in fields_of(model).items():
+        demand = demand_of(parameter.annotation)
+        is_collection = demand.base in (list, dict) and demand.arguments
+        item = demand_of(demand.arguments[-1]) if is_collection else demand
+        meaning = " ".join(note for note in demand.notes if isinstance(note, str))
+        default = _default(parameter.default)
+        if item.base is Literal and not all(choice in meaning + default for choice in item.arguments):
             meaning += f" Choices: {', '.join(f'`{choice}`' for choice in item.arguments)}."
-        default = (
-            ""
-            if field.default in (None, (), "")
-            else "required"
-            if field.default is MISSING
-            else f"`{reads(field.default)}`"
-        )
         yield [f"`{path}{key}`", default, meaning]
-        if is_subclass(item.base, Parameters):
-            yield from _parameters(item.base, f"{path}{key}{'.NAME' * (shape.base is dict)}.")
+        if is_subclass(item.base, Parameters) and not issubclass(model, item.base):
+            yield from _parameters(item.base, f"{path}{key}{'.NAME' * (demand.base is dict)}.")
+
+
+def _default(default: object) -> str:
+    if default is MISSING:
+        return "required"
+    return "" if default in (None, (), "") else f"`{reads(default)}`"
 
 
 def _holders(values: type[Values], owner: str, seen: set[type]) -> Iterator[tuple[str, type[Values]]]:
@@ -160,12 +166,3 @@ def _classes_in(annotation: Any) -> Iterator[type[Values]]:
         yield annotation
     for argument in get_args(annotation):
         yield from _classes_in(argument)
-
-
-def _doc(member: object) -> str:
-    return " ".join((inspect.getdoc(member) or "").split())
-
-
-def _table(head: list[str], rows: list[list[str]]) -> str:
-    lines = [head, ["---"] * len(head), *([cell.replace("|", "\\|") for cell in row] for row in rows)]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines) if rows else ""

@@ -1,4 +1,4 @@
-"""Print the reference of each block kind."""
+"""Print the reference of the block kinds and functions."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -8,7 +8,7 @@ from sitegen.commands._reference import overview, reference
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("kind", nargs="?", metavar="KIND")
+    parser.add_argument("kind", nargs="?", metavar="NAME", help="a kind, a function, or `functions`")
 
 
 def run(arguments: Namespace) -> int:

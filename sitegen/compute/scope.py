@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from sitegen.blocks import DataFile, Values, _update  # noqa: F401  (the last registers a function)
+from sitegen.blocks import DataFile, Values
 from sitegen.compute.definitions import Definition, defined, definitions_in
 from sitegen.compute.evaluator import Evaluator
 from sitegen.compute.explaining import explained

@@ -83,7 +83,8 @@ def _quickly(operation: Operation, operands: Sequence[object], shape: tuple[int,
     result = quick.result
     if result.shape != shape:
         result = result.moved(lambda grid: np.broadcast_to(grid, shape))
-    masks = [
+    shows_its_doubts = care is Care.SKETCH and isinstance(result, Reals)
+    masks = [not shows_its_doubts and quick.is_doubtful, *(x.is_other for x in parts if x.is_other is not None)]
         care is not Care.SKETCH and quick.is_doubtful,
         *(part.is_other for part in parts if part.is_other is not None),
     ]
@@ -93,7 +94,8 @@ def _quickly(operation: Operation, operands: Sequence[object], shape: tuple[int,
     is_open = np.broadcast_to(is_open, shape)
     places = np.flatnonzero(is_open)
     few = [x.flat(shape).take(places) if isinstance(x, Array) else x for x in operands]
-    return _patched(result, is_open, one_by_one(operation, few, places.shape, Care.BOUNDED if len(places) <= FEW else care))
+    decided = one_by_one(operation, few, places.shape, Care.BOUNDED if len(places) <= FEW else care)
+    return _patched(result, is_open, decided)
 
 
 def _on_numbers(

@@ -4,8 +4,7 @@ from sitegen.problems import Mistake
 from sitegen.stats.distribution.regions import Stretch, in_order, union
 from sitegen.stats.numbers import Number, divide
 from sitegen.values.many import succeeded
-from sitegen.values.operators import abs_, negative, truth
-from sitegen.values.operators import COMPARISONS
+from sitegen.values.operators import COMPARISONS, abs_, negative, truth
 from sitegen.values.random.linear import gap_of
 from sitegen.values.random.nodes import Derived, Random, replaced, under
 from sitegen.values.random.solving import distribution_of

@@ -1,0 +1,77 @@
+"""Simulations against exact answers."""
+
+import math
+import re
+
+import pytest
+
+LET = "```{let}\np: uniform\nflip: points([-1, 1])\nx: column([1, 2, 3, 10])\n```\n\n"
+
+
+def simulate(body, name="s", runs=4000, show="none"):
+    return f"```{{simulate}} {name}\nruns: {runs}\nshow: {show}\n" + body.replace("; ", "\n  ") + "\n```\n\n"
+
+
+def numbers(site, article):
+    return [float(number) for number in re.findall(r'<data value="([^"]*)"', site.html(LET + article))]
+
+
+MODELS = {
+    "values:; v: len(distinct(roll(365).draw(23))) < 23": 0.5072972343,
+    "values:; v: count(shuffle(range(10)) == range(10))": 1,
+    "values:; order: shuffle(range(5)); v: sum(1 for k in range(5) if order[k] == k)": 1,
+    "values:; v: variance(resample(x))": 12.5,
+    "values:; v: max(sample(range(1, 101), 3))": 3 * 101 / 4,
+    "values:; v: max(sample(x, 3))": 8.25,
+    "values:; g: shuffle([true, true, false, false]); v: mean(x[g]) - mean(x[not g])": 0,
+    "values:; v: sum(bernoulli(p).draw(10)) == 3": 1 / 11,
+    "values:; q: uniform; v: bernoulli(q).sum_of(10) == 3": 1 / 11,
+    "values:; q: uniform; v: binomial(10, q) == 3": 1 / 11,
+    "values:; n: poisson(3); v: sum(exponential(mean=2).draw(n))": 6,
+    "values:; n: roll(3) - 1; v: binomial(n - 1, 1/2) if n > 0 else 0": 1 / 6,
+    "values:; w: normal(3, 2).draw(5); v: abs(mean(w) - 3) < student_t(4).quantile(0.95) * sd(w) / sqrt(5)": 0.9,
+    "values:; car: roll(3); v: points([d for d in [2, 3] if d != car]) == 3": 1 / 2,
+    "values:; dice: [roll(6), roll(6)]; v: max(dice) + dice[0] - dice[0]": 161 / 36,
+    "values:; v: sum(normal(x, 1))": 16,
+    "start:; have: 0\nstep:; have: have + bernoulli(1 - have / 6)\nuntil: have == 6": 14.7,
+    "start:; seen: []\nstep:; seen: distinct(seen + [roll(3)])\nuntil: len(seen) == 3": 5.5,
+    "start:; v: 100\nstep:; v: v * (1.1 if bernoulli(1/2) else 0.9)\nuntil: steps == 40": 100,
+    "start:; a: 0; b: 0; v: 0\nstep:; a: a + flip; b: b - flip; v: (a + b == 0) * 1\nuntil: steps == 5": 1,
+    'start:; w: "sun"; v: 0\nstep:; w: points(["sun", "rain"]); v: v + (w == "sun")\nuntil: steps == 5': 3,
+}
+
+
+@pytest.mark.parametrize(("body", "expected"), MODELS.items())
+def test_against_exact_answers_and_more_runs_continue_the_same_ones(site, body, expected):
+    v = "v" if "v:" in body else "steps"
+    asked = f"{{{{ mean(s.{v}) }}}} {{{{ sd(s.{v}) }}}} {{{{ count(few.{v} != s.{v}[:300]) }}}}"
+    mean, sd, changed = numbers(site, simulate(body) + simulate(body, "few", 300) + asked)
+    assert abs(mean - expected) <= 4 * sd / math.sqrt(4000)
+    assert changed == 0
+
+
+def test_one_seed_gives_these_numbers_on_every_machine(site):
+    article = simulate("values:; d: roll(6); z: normal(0, 1)", runs=70_000) + "{{ sum(s.d) }} {{ sum(s.z) }}"
+    assert numbers(site, article) == pytest.approx([0, 0], rel=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "words"),
+    [
+        ("values:; a: 1; b: 1 / (roll(6) - 1)", 12, "in some runs, division by zero"),
+        ("values:; a: b; b: 1", 11, "nothing is named `b`"),
+        ("values:; a: roll(6); b: mean(a.draw(5))", 12, "name it in a `let` block"),
+        ("values:; a: roll(6).draw(5)", 7, "one value"),
+        ("values:; a: sum(sample(x, 5))", 11, "without replacement"),
+        ("values:; a: normal(0, normal(0, 1))", 11, "above 0"),
+        ("start:; a: 0\nstep:; b: 1\nuntil: a > 0", 13, "no first value"),
+        ("start:; a: 0\nstep:; a: 1", 7, "`until` is missing"),
+        ("start:; a: flip\nstep:; a: a + flip\nuntil: a > 3", 13, "the same value or a new one"),
+        ("start:; a: 0\nstep:; a: a + 1\nuntil: a < 0", 14, "no run has ended"),
+    ],
+)
+def test_mistakes(site, body, line, words, monkeypatch):
+    monkeypatch.setattr("sitegen.blocks._simulation.MOST_STEPS_BEFORE_ANY_END", 100)
+    (problem,) = site.problems(LET + simulate(body)).splitlines()
+    assert problem.startswith(f"content/a.md:{line}:")
+    assert words in problem

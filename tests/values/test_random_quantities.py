@@ -1,0 +1,141 @@
+"""Random programs of dice against brute force, and continuous quantities against scipy."""
+
+import math
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from scipy import integrate, stats
+
+from sitegen.problems import Mistake
+
+DICE = "A: roll(4); B: roll(3); C: roll(2); D: points([-1, 0, 5], weights=[1, 2, 3])"
+FACES = [range(1, 5), range(1, 4), range(1, 3), [-1, 0, 0, 5, 5, 5]]
+FORMS = ["({} + {})", "({} - {})", "({} * {})", "min({}, {})", "max({}, {})", "({} if A > B else {})", "abs({} - {})"]
+FORMS += ["sum([{}, {}, C])", "(({} < {}) + 1)", "sorted([{}, {}, B])[1]", "len({{{}, {}}})"]
+PROGRAMS = st.recursive(
+    st.sampled_from([*"ABCD", "2"]), lambda part: st.builds(str.format, st.sampled_from(FORMS), part, part), max_leaves=5
+)
+TESTS = ["{} < {}", "{} == {}", "not {} >= {}", "{} in [{}, 3]", "1 <= {} <= {}", "{} > 2 or {} != 1", "[{}, 1] == [{}, C]"]
+EVENTS = st.builds(str.format, st.sampled_from(TESTS), PROGRAMS, PROGRAMS)
+
+
+def as_written_here(python):
+    return python.replace("len({", "len(distinct([").replace("})", "]))")
+
+
+def brute_force(python):
+    code = compile(python, "", "eval")
+    return [eval(code, dict(zip("ABCD", faces, strict=True))) for faces in product(*FACES)]
+
+
+@settings(max_examples=200)
+@given(PROGRAMS, EVENTS, EVENTS)
+def test_dice_against_brute_force(value, program, event, condition):
+    program = f"{program} + 0 * A"
+    rows = [(x, holds) for x, holds, met in zip(*map(brute_force, (program, event, condition)), strict=True) if met]
+    assume(rows)
+    let = f"{DICE}; X: {program}; E: {event}; G: {condition}"
+    chance, whole, known = value("[chance(E, given=G), X.mean, X.given(G)]", as_written_here(let))
+    assert chance == Fraction(sum(holds for _, holds in rows), len(rows))
+    assert whole == Fraction(sum(brute_force(program)), len(brute_force(program)))
+    for x, times in Counter(x for x, _ in rows).items():
+        assert known.distribution.at(x) == Fraction(times, len(rows))
+
+
+def ways(dice, total):
+    terms = range((total - dice) // 6 + 1)
+    return sum((-1) ** k * math.comb(dice, k) * math.comb(total - 6 * k - 1, dice - 1) for k in terms)
+
+
+CHAIN = 'day(n): "sun" if n == 0 else (points(["sun", "rain"], [9, 1]) if day(n - 1) == "sun" else points(["sun", "rain"]))'
+
+
+@pytest.mark.parametrize(
+    ("source", "let", "expected"),
+    [
+        ("chance(sum(roll(6) for _ in range(40)) == 140)", "", Fraction(ways(40, 140), 6**40)),
+        ("chance(sum(d) - min(d) == 66)", "d: [roll(6) for _ in range(12)]", Fraction(1 + 12 * 5, 6**12)),
+        ("(two() + two()).variance", "two(): roll(6) + roll(6)", Fraction(35, 3)),
+        ("walk(500).variance", "walk(n): 0 if n == 0 else walk(n - 1) + points([-1, 1])", 500),
+        ("fib(roll(6)).mean", "fib(n): n if n < 2 else fib(n - 1) + fib(n - 2)", Fraction(20, 6)),
+        ('chance(day(30) == "sun")', CHAIN, Fraction(5, 6) + Fraction(2, 5) ** 30 / 6),
+        ("chance(G > 105, given=G > 100)", "G: geometric(1/2)", Fraction(1, 32)),
+        ("sum(X for _ in range(N)).variance", "X: roll(2); N: roll(2)", Fraction(19, 16)),
+        ("(1 / (X - 1) if X > 1 else 0).mean", "X: roll(3)", Fraction(1, 2)),
+        ("chance(binomial(N, 1/2) == N)", "N: roll(2)", Fraction(3, 8)),
+        ("chance(U > V, given=U > 1/2)", "U: uniform; V: uniform", Fraction(3, 4)),
+        ("chance(max(U, V) > 1/2, given=min(U, V) < 1/4)", "U: uniform; V: uniform", Fraction(4, 7)),
+        ("chance(abs(uniform - uniform) < 1/4)", "", Fraction(7, 16)),
+        ("floor(6 * uniform).variance", "", Fraction(35, 12)),
+        ("binomial(10, uniform).at(3)", "", Fraction(1, 11)),
+        ("(geometric(1/6) + roll(6)).mean", "", Fraction(19, 2)),
+    ],
+)
+def test_exact_answers(value, source, let, expected):
+    found = value(source, let)
+    assert found == expected
+    assert isinstance(found, int | Fraction)
+
+
+NORMAL = stats.norm()
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("chance(sick, given=T > 3)", 1 / (1 + 99 * NORMAL.sf(3) / NORMAL.sf(-2))),
+        ("T.variance", 1 + 25 * 0.01 * 0.99),
+        ("chance(Z ** 2 < 2)", stats.chi2(1).cdf(2)),
+        ("chance(-1 < Z < 2, given=Z > 0)", 2 * NORMAL.cdf(2) - 1),
+        ("Z.given(Z > 1).mean", NORMAL.pdf(1) / NORMAL.sf(1)),
+        ("max(Z, 0).mean", NORMAL.pdf(0)),
+        ("exp(Z).quantile(0.9)", math.exp(NORMAL.ppf(0.9))),
+        ("cos(Z).mean", math.exp(-1 / 2)),
+        ("chance(Z + W > 2, given=Z + W > 1)", NORMAL.sf(2 / 2**0.5) / NORMAL.sf(1 / 2**0.5)),
+        ("chance(Z > gamma(2, rate=3))", integrate.quad(lambda x: NORMAL.sf(x) * stats.gamma(2, 0, 1 / 3).pdf(x), 0, 40)[0]),
+        ("normal(Z, 2).above(1)", NORMAL.sf(5**-0.5)),
+        ("normal(0, 1).mean_of(roll(2)).above(1)", (NORMAL.sf(1) + NORMAL.sf(2**0.5)) / 2),
+        ("lognormal(0, 1).mean_of(30).sd", stats.lognorm(1).std() / 30**0.5),
+        ("chance(sum(uniform < 0.3 for _ in range(100)) > 35)", stats.binom(100, 0.3).sf(35)),
+        ("chance(poisson(3) + roll(6) > 100)", stats.poisson(3).sf(range(94, 100)).mean()),
+        ("binomial(poisson(3), 1/2).at(1)", stats.poisson(1.5).pmf(1)),
+        ("chance(N > 61, given=N + roll(2) > 61)", 1 / (1 + stats.poisson(3).pmf([60, 61]) @ [0.5, 1] / stats.poisson(3).sf(61))),
+    ],
+)
+def test_against_scipy(value, source, expected):
+    let = "Z: normal(0, 1); W: normal(0, 1); sick: bernoulli(1%); T: normal(5 if sick else 0, 1); N: poisson(3)"
+    assert float(value(source, let)) == pytest.approx(expected, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("(2 ** geometric(1/2)).mean", "may not exist"),
+        ("(1 / (X - 1)).mean", "division by zero"),
+        ("mean(X)", "`.mean`"),
+        ("normal(0, 1).cdf(1)", "`at_most(x)`"),
+        ("chance(uniform * uniform < 1/2)", "`simulate`"),
+        ("chance(len(distinct([roll(365) for _ in range(23)])) < 23)", "2,000,000 joint outcomes"),
+        ("sum(chance(X > k) for k in range(X)).mean", "not a random quantity"),
+        ("sum(plus(k) for k in range(X)).mean", "not a random quantity"),
+        ('claim("high", X > 3)', "`chance(…)`"),
+        ('claim("alike", X == roll(6))', "`chance(…)`"),
+        ("chance(X == 1, given=X > 6)", "impossible"),
+        ("endless(1)", "10,000 deep"),
+    ],
+)
+def test_refusals(value, source, words):
+    with pytest.raises(Mistake) as mistake:
+        value(source, "X: roll(6); plus(k): X + k; endless(n): endless(n + 1)")
+    assert words in str(mistake.value)
+
+
+def test_poisson_works_in_prose_a_table_and_the_reference(site):
+    table = "```{table}\nfor: k\nin: [0, 4]\nvalues:\n  Chance: poisson(1.4).at(k)\n```"
+    text = site.text("{{ poisson(1.4).at_least(1) | percent }}\n\n" + table)
+    assert all(number in text for number in ("75.3%", "0.247", "0.0395"))
+    assert "`poisson(mean)`" in site.spawn("blocks", "poisson").out
