@@ -52,7 +52,7 @@ def test_against_exact_answers_and_more_runs_continue_the_same_ones(site, body, 
 
 def test_one_seed_gives_these_numbers_on_every_machine(site):
     article = simulate("values:; d: roll(6); z: normal(0, 1)", runs=70_000) + "{{ sum(s.d) }} {{ sum(s.z) }}"
-    assert numbers(site, article) == pytest.approx([0, 0], rel=1e-8)
+    assert numbers(site, article) == pytest.approx([244855, -115.203128], rel=1e-8)
 
 
 @pytest.mark.parametrize(

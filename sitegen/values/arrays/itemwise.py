@@ -85,9 +85,6 @@ def _quickly(operation: Operation, operands: Sequence[object], shape: tuple[int,
         result = result.moved(lambda grid: np.broadcast_to(grid, shape))
     shows_its_doubts = care is Care.SKETCH and isinstance(result, Reals)
     masks = [not shows_its_doubts and quick.is_doubtful, *(x.is_other for x in parts if x.is_other is not None)]
-        care is not Care.SKETCH and quick.is_doubtful,
-        *(part.is_other for part in parts if part.is_other is not None),
-    ]
     is_open = reduce(np.logical_or, masks)
     if is_open is False or not np.any(is_open):
         return result
