@@ -29,7 +29,7 @@ STEPS = "steps"
 MOST_STEPS = 100_000
 MOST_STEPS_BEFORE_ANY_END = 10_000
 MOST_SECONDS = 60
-PATHS = 6
+PATHS = 5
 _FIRST_BATCH = 2048  # runs; a small one shows soon whether the rest would take too long
 _LARGEST_BATCH = 65_536
 _VALUES_IN_A_BATCH = 250_000  # few enough to stay in the processor's cache
@@ -49,7 +49,7 @@ class _Line(NamedTuple):
 
 class Simulation:
     def __init__(self, values: Mapping[str, Formula], process: Process | None, seed: int) -> None:
-        self.paths: dict[str, list[Array]] = {}  # for each name of the state: the first runs' values at each step
+        self.paths: dict[str, dict[int, list[object]]] = {}  # the first runs' values at each step, by name and run
         self._seed = seed
         self._names: dict[str, Any] = {}
         with within_a_run():
@@ -146,9 +146,12 @@ class Simulation:
         raise Mistake(f"{which} ended after the limit of {steps:,} steps; {advice}", until.formula.place)
 
     def _note_paths(self, known: Mapping[Random, Batch], going: Any) -> None:
-        if first := int(np.searchsorted(going, PATHS)):
-            for name, line in self._state.items():
-                self.paths.setdefault(name, []).append(known[line.stand_in].array.take(np.arange(first)))
+        runs = going[: np.searchsorted(going, PATHS)].tolist()
+        for name, line in self._state.items():
+            batch = known[line.stand_in]
+            if runs and _is_one_value(batch):
+                for run, value in zip(runs, batch.array.take(slice(len(runs))).stored(), strict=True):
+                    self.paths.setdefault(name, {}).setdefault(run, []).append(value)
 
 
 def _stand_in(value: Any) -> Any:

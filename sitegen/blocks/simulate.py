@@ -30,14 +30,25 @@ show: [paths, summary]
 
 import keyword
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Annotated, TypeAlias
 
-from sitegen.blocks import Formula, Mistake, Parameters, Role, Seed, Sheet, Within
-from sitegen.blocks._rows import Data
+import numpy as np
+
+from sitegen.blocks import Chart, Formula, Mistake, Parameters, Role, Seed, Sheet, Table, Within, view
+from sitegen.blocks._rows import Data, table_of
+from sitegen.blocks._runs_shown import SUMMARIES, Results
 from sitegen.blocks._simulation import STEPS, Process, Simulation
+from sitegen.blocks._titles import listed, sentence, spoken
+from sitegen.blocks._wording import counted
+from sitegen.blocks.charting import Layer, chart_of
 from sitegen.problems import hint
+from sitegen.values.columns import Column
+from sitegen.values.formats import PERCENT
 
 MOST_RUNS = 10_000_000
+_MEANS_DRAWN = 400
+_FEWEST_FOR_A_BAND = 30  # runs, before which their spread says little
 
 Lines: TypeAlias = dict[str, Annotated[Formula, Role.VALUE]]
 
@@ -60,6 +71,13 @@ class Simulated(Data):
         self.columns = columns
         self.paths = simulation.paths
 
+    def results(self) -> Results:
+        """Of the column that the figures show."""
+        name = self.given.column or next(reversed(self.columns))
+        if not self.given.column and self.paths and len(self.columns[STEPS].levels[0]) == 1:
+            name = next((name for name in self.paths if name in self.columns), STEPS)
+        return Results(self.columns[name])
+
 
 def compute(given: Given) -> Simulated:
     values = given.values or {}
@@ -70,7 +88,83 @@ def compute(given: Given) -> Simulated:
     simulated = Simulated(given, Simulation(values, process, given.seed))
     if not simulated.columns:
         raise Mistake("every line here is a whole list; add one that is one value, such as `average: mean(…)`")
+    if given.column and given.column not in simulated.columns:
+        raise Mistake(
+            f"no column is called `{given.column}`{hint(given.column, simulated.columns)}", parameter="column"
+        )
     return simulated
+
+
+@view
+def histogram(simulated: Simulated) -> Chart:
+    """How often each value of `column` came up."""
+    results = simulated.results()
+    if results.is_numeric and not results.is_a_test:
+        caption = sentence(results.title, f" in {results.runs}")
+        return chart_of([Layer("histogram", x=results.column)], f"{caption} {results.in_words()}", y_label="Runs")
+    values, codes = results.column.levels
+    shares = [Fraction(count, len(codes)) for count in np.bincount(codes).tolist()]
+    bars = Layer("bars", x=Column.of(values).named(results.column.name), y=shares)
+    caption = f"{sentence(results.title, f' in {results.runs}')} {results.in_words()}".strip()
+    return chart_of([bars], caption, y_label="Share of runs", y_format=PERCENT)
+
+
+@view
+def running_mean(simulated: Simulated) -> Chart:
+    """The mean of `column` as the runs add up, with two standard errors to either side."""
+    results = simulated.results()
+    values = results.column.floats() - float(results.mean)  # centred, so that the sums of squares keep their digits
+    runs = np.unique(np.geomspace(1, len(values), _MEANS_DRAWN).round().astype(int))
+    means = np.cumsum(values)[runs - 1] / runs
+    variances = np.maximum(np.cumsum(values**2)[runs - 1] / runs - means**2, 0)
+    means += float(results.mean)
+    layers = [Layer("line", x=runs, y=means, colour=0)]
+    caption = f"The {'share' if results.is_a_test else 'mean'} of “{results.title}” so far, over {results.runs}."
+    if (banded := (runs >= _FEWEST_FOR_A_BAND) & (variances > 0)).sum() > 1:
+        reach = 2 * np.sqrt(variances[banded] / (runs[banded] - 1))
+        layers.insert(0, Layer("band", x=runs[banded], low=means[banded] - reach, high=means[banded] + reach, colour=0))
+        caption += " The band is two standard errors to either side."
+    y_label = "Share so far" if results.is_a_test else "Mean so far"
+    y_format = PERCENT if results.is_a_test else None
+    return chart_of(layers, caption, x_label="Runs", y_label=y_label, y_format=y_format, log_x=len(values) >= 1000)
+
+
+@view
+def summary(simulated: Simulated) -> Table:
+    """Each column's mean with its standard error, its spread and its quantiles."""
+    every = [results for results in map(Results, simulated.columns.values()) if results.is_numeric]
+    if not every:
+        raise Mistake("`summary` needs a column of numbers or tests", parameter="show")
+    width = 2 if all(results.is_a_test for results in every) else len(SUMMARIES)
+    rows = [[results.title, *results.summaries()[:width]] for results in every]
+    caption = f"The results of {every[0].runs}. The simulation error is the standard error of the mean."
+    return Table(["Value", *SUMMARIES[:width]], rows, caption)
+
+
+@view
+def paths(simulated: Simulated) -> Chart:
+    """The first five runs of a process, step by step: `column`, or else each part of the state that is a number."""
+    chosen = simulated.given.column
+    names = [chosen] if chosen in simulated.paths else [name for name in simulated.paths if name in simulated.columns]
+    names = [name for name in names if Results(simulated.columns[name]).is_numeric]
+    if not names:
+        raise Mistake("`paths` needs a process with a number in its state", parameter="show")
+    points = [
+        (step, value, f"Run {run + 1}", spoken(name))
+        for name in names
+        for run, path in simulated.paths[name].items()
+        for step, value in enumerate(path)
+    ]
+    steps, values, runs, parts = map(list, zip(*points, strict=True))
+    layer = Layer("line", x=steps, y=Column.of(values).floats(), by=runs, panels=parts if len(names) > 1 else None)
+    caption = sentence(listed(list(map(spoken, names))), f" at each step of the first {counted(len(set(runs)), 'run')}")
+    return chart_of([layer], caption, x_label="Step", y_label=spoken(names[0]) if len(names) == 1 else "")
+
+
+@view
+def table(simulated: Simulated) -> Table:
+    """A row for each run."""
+    return table_of(simulated, f"The results of {counted(simulated.given.runs, 'run')}.", "lower `runs`")
 
 
 def _process(given: Given) -> Process | None:

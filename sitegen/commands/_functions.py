@@ -7,12 +7,12 @@ from pathlib import Path
 from sitegen.commands._markdown import members_table, one_line, table
 from sitegen.compute.explaining import explained
 from sitegen.compute.own_code import OwnCode
-from sitegen.values.registry import built_ins
 from sitegen.stats import families
 from sitegen.storage.files import SiteFiles
 from sitegen.values.calls import usage
 from sitegen.values.random.families import FamilyFunction
 from sitegen.values.random.quantity import Quantity
+from sitegen.values.registry import built_ins
 
 _OPENING = """# Functions
 
@@ -54,4 +54,6 @@ def _entries(root: Path) -> Iterator[tuple[str, str, str, str]]:
 
 
 def _topic(module: str) -> str:
-    return _FAMILIES if module == families.__name__ else (import_module(module).__doc__ or "").splitlines()[0].rstrip(".")
+    return (
+        _FAMILIES if module == families.__name__ else (import_module(module).__doc__ or "").splitlines()[0].rstrip(".")
+    )

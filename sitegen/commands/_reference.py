@@ -1,12 +1,11 @@
 """The reference of each block kind, as Markdown, written from the kind's own file."""
 
-import inspect
 from collections.abc import Iterator
 from dataclasses import MISSING
 from pathlib import Path
 from typing import Any, Literal, get_args, get_type_hints
 
-from sitegen.blocks import Parameters, Values, value
+from sitegen.blocks import Parameters, Values
 from sitegen.commands._functions import function_manual, function_reference
 from sitegen.commands._markdown import doc_of, members_table, table
 from sitegen.compute.explaining import explained
@@ -15,9 +14,8 @@ from sitegen.compute.parameters import fields_of
 from sitegen.problems import WrongCall, hint
 from sitegen.storage.files import SiteFiles
 from sitegen.values.annotations import demand_of, is_subclass
-from sitegen.values.calls import usage
-from sitegen.values.registry import built_ins
 from sitegen.values.formats import reads
+from sitegen.values.registry import built_ins
 
 _STRUCTURAL = {
     "let": """What shall this be called?

@@ -11,6 +11,7 @@ from sitegen.values.annotations import Demand, One, Within, demand_of
 from sitegen.values.budget import spend
 from sitegen.values.demands import LISTS, as_list, as_number, as_truth, as_whole, needed
 from sitegen.values.formats import reads
+from sitegen.values.languages import unmarked
 from sitegen.values.members import Values
 from sitegen.values.random.nodes import Draw, Random
 from sitegen.values.random.quantity import Quantity
@@ -54,7 +55,7 @@ def _converted(value: Any, demand: Demand) -> Any:
             raise Mistake(f"`{value}` is not a choice here{hint(str(value), arguments)}")
         return value
     if base is str and isinstance(value, Number | date):
-        return reads(value)
+        return unmarked(reads(value))
     if base is One or isinstance(value, base):
         return value
     if is_distribution(base):

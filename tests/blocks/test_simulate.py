@@ -75,3 +75,27 @@ def test_mistakes(site, body, line, words, monkeypatch):
     (problem,) = site.problems(LET + simulate(body)).splitlines()
     assert problem.startswith(f"content/a.md:{line}:")
     assert words in problem
+
+
+def test_the_views_say_what_came_up_and_how_sure_that_is(site):
+    html = site.html(simulate("values:; six: roll(6) == 6; d: roll(6)", show="[histogram, running_mean, summary]"))
+    error = math.sqrt(35 / 12 / 4000)
+    assert f"with a simulation error of {error:.3f}." in html
+    assert f"{100 * math.sqrt(5 / 36 / 4000):.1f}%" in html
+
+
+def test_an_event_that_never_came_up_is_given_no_error_of_zero(site):
+    html = site.html(simulate("values:; rare: roll(10 ** 9) == 1", show="[histogram, running_mean, summary]"))
+    assert "It holds in no run." in html
+    assert html.count("0%</td>") == 1
+
+
+def test_paths_follow_each_run_to_its_own_end(site):
+    process = "values:; length: roll(9)\nstart:; x: 0\nstep:; x: x + length\nuntil: steps == length"
+    site.html(simulate(process, runs=5, show="[paths, table]"))
+    files = site.build().files
+    paths, runs = (files[name].decode() for name in sorted(files) if name.endswith(".csv"))
+    for run, row in enumerate(runs.splitlines()[1:], 1):
+        length = int(row.split(",")[0])
+        assert f"Run {run},{length},{length**2}\r\n" in paths
+        assert f"Run {run},{length + 1}," not in paths

@@ -10,7 +10,7 @@ from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
 from sitegen.stats.distribution.monotone import Exp, Monotone
 from sitegen.stats.inputs import is_exact
-from sitegen.stats.numbers import Number, Refusal, divide, power, sqrt
+from sitegen.stats.numbers import Number, divide, power, sqrt
 from sitegen.stats.sums import HALF, Sides
 
 
@@ -105,11 +105,7 @@ class Normal(Continuous):
         return floats(self.mu) + floats(self.sigma) * z
 
 
-def normal(mean: Number, sd: Number | None = None, *, variance: Number | None = None) -> Normal:
+def normal(mean: Number, sd: Number) -> Normal:
     """The bell curve: the density is exp(−(x − mean)² / (2 sd²)) / (sd √(2π))."""
-    if variance is not None:
-        raise Refusal("`normal` takes the standard deviation, not the variance: write `normal(mean, sqrt(variance))`")
-    if sd is None:
-        raise Refusal("`normal` needs a mean and a standard deviation: `normal(mean, sd)`")
     sd = positive(sd, "the `sd` of `normal`")
     return Normal(real(mean, "the `mean` of `normal`"), sd, sd * sd)

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import Any
 
+from sitegen.problems import Mistake
 from sitegen.stats import families
 from sitegen.values.calls import Callee, bound, call, takes_one_value, usage
 from sitegen.values.many import Many, Operation
@@ -29,6 +30,8 @@ class FamilyFunction(Callee):
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         make = self.family.make
+        if keywords.keys() & {"variance", "var"} and "sd" in self.usage:
+            raise Mistake(f"`{self.usage}` takes the standard deviation `sd`, which is `sqrt(variance)`")
         given = bound(make, arguments, keywords)
         many = [value for value in given.values() if isinstance(value, Many)]
         if not many or not all(takes_one_value(make, name) for name in given):
