@@ -7,7 +7,7 @@ from sitegen.blocks import Cell, Mistake, Number, or_undefined, reads
 from sitegen.blocks._titles import spoken
 from sitegen.blocks._wording import counted, entry
 from sitegen.model.tables import Entry
-from sitegen.stats.numbers import sqrt
+from sitegen.stats.numbers import divide, sqrt
 from sitegen.values.columns import Column
 from sitegen.values.formats import DEFAULT, PERCENT, Format
 from sitegen.values.functions.summaries import mean, quantile, sd
@@ -40,7 +40,7 @@ class Results:
     @property
     def error(self) -> Number | None:
         """The standard error of the mean. Runs that all agree do not show that a rare event never happens."""
-        return self.sd / sqrt(len(self.column)) if self.sd else None
+        return divide(self.sd, sqrt(len(self.column))) if self.sd else None
 
     def in_words(self) -> str:
         if not self.is_numeric:

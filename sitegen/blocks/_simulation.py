@@ -112,7 +112,9 @@ class Simulation:
         results = {name: _supply(sampler, line) for name, line in (self._lines | self._state).items()}
         columns = {name: batch.array for name, batch in results.items() if _is_one_value(batch)}
         if self._until:
-            supplied = {node: batch for node, batch in sampler.known.items() if isinstance(node, Supplied)}
+            supplied: dict[Random, Batch] = {
+                node: batch for node, batch in sampler.known.items() if isinstance(node, Supplied)
+            }
             ends = self._walked(number, cases, supplied, self._until)
             columns = {name: array for name, array in columns.items() if name not in self._state} | ends
         return columns

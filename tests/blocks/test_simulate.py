@@ -93,7 +93,7 @@ def test_an_event_that_never_came_up_is_given_no_error_of_zero(site):
 def test_paths_follow_each_run_to_its_own_end(site):
     process = "values:; length: roll(9)\nstart:; x: 0\nstep:; x: x + length\nuntil: steps == length"
     site.html(simulate(process, runs=5, show="[paths, table]"))
-    files = site.build().files
+    files = site.files()
     paths, runs = (files[name].decode() for name in sorted(files) if name.endswith(".csv"))
     for run, row in enumerate(runs.splitlines()[1:], 1):
         length = int(row.split(",")[0])

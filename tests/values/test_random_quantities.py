@@ -17,9 +17,19 @@ FACES = [range(1, 5), range(1, 4), range(1, 3), [-1, 0, 0, 5, 5, 5]]
 FORMS = ["({} + {})", "({} - {})", "({} * {})", "min({}, {})", "max({}, {})", "({} if A > B else {})", "abs({} - {})"]
 FORMS += ["sum([{}, {}, C])", "(({} < {}) + 1)", "sorted([{}, {}, B])[1]", "len({{{}, {}}})"]
 PROGRAMS = st.recursive(
-    st.sampled_from([*"ABCD", "2"]), lambda part: st.builds(str.format, st.sampled_from(FORMS), part, part), max_leaves=5
+    st.sampled_from([*"ABCD", "2"]),
+    lambda part: st.builds(str.format, st.sampled_from(FORMS), part, part),
+    max_leaves=5,
 )
-TESTS = ["{} < {}", "{} == {}", "not {} >= {}", "{} in [{}, 3]", "1 <= {} <= {}", "{} > 2 or {} != 1", "[{}, 1] == [{}, C]"]
+TESTS = [
+    "{} < {}",
+    "{} == {}",
+    "not {} >= {}",
+    "{} in [{}, 3]",
+    "1 <= {} <= {}",
+    "{} > 2 or {} != 1",
+    "[{}, 1] == [{}, C]",
+]
 EVENTS = st.builds(str.format, st.sampled_from(TESTS), PROGRAMS, PROGRAMS)
 
 
@@ -51,7 +61,9 @@ def ways(dice, total):
     return sum((-1) ** k * math.comb(dice, k) * math.comb(total - 6 * k - 1, dice - 1) for k in terms)
 
 
-CHAIN = 'day(n): "sun" if n == 0 else (points(["sun", "rain"], [9, 1]) if day(n - 1) == "sun" else points(["sun", "rain"]))'
+CHAIN = (
+    'day(n): "sun" if n == 0 else (points(["sun", "rain"], [9, 1]) if day(n - 1) == "sun" else points(["sun", "rain"]))'
+)
 
 
 @pytest.mark.parametrize(
@@ -96,14 +108,20 @@ NORMAL = stats.norm()
         ("exp(Z).quantile(0.9)", math.exp(NORMAL.ppf(0.9))),
         ("cos(Z).mean", math.exp(-1 / 2)),
         ("chance(Z + W > 2, given=Z + W > 1)", NORMAL.sf(2 / 2**0.5) / NORMAL.sf(1 / 2**0.5)),
-        ("chance(Z > gamma(2, rate=3))", integrate.quad(lambda x: NORMAL.sf(x) * stats.gamma(2, 0, 1 / 3).pdf(x), 0, 40)[0]),
+        (
+            "chance(Z > gamma(2, rate=3))",
+            integrate.quad(lambda x: NORMAL.sf(x) * stats.gamma(2, 0, 1 / 3).pdf(x), 0, 40)[0],
+        ),
         ("normal(Z, 2).above(1)", NORMAL.sf(5**-0.5)),
         ("normal(0, 1).mean_of(roll(2)).above(1)", (NORMAL.sf(1) + NORMAL.sf(2**0.5)) / 2),
         ("lognormal(0, 1).mean_of(30).sd", stats.lognorm(1).std() / 30**0.5),
         ("chance(sum(uniform < 0.3 for _ in range(100)) > 35)", stats.binom(100, 0.3).sf(35)),
         ("chance(poisson(3) + roll(6) > 100)", stats.poisson(3).sf(range(94, 100)).mean()),
         ("binomial(poisson(3), 1/2).at(1)", stats.poisson(1.5).pmf(1)),
-        ("chance(N > 61, given=N + roll(2) > 61)", 1 / (1 + stats.poisson(3).pmf([60, 61]) @ [0.5, 1] / stats.poisson(3).sf(61))),
+        (
+            "chance(N > 61, given=N + roll(2) > 61)",
+            1 / (1 + stats.poisson(3).pmf([60, 61]) @ [0.5, 1] / stats.poisson(3).sf(61)),
+        ),
     ],
 )
 def test_against_scipy(value, source, expected):
