@@ -9,6 +9,7 @@ _SIGNS = {ast.Add: "+", ast.Sub: "−", ast.Mult: "×", ast.Div: "/"}
 _POWERS = {2: "²", 3: "³"}
 _CALLED = {"sum": "total", "sqrt": "root of", "log": "log of", "abs": "size of", "len": "count of", "count": "count of"}
 _ADJECTIVES = ("mean", "median", "cumulative", "min", "max")
+_SHORT_WORDS = ("the", "age", "day", "log", "pay", "sum", "tax")
 _UNSEEN = ("column", "list", "sorted", "distinct", "round")  # what passes through these is still the same thing
 
 
@@ -20,7 +21,7 @@ def title_of(written: str) -> str:
         return ""
 
 
-def spoken(name: str) -> str:
+def as_words(name: str) -> str:
     return name.replace("_", " ").strip()
 
 
@@ -38,16 +39,20 @@ def listed(items: Sequence[str]) -> str:
 
 
 def sentence(*parts: str) -> str:
-    """With a capital, unless it starts with a symbol such as `p` or a name such as `pH`."""
+    """With a capital, unless it starts with what may be a symbol or an abbreviation: `p`, `pH`, `gdp`."""
     text = joined(*parts, ".")
     first = text.split(" ")[0].rstrip(",.")
-    return type(text)(text[0].upper() + text[1:]) if len(first) > 2 and first.islower() else text
+    return (
+        type(text)(text[0].upper() + text[1:])
+        if first.islower() and (len(first) > 3 or first in _SHORT_WORDS)
+        else text
+    )
 
 
 def _words(node: ast.expr) -> str:
     match node:
         case ast.Name(id=name) | ast.Attribute(attr=name) | ast.Subscript(slice=ast.Constant(value=str(name))):
-            return spoken(name)
+            return as_words(name)
         case ast.Subscript(value=inner) | ast.ListComp(elt=inner) | ast.GeneratorExp(elt=inner):
             return _words(inner)
         case ast.Call(func=ast.Name(id=function), args=[inner, *_]) if words := _words(inner):

@@ -20,7 +20,7 @@ def percent(level: Number) -> str:
 
 
 def counted(number: int, one: str, several: str = "") -> str:
-    return f"{number:,} {one if number == 1 else several or one + 's'}"
+    return f"{reads(number)} {one if number == 1 else several or one + 's'}"
 
 
 def named(prior: "Prior") -> str:

@@ -107,7 +107,7 @@ def table_top(game: Game) -> Chart:
     ]
     caption = (
         f"The first ball stopped at $p$ = {reads(game.p)}. Of {counted(game.throws, 'later throw')}, "
-        f"{game.successes:,} stopped to its left (filled) and {game.failures:,} to its right (hollow). "
+        f"{reads(game.successes)} stopped to its left (filled) and {reads(game.failures)} to its right (hollow). "
         "The curve along the edge is the belief about $p$ that those two counts give."
     )
     if game.throws > _MOST_BALLS:

@@ -56,6 +56,7 @@ from sitegen.blocks import (
     Values,
     Within,
     or_undefined,
+    reads,
     value,
     view,
 )
@@ -191,7 +192,7 @@ def system(game: Estimators) -> Table:
     for name, p in points.items():
         chances = [binomial_chance(h, n, p) for h in outcomes]
         rows.append([name, *(Cell(entry(x), _NARROW) for x in [*chances, p])])
-    shown = "" if len(outcomes) > n else f" Of the {n + 1:,} columns, {len(outcomes)} are shown."
+    shown = "" if len(outcomes) > n else f" Of the {reads(n + 1)} columns, {len(outcomes)} are shown."
     caption = (
         f"The equations for an unbiased rule $f$ after {counted(n, 'trial')}, {which}. Each entry is $P(h \\mid p)$, "
         f"and along a row the sum of $P(h \\mid p)\\, f(h)$ must be $p$.{shown}"

@@ -121,13 +121,13 @@ def longest(series: Runs) -> Chart:
     caption = f"The longest run of successes in {_setting(series)}."
     if series.outcomes is not None:
         marks.append(Rule(x=series.longest, label="Observed", colour=1))
-        caption += f" The observed one has length {series.longest:,}."
+        caption += f" The observed one has length {reads(series.longest)}."
     return Chart(
         Axis("Length of the longest run", ticks="counts"),
         Axis("Chance", ticks="percent"),
         marks,
         Prose(caption),
-        f"The chance of each length from {first:,} to {last:,}, of which the highest is {reads(max(chances))}.",
+        f"The chance of each length from {reads(first)} to {reads(last)}, of which the highest is {reads(max(chances))}.",
     )
 
 
@@ -183,11 +183,11 @@ def sequence(series: Runs) -> Chart:
     ]
     which = counted(len(outcomes), "trial")
     if len(shown) < len(outcomes):
-        which = f"Trials {start + 1:,} to {shown.stop:,} of {len(outcomes):,}"
-    found = f"The longest run, in another colour, has length {len(run):,}." if run else ""
+        which = f"Trials {reads(start + 1)} to {reads(shown.stop)} of {reads(len(outcomes))}"
+    found = f"The longest run, in another colour, has length {reads(len(run))}." if run else ""
     return Chart(
         Axis(limits=(0, width + 1), ticks="none"),
-        Axis(names=[f"{i + 1:,}–{min(i + width, shown.stop):,}" for i in shown[::width]]),
+        Axis(names=[f"{reads(i + 1)}–{reads(min(i + width, shown.stop))}" for i in shown[::width]]),
         marks,
         f"{which} in order, with successes filled. {found}".strip(),
     )

@@ -95,7 +95,7 @@ class Streaks(Values):
         self.priors = {titled(given.prior, against): given.prior, **against}
         distinct = list(dict.fromkeys(given.lengths))
         self.lengths = spread_out(distinct, _MOST_ROWS)
-        self.note = f" Of {len(distinct):,} lengths, {_MOST_ROWS} are shown." if len(distinct) > _MOST_ROWS else ""
+        self.note = f" Of {reads(len(distinct))} lengths, {_MOST_ROWS} are shown." if len(distinct) > _MOST_ROWS else ""
 
     @function
     def chance(self, n: Count, after: Count = 0) -> Number:

@@ -73,11 +73,3 @@ def former_curves(chart: Chart) -> Iterator[tuple[str, dict[str, Floats]]]:
         for former in mark.former() if mark.former else [mark]:
             if not former.is_guide:
                 yield former.key or former.title, {channel.role: channel.values for channel in former.channels()}
-
-
-def curves_of(chart: Chart) -> Iterator[tuple[Mark, dict[str, Floats]]]:
-    """Each mark that stands for computed numbers, with its coordinates."""
-    for mark in chart.marks:
-        for former in mark.former() if mark.former else [mark]:
-            if not former.is_guide:
-                yield former, {channel.role: channel.values for channel in former.channels()}

@@ -3,6 +3,7 @@
 `looks` names classes of theme/assets/figures.css. An item with a coordinate that is NaN is left out.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -75,3 +76,9 @@ class Tiles:
 
 
 Shape: TypeAlias = Trace | Fill | Spots | Spans | Tiles
+
+
+def room_for(left: Floats, right: Floats) -> Tiles:
+    """It draws nothing, but the x axis holds it."""
+    unseen = [math.nan] * len(left)
+    return Tiles(left, right, unseen, unseen)

@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.stats.numbers import Number
+from sitegen.values import orders
 from sitegen.values.cells import CellText, known_of
 from sitegen.values.columns import Column
 from sitegen.values.dates import Month
 from sitegen.values.formats import Format, as_given, reads
+from sitegen.values.languages import marked
 
 _BLANK = "(blank)"
 
@@ -49,7 +51,7 @@ def name_of(item: object, format: Format | None = None) -> str:
         return reads(item, Format("date"))
     if isinstance(item, bool) or not isinstance(item, Number):
         return reads(item)
-    return str(item) if isinstance(item, int) and 0 < item < 10_000 else as_given(item)  # it may be a year
+    return str(item) if isinstance(item, int) and 0 < item < 10_000 else marked(as_given(item))  # it may be a year
 
 
 def _order(items: list[Any], codes: NDArray[np.intp]) -> list[int]:
@@ -64,6 +66,8 @@ def _order(items: list[Any], codes: NDArray[np.intp]) -> list[int]:
         ranks = [item.isoformat() for item in present]
     elif (own_order := known_of(present[0]).order) and all(isinstance(item, str) for item in present):
         is_arranged = ((np.diff(codes) == 0) | (np.diff(codes) == 1) | (codes[1:] == 0)).all()
+        if own_order is orders.weekday and len(codes) > 7 and present[0].lower()[:3] != "sun":
+            is_arranged = False  # a run of days starts on any
         if not is_arranged or present == sorted(present):
             ranks = [own_order(item) for item in present]
     if all(rank is not None for rank in ranks):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.blocks._titles import spoken
+from sitegen.blocks._titles import as_words
 from sitegen.blocks.charting.groups import Groups, groups_of
 from sitegen.blocks.marks import Offer, offer_of
 from sitegen.model.axes import Span
@@ -15,7 +15,7 @@ from sitegen.model.marks import Mark
 from sitegen.problems import Mistake, Place
 from sitegen.stats.numerical.curves import ON_ARRAYS, Effort
 from sitegen.values.columns import Column
-from sitegen.values.formats import Format
+from sitegen.values.formats import PERCENT, Format
 
 MOST_ROWS = 5_000_000
 COLUMNS = ("x", "y", "low", "high", "value", "by", "panels")
@@ -86,10 +86,13 @@ class Rows:
         return key in self.columns
 
     def title(self, key: str) -> str:
-        return self.layer.titles.get(key) or (spoken(self[key].name) if key in self else "")
+        return self.layer.titles.get(key) or (as_words(self[key].name) if key in self else "")
 
     def format(self, key: str) -> Format | None:
-        return self.layer.formats.get(key)
+        """As given, or as the column was typed in its file."""
+        unit = getattr(self.columns.get(key), "unit", "")
+        typed = PERCENT if unit == "%" else Format("money", symbol=unit) if unit else None
+        return self.layer.formats.get(key) or typed
 
     def parts(self) -> Iterator[Part]:
         """Panel by panel, with the rows of each in their order."""

@@ -102,7 +102,7 @@ class Sketch:
         distinct = distinct[np.isfinite(distinct)]
         pitch = float(np.diff(distinct).min()) if len(distinct) > 1 else 1
         is_free = ruler.holds is None and not ruler.range and not ruler.is_log
-        is_uneven = 1 < len(distinct) <= _FEW and np.ptp(distinct) > 4 * len(distinct) * pitch
+        is_uneven = 1 < len(distinct) <= _FEW and np.ptp(distinct) > 2 * len(distinct) * pitch
         is_listed = len(distinct) <= (MOST_NAMES if self.is_asked_horizontal else _FEW if prefers_names else 1)
         if is_free and (is_listed or is_uneven) and (prefers_names or not self.others(rows)):
             return ruler.name(rows[key]), 1

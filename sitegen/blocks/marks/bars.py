@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from sitegen.blocks.marks import offered
 from sitegen.model.marks import Mark, Series
-from sitegen.model.shapes import Floats, Shape, Tiles
+from sitegen.model.shapes import Floats, Shape, Tiles, room_for
 from sitegen.problems import Mistake
 
 if TYPE_CHECKING:
@@ -38,10 +38,8 @@ class Bars(Series):
         x = np.asarray(self.x, float)
         left = x + (position - count / 2) * width
         base = np.zeros(len(left)) if self.base is None else np.asarray(self.base, float)
-        unseen = np.full(len(left), np.nan)
-        room = Tiles(x - self.pitch / 2, x + self.pitch / 2, unseen, unseen)  # it only widens the axis
         looks = "bars" + " stacked" * (self.base is not None) + " pale" * self.pale
-        return [Tiles(left, left + width, base, base + self.y, looks), room]
+        return [Tiles(left, left + width, base, base + self.y, looks), room_for(x - self.pitch / 2, x + self.pitch / 2)]
 
 
 @offered("bars", needs="x", takes="y by stacked horizontal")

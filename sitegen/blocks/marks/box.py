@@ -11,7 +11,7 @@ from sitegen.blocks.charting.sketch import MOST_NAMES, Sketch
 from sitegen.blocks.marks import offered
 from sitegen.blocks.marks.dots import Dots
 from sitegen.model.marks import Channel, Mark
-from sitegen.model.shapes import Floats, Shape, Spans, Tiles
+from sitegen.model.shapes import Floats, Shape, Spans, Tiles, room_for
 from sitegen.problems import Mistake
 from sitegen.values.columns import Column
 
@@ -45,12 +45,11 @@ class BoxPlot(Mark):
         low, first, median, third, high = np.asarray(self.summaries)
         at = np.add(self.x, self.aside)
         left, right = at - self.width / 2, at + self.width / 2
-        nowhere = np.full(len(at), np.nan)
         return [
             Tiles(left, right, first, third, "quartiles"),
             Spans(np.tile(at, 2), np.append(low, third), np.append(first, high), "whiskers", upright=True),
             Spans(median, left, right, "median"),
-            Tiles(left - self.width / 2, right + self.width / 2, nowhere, nowhere),  # it only widens the axis
+            room_for(left - self.width / 2, right + self.width / 2),
         ]
 
 
@@ -94,6 +93,4 @@ def marks(rows: Rows, sketch: Sketch) -> Iterator[Mark]:
                 "name": f"{name}, beyond the whiskers".lstrip(", "),
                 "key": looks["key"] and f"{looks['key']} beyond",
             }
-            yield Dots(
-                np.repeat(places, list(map(len, beyond))), np.concatenate(beyond), aside=aside, hollow=True, **looks
-            )
+            yield Dots(np.repeat(places, list(map(len, beyond))), np.concatenate(beyond), aside=aside, **looks)

@@ -11,12 +11,11 @@ from sitegen.blocks.charting.sketch import Sketch
 from sitegen.blocks.marks import offered
 from sitegen.blocks.marks._bins import Bins, bins_for, log_bins_for, step_of
 from sitegen.model.marks import Channel, Mark
-from sitegen.model.shapes import Floats, Shape, Tiles, Trace
+from sitegen.model.shapes import Floats, Shape, Tiles, Trace, room_for
 from sitegen.problems import Mistake
 from sitegen.stats.numerical.curves import Heights
 
 _MOST_BINS = 1000
-_MOST_OUTLINED = 100
 _MOST_OVERLAID = 3
 
 
@@ -41,11 +40,15 @@ class Histogram(Mark):
     def shapes(self, among: Sequence[Mark]) -> Sequence[Shape]:
         base = np.zeros(len(self.counts)) if self.base is None else self.base
         top = np.add(base, self.counts if self.heights is None else self.heights)
-        looks = "bins" + " overlaid" * self.overlaid + " pale" * self.pale + " narrow" * (len(top) > _MOST_OUTLINED)
+        looks = "bins" + " overlaid" * self.overlaid + " pale" * self.pale
         tiles = Tiles(self.edges[:-1], self.edges[1:], base, np.where(self.counts, top, np.nan), looks)
-        if not self.overlaid:
-            return [tiles]
-        return [tiles, Trace(np.append(self.edges[0], self.edges), [0, *top, 0], "line fine", steps=True)]
+        shapes: list[Shape] = [tiles]
+        if self.overlaid:
+            shapes.append(Trace(np.append(self.edges[0], self.edges), [0, *top, 0], "line fine", steps=True))
+        if len(top) < 3:  # they would be slabs if they filled the plot
+            width = self.edges[1] - self.edges[0]
+            shapes.append(room_for([self.edges[0] - 2 * width], [self.edges[-1] + 2 * width]))
+        return shapes
 
 
 @offered("a histogram", needs="x", takes="bins by stacked horizontal", about="x", turn=1)

@@ -8,6 +8,7 @@ from sitegen.blocks.marks import offered
 from sitegen.model.axes import Span
 from sitegen.model.marks import Mark, Series
 from sitegen.model.shapes import Floats, Shape, Spots, Trace
+from sitegen.values.formats import reads
 
 if TYPE_CHECKING:
     from sitegen.blocks.charting.layers import Rows
@@ -40,7 +41,7 @@ def marks(rows: "Rows", sketch: "Sketch") -> Iterator[Mark]:
 
     are_many = len(rows.groups.names) > MOST_SERIES
     if are_many:
-        sketch.note(f"Each of the {len(rows.groups.names):,} lines is one {rows.title('by') or 'group'}.")
+        sketch.note(f"Each of the {reads(len(rows.groups.names))} lines is one {rows.title('by') or 'group'}.")
     has_dots = any(other.layer.mark == "dots" for other in sketch.layers)
     for part, x, (y,), gaps in runs_of(rows, sketch, [sketch.up(rows)], _MOST_LINES):
         looks = rows.looks(part)

@@ -12,7 +12,7 @@ from sitegen.rendering.figures.surface import Array
 
 _TOLERANCE = 0.15  # how far a simplified line may stray
 _WORTH_SIMPLIFYING = 400  # points; fewer weigh too little to repay importing matplotlib
-_MOST_FINE_DOTS = 400
+_MOST_FINE_DOTS = 120
 
 
 class Stroke(NamedTuple):

@@ -12,7 +12,6 @@ from sitegen.rendering.figures.thinning import along
 _DEEPEST = 3
 _HIDDEN_SHARE = 0.25  # of a line; less is a crossing, or a shared tail
 _MOST_LINES = 18
-_MOST_DOTS = 200
 
 
 def show_hidden(drawn: list[Drawn], frame: Frame) -> None:
@@ -21,7 +20,7 @@ def show_hidden(drawn: list[Drawn], frame: Frame) -> None:
         for shape, placed in zip(one.item.shapes, one.placed, strict=True):
             if isinstance(shape, Trace) and not isinstance(one.item.shapes[0], Tiles):
                 lines.append((one.item.mark.colour, placed))
-            elif isinstance(shape, Spots) and len(placed.dots) <= _MOST_DOTS:
+            elif isinstance(shape, Spots) and len(placed.strokes) <= 2:  # not a crowd
                 dots.append((one.item.mark.colour, placed))
     if len({colour for colour, _ in lines}) > 1 and len(lines) <= _MOST_LINES:
         _widen_lines([placed for _, placed in lines], frame)

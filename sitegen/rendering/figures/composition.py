@@ -3,8 +3,9 @@
 from collections import Counter
 from typing import NamedTuple, Protocol
 
-from sitegen.model.shapes import Fill, Shape, Spots, Tiles, Trace
+from sitegen.model.shapes import Fill, Shape, Tiles, Trace
 from sitegen.rendering.figures.coincidence import show_hidden
+from sitegen.rendering.figures.crowds import thin_crowd
 from sitegen.rendering.figures.drawing import Drawn, drawn
 from sitegen.rendering.figures.frame import MARGIN, Frame, framework
 from sitegen.rendering.figures.key import Key, key
@@ -16,7 +17,7 @@ from sitegen.rendering.figures.scene import Item, Scene
 
 _MOST_DIRECT_LABELS = 16
 _MOST_DOTS = 2400  # in a figure
-_FEWEST_DOTS = 300  # in a mark
+_FEWEST_DOTS = 200  # in a panel
 
 
 class Part(Protocol):
@@ -88,12 +89,11 @@ def _draft(scene: Scene, keyed: list[Item], right_margin: float = MARGIN) -> _Dr
         below = strip(shades, legend.height)
         legend = Key(below.height, legend.strokes + below.strokes, legend.texts + below.texts)
     frames, height = framework(scene, (limits(scene, "x"), limits(scene, "y")), legend.height, right_margin)
-    crowds = sum(isinstance(shape, Spots) and len(shape.x) > _FEWEST_DOTS for shape in scene.shapes)
-    most_dots = max(_MOST_DOTS // max(crowds, 1), _FEWEST_DOTS)
-    panels = [
-        (frame, [drawn(item, frame, most_dots) for item in items])
-        for frame, items in zip(frames, scene.panels.values(), strict=True)
-    ]
+    panels = []
+    for frame, items in zip(frames, scene.panels.values(), strict=True):
+        marks = [drawn(item, frame) for item in items]
+        thin_crowd(marks, max(_MOST_DOTS // len(frames), _FEWEST_DOTS))
+        panels.append((frame, marks))
     return _Draft(legend, panels, height)
 
 

@@ -11,12 +11,11 @@ from sitegen.rendering.figures.clearance import CELL
 from sitegen.rendering.figures.frame import Frame
 from sitegen.rendering.figures.scene import Item, stands_on_zero
 from sitegen.rendering.figures.surface import Array, colour_class
-from sitegen.rendering.figures.thinning import THINNEST, along, cells, cut, distinct, envelope, merged, segments
+from sitegen.rendering.figures.thinning import THINNEST, along, cut, distinct, envelope, merged, segments
 
 _MOST_SEGMENTS = 1000
 _MOST_BARS = 400
-_FAINT_FROM = 200  # dots
-_INKS = 4  # the strengths of ink for dots that stand for many
+_NARROW = 7  # a bin that has no room for an outline
 _NOTHING: Array = np.empty((0, 2))
 _CORNERS = np.array([[0, 0], [-1, -1], [-1, 1], [1, -1], [1, 1]])
 
@@ -54,9 +53,9 @@ class Drawn:
         return np.vstack([first.dots, along(first.lines, CELL)]) if first.anchors is None else first.anchors
 
 
-def drawn(item: Item, frame: Frame, most_dots: int) -> Drawn:
+def drawn(item: Item, frame: Frame) -> Drawn:
     colour = colour_class(item.mark.colour)
-    return Drawn(item, [_placed(shape, frame, colour, most_dots) for shape in item.shapes])
+    return Drawn(item, [_placed(shape, frame, colour) for shape in item.shapes])
 
 
 def dot_strokes(points: Array, classes: str) -> list[Stroke]:
@@ -74,14 +73,14 @@ def outlines(boxes: Array) -> Array:
     return np.column_stack([left, bottom, left, top, right, top, right, bottom, lift, lift]).reshape(-1, 2)
 
 
-def _placed(shape: Shape, frame: Frame, colour: str, most_dots: int) -> Placed:
+def _placed(shape: Shape, frame: Frame, colour: str) -> Placed:
     match shape:
         case Trace():
             return _trace(shape, frame, colour)
         case Fill():
             return _fill(shape, frame, colour)
         case Spots():
-            return _spots(shape, frame, colour, most_dots)
+            return _spots(shape, frame, colour)
         case Spans():
             return _spans(shape, frame, colour)
         case Tiles():
@@ -168,21 +167,12 @@ def _inner(top: Array, base: Array) -> Array:
     return np.vstack([np.column_stack([columns, floor + share * heights]) for share in (0.2, 0.45, 0.7)])
 
 
-def _spots(spots: Spots, frame: Frame, colour: str, most: int) -> Placed:
-    """In a crowd one dot stands for its neighbours, and is the darker the more they are."""
+def _spots(spots: Spots, frame: Frame, colour: str) -> Placed:
     seen = _seen(_points(spots.x, spots.y, frame), frame)
     points = _known(seen)
-    classes = f"{spots.looks} {colour}"
-    if len(points) <= _FAINT_FROM or spots.looks != "dots":
-        points = distinct(points, most)
-        return Placed(dot_strokes(points, classes), np.tile(seen, 2), dots=points)
-    crowd = cells(points, most)
-    counts = np.bincount(crowd.of_rows)
-    points = np.column_stack([np.bincount(crowd.of_rows, places) / counts for places in points.T])
-    inks = np.ceil(np.log(counts) / np.log(max(counts.max(), 2**_INKS)) * _INKS - 1e-9)
-    size = " coarse" if crowd.size > 5 else ""
-    strokes = [Stroke(points[inks == ink], f"{classes} ink{ink}{size}", "dots") for ink in range(_INKS + 1)]
-    return Placed(strokes, np.tile(seen, 2), dots=points)
+    if spots.looks != "dots":  # plain ones are thinned together, as a crowd
+        points = distinct(points, _MOST_SEGMENTS)
+    return Placed(dot_strokes(points, f"{spots.looks} {colour}"), np.tile(seen, 2), dots=points)
 
 
 def _spans(spans: Spans, frame: Frame, colour: str) -> Placed:
@@ -220,7 +210,8 @@ def _tiles(tiles: Tiles, frame: Frame, colour: str) -> Placed:
     outline = outlines(boxes)
     middles = (boxes[:, 0] + boxes[:, 2]) / 2
     tops = np.column_stack([middles, boxes[:, 1]])
-    strokes = [Stroke(outline, f"{tiles.looks} {colour}", "closed")]
+    is_narrow = "bins" in tiles.looks and (boxes[:, 2:] - boxes[:, :2]).max(axis=0).min() < _NARROW
+    strokes = [Stroke(outline, f"{tiles.looks}{' narrow' * bool(is_narrow)} {colour}", "closed")]
     if tiles.looks == "tint":
         return Placed(strokes, targets, outline, anchors=along(outline[1:3], CELL))
     spines = segments(np.column_stack([middles, boxes[:, 3]]), tops)  # so that no label fits inside a wide bar

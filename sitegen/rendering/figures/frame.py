@@ -1,8 +1,9 @@
 """The axes of each panel, with their ticks, grid lines and titles."""
 
 import math
+import re
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.names import MOST_ROWS, Names, lines_beside, names_below, names_beside
 from sitegen.rendering.figures.scales import Scale
 from sitegen.rendering.figures.scene import Scene, stands_on_zero
-from sitegen.rendering.figures.surface import DESKTOP_TYPE, LINE, PHONE_TYPE, WIDTH, Rect
+from sitegen.rendering.figures.surface import DESKTOP_TYPE, LEADING, LINE, PHONE_TYPE, WIDTH, Rect
 from sitegen.rendering.figures.text import Text, lines_for, one_line, width
 from sitegen.rendering.figures.ticks import choices
 
@@ -57,7 +58,8 @@ def framework(scene: Scene, limits: tuple[Span, Span], ceiling: float, right_mar
     name_lines = lines_for(names, wide + _GUTTER - _GAP, 2) if any(names) else 0
     head = name_lines * LINE + 2 * _GAP if name_lines else 0
 
-    frames, foot = [], 0.0
+    frames = []
+    foot = desktop_foot = 0.0
     for position, name in enumerate(names):
         row, column = divmod(position, columns)
         start = round(left + column * (wide + _GUTTER))
@@ -72,13 +74,15 @@ def framework(scene: Scene, limits: tuple[Span, Span], ceiling: float, right_mar
         if position + columns >= len(names):
             texts += below.texts
             foot = max(foot, bottom + _DROP + below.depth + 1)
+            desktop_foot = max(desktop_foot, bottom + _DROP + (below.desktop_depth or below.depth) + 1)
         strokes = _lines(scene, x, y, [text.y for text in beside], sorted({text.x for text in below.texts}))
         frames.append(Frame(x, y, ceiling, strokes, [text for text in texts if text.words]))
 
     if width(title.words) < WIDTH / 2:  # a short title stands over the tick labels
         title = title._replace(x=max(round(left - _GAP - width(title.words, DESKTOP_TYPE)), 0))
     footer = Text(one_line(scene.x.label), (left + WIDTH - right_margin) / 2, foot, 0, 1, "title", WIDTH, 2)
-    frames[0].texts.extend(text for text in (title, footer) if text.words)
+    footers = [footer._replace(screen="on-phone"), footer._replace(y=desktop_foot, screen="on-desktop")]
+    frames[0].texts.extend(text for text in (title, *(footers if desktop_foot < foot else [footer])) if text.words)
     return Framework(frames, round(footer.box().bottom + 1 if footer.words else foot + 1))
 
 
@@ -149,24 +153,39 @@ def _segments(ends: list[list[float]], classes: str) -> Stroke:
 def _below(axis: Axis, x: Scale, top: float, overhang: float) -> Names:
     if axis.names:
         return names_below(axis, x, top)
-    return Names(numbers_below(axis, x, top, overhang), LINE * (axis.ticks != "none"))
+    if axis.ticks != "dates":
+        return Names(numbers_below(axis, x, top, overhang), LINE * (axis.ticks != "none"))
+    # A desktop has room to name every month or day.
+    few, many = (numbers_below(axis, x, top, overhang, size) for size in (PHONE_TYPE, DESKTOP_TYPE))
+    if len(few) < len(many) and {text.x for text in few} <= {text.x for text in many}:
+        few = [text._replace(screen="on-phone") for text in few] + [text._replace(screen="on-desktop") for text in many]
+    return (
+        Names(few, 2 * LINE, 2 * DESKTOP_TYPE * LEADING + 6)
+        if any("\n" in text.words for text in few)
+        else Names(few, LINE)
+    )
 
 
-def numbers_below(axis: Axis, x: Scale, top: float, overhang: float) -> list[Text]:
+def numbers_below(axis: Axis, x: Scale, top: float, overhang: float, size: float = PHONE_TYPE) -> list[Text]:
     """The finest ticks whose labels keep their distance. None reaches more than `overhang` beyond the axis."""
-    most = 11 if axis.ticks == "counts" else 8 if axis.holds_numbers else 13
+    most = 11 if axis.ticks == "counts" else 8 if axis.holds_numbers else 14
     for ticks in choices(axis, x.low, x.high, most):
-        places = x([value for value, _ in ticks]).tolist()
-        texts = [Text(label, at, top, 0, 1) for at, (_, label) in zip(places, ticks, strict=True)]
-        for i, text in enumerate(texts):
-            box = text.box()
-            if box.left < x.start - overhang + 2:
-                texts[i] = text._replace(across=1)
-            elif box.right > x.end + overhang - 2:
-                texts[i] = text._replace(across=-1)
-        if all(b.left - a.right >= 0.7 * PHONE_TYPE for a, b in pairwise(text.box() for text in texts)):
+        texts, sides = [], []
+        for at, (_, label) in zip(x([value for value, _ in ticks]).tolist(), ticks, strict=True):
+            words = _in_two_lines(label) if axis.ticks == "dates" else label
+            half = max(width(line, size) for line in words.split("\n")) / 2
+            is_first, is_last = at - half < max(x.start - overhang + 2, 0), at + half > min(x.end + overhang - 2, WIDTH)
+            across: Literal[-1, 0, 1] = 1 if is_first else -1 if is_last else 0
+            texts.append(Text(words, at, top, across, 1))
+            sides.append((at + (across - 1) * half, at + (across + 1) * half))
+        if all(left - right >= 0.6 * size for (_, right), (left, _) in pairwise(sides)):
             return texts
     return []
+
+
+def _in_two_lines(label: str) -> str:
+    """The year goes under the day or the month, and the day under the time."""
+    return re.sub(r"(.+) (\d\d:[\d:]+)$", r"\2\n\1", re.sub(r",? (?=\d{4}$)", "\n", label))
 
 
 def _beside(axis: Axis, y: Scale) -> list[Text]:

@@ -12,13 +12,14 @@ MOST_ROWS = 100
 WIDEST_BESIDE = 250
 _GAP = 8
 _MOST_LINES = 3
-_LONGEST_SLANTED = 200
+_LONGEST_SLANTED = 340
 _SLANT = 45
 
 
 class Names(NamedTuple):
     texts: list[Text]
     depth: float  # how far they reach below the axis
+    desktop_depth: float | None = None  # if that is much less
 
 
 def lines_beside(axis: Axis) -> int:
@@ -45,7 +46,7 @@ def names_below(axis: Axis, x: Scale, top: float) -> Names:
         return slanted
     texts = [text._replace(screen="on-phone") for text in slanted.texts]
     texts += [text._replace(screen="on-desktop") for text in on_desktop.texts]
-    return Names(texts, max(slanted.depth, on_desktop.depth))
+    return Names(texts, max(slanted.depth, on_desktop.depth), on_desktop.depth + LINE / 3)
 
 
 def _placed(axis: Axis, scale: Scale, least_room: float) -> tuple[list[tuple[str, float]], float]:
@@ -85,4 +86,6 @@ def _slanted(axis: Axis, x: Scale, top: float) -> Names:
     )
     texts = [Text(name, at, top + 2, -1, 0, "name", length, angle=_SLANT if fits else 90) for name, at in names]
     longest = max(widths, default=0)
-    return Names(texts, lean * (longest + LINE / 2) + 2 if fits else longest + 2)
+    smaller = min(max((width(name, DESKTOP_TYPE) for name in different), default=0), length)
+    depths = (lean * (wide + LINE / 2) + 2 if fits else wide + 2 for wide in (longest, smaller))
+    return Names(texts, *depths)

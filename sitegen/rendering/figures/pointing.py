@@ -20,6 +20,7 @@ from sitegen.rendering.figures.thinning import cells
 from sitegen.rendering.figures.ticks import format_of
 from sitegen.values.digits import MINUS
 from sitegen.values.formats import DEFAULT, Format, reads
+from sitegen.values.languages import local
 
 _MOST_ROWS = 800  # in a figure; of more, some are picked from all over it
 _MOST_OF_MANY = 400
@@ -59,7 +60,7 @@ def texts_of(values: Any, axis: Axis | None, digits: int = _USUAL_DIGITS) -> lis
     spread = max(finite) - min(finite) if finite else 0
     if spread > 1e-11 * max(map(abs, finite), default=0):  # numbers close together need more digits to differ
         digits += max(int(math.log10(max(map(abs, finite)) / spread)), 0)
-    return [_number(place, format_of(axis), digits) for place in places]
+    return [local(_number(place, format_of(axis), digits)) for place in places]
 
 
 def _can_be_pointed_at(drawn: Drawn) -> bool:
@@ -100,9 +101,9 @@ def _column(channel: Channel, rows: Any, is_sampled: bool) -> list[str]:
 
 def _words(value: object, format: Format | None) -> str:
     if isinstance(value, datetime):
-        return f"{reads(value.date(), Format('date'))}, {_words(value.time(), None)}"
+        return f"{_words(value.date(), None)}, {_words(value.time(), None)}"
     if isinstance(value, date):
-        return reads(value, format or Format("date"))
+        return local(reads(value, format or Format("date")))
     if value is None or isinstance(value, str):
         return one_line(value or "")
     text = reads(value)

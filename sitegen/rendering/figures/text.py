@@ -84,7 +84,7 @@ def lines_for(names: Sequence[str], room: float, usual_most: int) -> int:
 class Text(NamedTuple):
     """Words that hang on a point, and shrink towards it where the type is smaller."""
 
-    words: str
+    words: str  # a line break in them is kept
     x: float
     y: float
     across: Literal[-1, 0, 1] = 0  # left of the point, centred on it, or right of it
@@ -98,7 +98,7 @@ class Text(NamedTuple):
     def box(self) -> Rect:
         """The most that it covers."""
         lines, x = self._set(PHONE_TYPE)
-        wide, tall = min(width(self.words), self.room), len(lines) * LINE
+        wide, tall = min(max(map(width, self.words.split("\n"))), self.room), len(lines) * LINE
         left, top = x + (self.across - 1) * wide / 2, self.y + (self.down - 1) * tall / 2
         return Rect(left, top, left + wide, top + tall)
 
@@ -113,7 +113,8 @@ class Text(NamedTuple):
 
     def _set(self, size: float) -> tuple[list[str], float]:
         """The lines, and the nearest x that keeps them on the page."""
-        lines, wide = [self.words], width(self.words, size)
+        lines = self.words.split("\n")
+        wide = max(width(line, size) for line in lines)
         if wide > self.room:
             lines = wrap(self.words, self.room, self.most_lines, size)
             wide = max(width(line, size) for line in lines)

@@ -11,6 +11,7 @@ from sitegen.problems import Mistake
 from sitegen.rendering.figures.surface import Ticks
 from sitegen.values.digits import MINUS, SUPERSCRIPT
 from sitegen.values.formats import DEFAULT, PERCENT, Format, reads
+from sitegen.values.languages import local
 
 _HUNDREDTHS = {"percent": "%", "change": "%", "points": " pts"}
 
@@ -25,7 +26,9 @@ def choices(axis: Axis, low: float, high: float, most: int) -> Iterator[Ticks]:
         from sitegen.rendering.figures.date_ticks import date_ticks  # it imports matplotlib
 
         sets = date_ticks(axis, low, high, most)
-    yield from (ticks for ticks in sets if 0 < len(ticks) <= most)
+    for ticks in sets:
+        if 0 < len(ticks) <= most:
+            yield [(at, local(label, brief=True)) for at, label in ticks]
 
 
 def format_of(axis: Axis) -> Format:

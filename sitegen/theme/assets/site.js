@@ -19,6 +19,7 @@
   function search(dialog) {
     const [input, status, list] = all("input, [role=status], ol", dialog);
     const root = new URL(dialog.dataset.root, location.href);
+    const { none, one, many, failed } = dialog.dataset;
     let engine;
     async function start() {
       const pagefind = await import(new URL("pagefind/pagefind.js", root));
@@ -44,11 +45,11 @@
         if (words !== input.value) return; // searches share their excerpts, so a late one would mark the wrong words
         const hits = await Promise.all(results.slice(0, 20).map((result) => result.data()));
         if (words !== input.value) return;
-        status.textContent = words.trim() && `${results.length || "No"} page${results.length === 1 ? "" : "s"} found`;
+        status.textContent = words.trim() && ([none, one][results.length] ?? many ?? "{number} pages found").replace("{number}", results.length);
         list.replaceChildren(...hits.map(hit));
       } catch {
         engine = null;
-        status.textContent = "The search could not be loaded.";
+        status.textContent = failed ?? "The search could not be loaded.";
       }
     });
     dialog.addEventListener("click", (event) => {
