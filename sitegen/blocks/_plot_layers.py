@@ -28,7 +28,7 @@ from sitegen.blocks._sweep import MOST_COLUMNS, MOST_ROWS, Sweep, check_variable
 from sitegen.blocks._titles import title_of
 from sitegen.blocks.charting import Layer
 from sitegen.blocks.charting.layers import COLUMNS
-from sitegen.blocks.marks import mark_names, offer_of
+from sitegen.blocks.marks import mark_kind, mark_names
 from sitegen.problems import Place
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.values import budget
@@ -75,8 +75,8 @@ def with_shared(keys: Keys, shared: Keys) -> Keys:
     mark = keys.mark or (None if keys.values or keys.of else shared.mark)
     takes = {"mark"} if mark else set()
     if mark and mark != "rule":
-        offer = _located(keys, partial(offer_of, mark))
-        takes |= {*offer.needs, *offer.takes} - {"label"} - ({"panels"} if mark in ("distribution", "curve") else set())
+        kind = _located(keys, partial(mark_kind, mark))
+        takes |= {*kind.needs, *kind.takes} - {"label"} - ({"panels"} if mark in ("distribution", "curve") else set())
     if keys.values or (shared.for_ and shared.in_ and mark not in ("rule", "distribution")):
         takes |= {"for_", "style", *(() if keys.in_ or keys.to is not None else ("in_", "from_", "to"))}
         takes |= {"x"} if shared.for_ else set()
@@ -105,7 +105,7 @@ def _formulas(keys: Keys) -> dict[str, Formula]:
 
 
 def _places(keys: Keys) -> dict[str, Place]:
-    return {key: formula.place for key, formula in _formulas(keys).items()}
+    return {key: vars(formula)["place"] for key, formula in _formulas(keys).items()}
 
 
 def _layers(keys: Keys, log_x: bool, log_y: bool, are_even: bool) -> Iterator[Layer]:
@@ -148,7 +148,6 @@ def _layer(keys: Keys, mark: str, items: Sequence[object] | None, **settled: Any
     if keys.of is not None and "of" not in settled:
         quantity = _quantity(keys.of, "of")
         given["of"] = quantity.distribution
-        given["titles"]["of"] = given["titles"]["of"] or str(quantity.distribution)
         given["shade"] = keys.shade and _shade(keys.shade, quantity)
     elif keys.shade is not None:
         raise Mistake("`shade` goes with `mark: distribution` and `of`", parameter="shade")
@@ -264,7 +263,7 @@ def _between(keys: Keys, sweep: Sweep, log_x: bool, log_y: bool, are_even: bool)
             filled=keys.mark == "area",
             label=label,
             key=formula.written,
-            titles={"x": sweep.heading},
+            titles={"x": sweep.title(())},
             formats={"x": keys.x and axis_format(keys.x), "y": axis_format(formula)},
             former=partial(_with_own_budget, partial(former, label, formula)),
         )

@@ -31,14 +31,14 @@ class Sweep(Parameters):
     @property
     def heading(self) -> str:
         """What the items are called: the variable, or the column that `x` looks up."""
-        return (self.x and title_of(self.x.written)) or self.for_
+        return title_of(self.x.written) or "item" if self.x else self.for_
 
     def title(self, items: Sequence[object]) -> str:
-        """The same, but rows are called after their first column."""
-        first = items[0]
+        """The same for an axis, which may do without. Rows are called after their first column."""
+        first = items[0] if items else None
         if not self.x and isinstance(first, Values) and not hasattr(first, "name"):
             return as_words(next(iter(first.members()), self.for_))
-        return self.heading
+        return title_of(self.x.written) if self.x else self.for_
 
     def caption(self, variable: str) -> str:
         return joined(listed(list(self.values)), ", by ", variable, ".")

@@ -7,7 +7,12 @@ from sitegen.model.results import Prose
 
 _SIGNS = {ast.Add: "+", ast.Sub: "−", ast.Mult: "×", ast.Div: "/"}
 _POWERS = {2: "²", 3: "³"}
-_CALLED = {"sum": "total", "sqrt": "root of", "log": "log of", "abs": "size of", "len": "count of", "count": "count of"}
+_CALLED = {name: f"{name} of" for name in ("log", "exp", "sin", "cos", "count")} | {
+    "sum": "total",
+    "sqrt": "root of",
+    "abs": "size of",
+    "len": "count of",
+}
 _ADJECTIVES = ("mean", "median", "cumulative", "min", "max")
 _SHORT_WORDS = ("the", "age", "day", "log", "pay", "sum", "tax")
 _UNSEEN = ("column", "list", "sorted", "distinct", "round")  # what passes through these is still the same thing

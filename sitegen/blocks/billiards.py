@@ -50,13 +50,13 @@ _MOST_BALLS = 300
 _EDGE = 0.4  # the height of the posterior, where the table's is 1
 
 
-class Given(Parameters):
+class BilliardsParameters(Parameters):
     throws: Annotated[int, Within(0, 10**6), "How many balls follow the first."] = 20
     seed: Annotated[Seed, "Picks where the balls stop. More throws with one seed continue the same game."] = 1
 
 
 class Game(Values):
-    def __init__(self, given: Given) -> None:
+    def __init__(self, given: BilliardsParameters) -> None:
         self.throws = given.throws
         self.along, self.across = uniforms(given.seed, 2 * (given.throws + 1)).reshape(-1, 2).T
 
@@ -81,7 +81,7 @@ class Game(Values):
         return uniform.updated(self.successes, self.failures)
 
 
-def compute(given: Given) -> Game:
+def compute(given: BilliardsParameters) -> Game:
     return Game(given)
 
 

@@ -79,7 +79,7 @@ _NARROW = Format("decimals", 3)
 _TENTHS = [Fraction(k, 10) for k in range(11)]
 
 
-class Given(Parameters):
+class EstimatorsParameters(Parameters):
     trials: Annotated[int, Within(0, estimators.MOST_TRIALS), "How many trials a rule sees."]
     prior: Annotated[Prior, "Which p are possible, and their weights. A density makes every p possible."] = uniform
     methods: Annotated[list[Method], "The named rules to judge."] = ("frequency", "bayes")  # type: ignore[assignment]
@@ -89,7 +89,7 @@ class Given(Parameters):
 
 
 class Estimators(Values):
-    def __init__(self, given: Given, rules: dict[str, Estimator]) -> None:
+    def __init__(self, given: EstimatorsParameters, rules: dict[str, Estimator]) -> None:
         self.trials, self.prior, self.rules = given.trials, given.prior, rules
 
     def members(self) -> Mapping[str, Estimator]:
@@ -101,7 +101,7 @@ class Estimators(Values):
         return estimators.freedom(self.trials, self.prior)
 
 
-def compute(given: Given) -> Estimators:
+def compute(given: EstimatorsParameters) -> Estimators:
     n, prior = given.trials, given.prior
     if n * len(prior.parts) > estimators.MOST_WORK:
         raise Mistake(

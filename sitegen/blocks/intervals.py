@@ -72,7 +72,7 @@ _NEAREST = 1 / 400  # to 0 and 1, where coverage is not defined
 _UNLIKE = ("wald", "wilson", "clopper_pearson")  # five saws would hide each other
 
 
-class Given(Observations):
+class IntervalsParameters(Observations):
     level: Annotated[Level, "The confidence level."] = USUAL_LEVEL
     methods: Annotated[
         Annotated[list[Method], Within(1)] | None, "The methods to show; by default all. `repeats` uses the first."
@@ -107,7 +107,7 @@ class Interval(Values):
 
 
 class Intervals(Values):
-    def __init__(self, given: Given) -> None:
+    def __init__(self, given: IntervalsParameters) -> None:
         self.given = given
         only_trials = (given.successes, given.failures, given.sequence) == (None, None, None)
         self.trials = (given.trials or 0) if only_trials else sum(given.counts())
@@ -126,7 +126,7 @@ class Intervals(Values):
         return intervals.p_value(self.successes, self.trials, p)
 
 
-def compute(given: Given) -> Intervals:
+def compute(given: IntervalsParameters) -> Intervals:
     experiment = Intervals(given)
     if experiment.trials > intervals.MOST_TRIALS:
         raise Mistake(f"`intervals` takes at most {intervals.MOST_TRIALS:,} trials", parameter="trials")

@@ -40,7 +40,7 @@ _MOST_LAYERS = 50
 Pair = Annotated[tuple[object, object], Role.VALUE]
 
 
-class Given(Keys):
+class PlotParameters(Keys):
     layers: Annotated[
         Annotated[list[Keys], Within(1, _MOST_LAYERS)] | None,
         "Several marks, each with the keys above. A key that stands beside `layers` holds for all that take it.",
@@ -59,7 +59,7 @@ class Figure(Values):
         self.chart = chart
 
 
-def compute(given: Given) -> Figure:
+def compute(given: PlotParameters) -> Figure:
     if given.layers and given.values:
         raise Mistake("beside `layers`, `values` belongs in one of them", parameter="values")
     layers: list[Keys] = [with_shared(keys, given) for keys in given.layers] if given.layers else [given]
@@ -79,7 +79,7 @@ def plot(figure: Figure) -> Chart:
     return figure.chart
 
 
-def _chart(given: Given, written: list[Keys], are_even: bool = False) -> Chart:
+def _chart(given: PlotParameters, written: list[Keys], are_even: bool = False) -> Chart:
     log_x, log_y = given.log in ("x", "both"), given.log in ("y", "both", "true")
     layers = [layer for keys in written for layer in layers_of(keys, log_x, log_y, are_even)]
     options: dict[str, Any] = {

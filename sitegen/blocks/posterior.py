@@ -58,7 +58,7 @@ _MOST_STEPS = 41
 _MOST_CURVES = 5
 
 
-class Given(Observations):
+class PosteriorParameters(Observations):
     prior: Annotated[Prior, "The belief about p before the data."] = uniform
     between: Annotated[tuple[Probability, Probability] | None, "An interval `[a, b]` whose chance is wanted."] = None
     level: Annotated[Level, "The chance that a credible interval holds."] = USUAL_LEVEL
@@ -66,7 +66,7 @@ class Given(Observations):
 
 
 class Posterior(Belief):
-    def __init__(self, given: Given) -> None:
+    def __init__(self, given: PosteriorParameters) -> None:
         super().__init__(given.prior, given.counts(), given.level, given.between)
         self.given = given
         self.others = {label: self.under(prior) for label, prior in (given.against or {}).items()}
@@ -83,7 +83,7 @@ class Posterior(Belief):
         return f"{self.data_in_words()}, from the {named(self.prior)}"
 
 
-def compute(given: Given) -> Posterior:
+def compute(given: PosteriorParameters) -> Posterior:
     if given.between and given.between[0] > given.between[1]:
         raise Mistake("`between` takes its lower end first", parameter="between")
     return Posterior(given)
@@ -91,7 +91,7 @@ def compute(given: Given) -> Posterior:
 
 def update(prior: Prior, successes: Count, trials: Count) -> Posterior:
     """The values of a `posterior` block, without writing one."""
-    return compute(Given(prior=prior, successes=successes, trials=trials))
+    return compute(PosteriorParameters(prior=prior, successes=successes, trials=trials))
 
 
 @view

@@ -57,7 +57,7 @@ _MOST_BARS = 60
 _MOST_DOTS = 600
 
 
-class Given(Parameters):
+class RunsParameters(Parameters):
     trials: Annotated[Annotated[int, Within(0, runs.MOST_TRIALS)] | None, "How many trials there are."] = None
     sequence: Annotated[Outcomes | None, "Observed trials (`HHTH`, `0110`, a list or a column), instead."] = None
     p: Annotated[Probability, "The chance that one trial succeeds."] = HALF
@@ -90,7 +90,7 @@ class Runs(Values):
         return runs.after_streak(k, self.trials, self.p)
 
 
-def compute(given: Given) -> Runs:
+def compute(given: RunsParameters) -> Runs:
     trials = given.trials if given.sequence is None else len(given.sequence)
     if trials is None:
         raise Mistake("`runs` needs `trials` or a `sequence`")
@@ -127,7 +127,7 @@ def longest(series: Runs) -> Chart:
         Axis("Chance", ticks="percent"),
         marks,
         Prose(caption),
-        f"The chance of each length from {reads(first)} to {reads(last)}, of which the highest is {reads(max(chances))}.",
+        f"The chance of each length from {reads(first)} to {reads(last)}; the highest is {reads(max(chances))}.",
     )
 
 

@@ -54,7 +54,7 @@ from sitegen.stats.sums import HALF
 _MOST_ROWS = 60
 
 
-class Given(Parameters):
+class StreaksParameters(Parameters):
     prior: Annotated[Prior, "The belief about p."] = uniform
     lengths: Annotated[Sequence[Count], Within(1), "The lengths of streak that the views show."] = tuple(range(1, 11))
     against: Annotated[dict[str, Prior] | None, "Other priors, each under its label; by default a fair coin."] = None
@@ -63,7 +63,7 @@ class Given(Parameters):
 
 
 class Simulated(Values):
-    def __init__(self, given: Given, length: int) -> None:
+    def __init__(self, given: StreaksParameters, length: int) -> None:
         self.given, self.length = given, length
 
     @value
@@ -88,7 +88,7 @@ class Simulated(Values):
 
 
 class Streaks(Values):
-    def __init__(self, given: Given) -> None:
+    def __init__(self, given: StreaksParameters) -> None:
         self.given = given
         self._simulated = cache(partial(Simulated, given))
         against = {"Fair coin": fixed(HALF)} if given.against is None else given.against
@@ -108,7 +108,7 @@ class Streaks(Values):
         return self._simulated(n)
 
 
-def compute(given: Given) -> Streaks:
+def compute(given: StreaksParameters) -> Streaks:
     return Streaks(given)
 
 

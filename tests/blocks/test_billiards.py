@@ -7,7 +7,7 @@ from sitegen.stats.priors import beta
 
 
 def game(throws, seed=3):
-    return billiards.compute(billiards.Given(throws=throws, seed=seed))
+    return billiards.compute(billiards.BilliardsParameters(throws=throws, seed=seed))
 
 
 def test_the_picture_shows_what_the_values_count():

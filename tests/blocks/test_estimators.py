@@ -12,7 +12,7 @@ VIEWS = [view for view in vars(estimators).values() if hasattr(view, "is_view")]
 
 
 def block(**given):
-    return estimators.compute(estimators.Given(**given))
+    return estimators.compute(estimators.EstimatorsParameters(**given))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from sitegen.rendering.figures import draw
 
 
 def block(**given):
-    return intervals.compute(intervals.Given(**given))
+    return intervals.compute(intervals.IntervalsParameters(**given))
 
 
 @pytest.mark.parametrize(("successes", "trials"), [(0, 1), (3, 20), (20, 20), (999, 10**9)])
@@ -48,7 +48,10 @@ def test_too_many_trials():
 def test_coverage_shows_three_methods_unless_more_are_named():
     def shown(**given):
         return [
-            mark.label for mark in intervals.coverage(intervals.compute(intervals.Given(trials=9, **given))).marks[1:]
+            mark.label
+            for mark in intervals.coverage(intervals.compute(intervals.IntervalsParameters(trials=9, **given))).marks[
+                1:
+            ]
         ]
 
     assert shown() == ["Wald", "Wilson", "Clopper–Pearson"]

@@ -16,7 +16,7 @@ PRIORS = [uniform, jeffreys, fixed(HALF), grid(11), SPIKE, mix([beta(20, 5), bet
 
 
 def block(**parameters):
-    return posterior.compute(posterior.Given(**parameters))
+    return posterior.compute(posterior.PosteriorParameters(**parameters))
 
 
 def marks(chart, kind):

@@ -7,7 +7,7 @@ from sitegen.rendering.figures import draw
 
 
 def block(flips=None, **given):
-    return runs.compute(runs.Given(sequence=flips and Outcomes(flip == "H" for flip in flips), **given))
+    return runs.compute(runs.RunsParameters(sequence=flips and Outcomes(flip == "H" for flip in flips), **given))
 
 
 def test_three_flips():

@@ -9,7 +9,7 @@ from sitegen.stats.priors import die, fixed, jeffreys, mix
 
 
 def block(**parameters):
-    return streaks.compute(streaks.Given(**parameters))
+    return streaks.compute(streaks.StreaksParameters(**parameters))
 
 
 def test_the_uniform_prior_against_a_fair_coin():
@@ -48,7 +48,7 @@ def test_many_long_streaks_stay_readable():
 
 def test_chances_too_small_to_plot():
     def plotted(lengths):
-        return streaks.plot(streaks.compute(streaks.Given(prior=die(6), lengths=lengths)))
+        return streaks.plot(streaks.compute(streaks.StreaksParameters(prior=die(6), lengths=lengths)))
 
     assert "left out" in plotted([1, 5000]).caption
     with pytest.raises(Mistake, match="show the `table`"):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sitegen.blocks._titles import as_words
 from sitegen.blocks.charting.groups import Groups, groups_of
-from sitegen.blocks.marks import Offer, offer_of
+from sitegen.blocks.marks import MarkKind, mark_kind
 from sitegen.model.axes import Span
 from sitegen.model.marks import Mark
 from sitegen.problems import Mistake, Place
@@ -57,7 +57,7 @@ class Layer:
     former: Callable[[], Sequence[Mark]] | None = None
 
 
-class Part(NamedTuple):
+class Subset(NamedTuple):
     """One series in one panel."""
 
     rows: NDArray[np.intp]
@@ -66,13 +66,13 @@ class Part(NamedTuple):
     panel: str
 
 
-class Rows:
+class LayerData:
     """A layer's columns, all of one length."""
 
     def __init__(self, layer: Layer) -> None:
         self.layer = layer
-        self.offer = offer_of(layer.mark)
-        _check_keys(layer, self.offer)
+        self.kind = mark_kind(layer.mark)
+        _check_keys(layer, self.kind)
         self.columns = _columns(layer)
         self.count = len(next(iter(self.columns.values()), ()))
         self.groups = self._groups("by")
@@ -86,6 +86,9 @@ class Rows:
         return key in self.columns
 
     def title(self, key: str) -> str:
+        if key == "of" and not self.layer.titles.get(key) and self.layer.mark == "distribution":
+            name = str(self.layer.of)
+            return "" if "[" in name else name  # a list of values is no name, and may be private
         return self.layer.titles.get(key) or (as_words(self[key].name) if key in self else "")
 
     def format(self, key: str) -> Format | None:
@@ -94,22 +97,22 @@ class Rows:
         typed = PERCENT if unit == "%" else Format("money", symbol=unit) if unit else None
         return self.layer.formats.get(key) or typed
 
-    def parts(self) -> Iterator[Part]:
+    def parts(self) -> Iterator[Subset]:
         """Panel by panel, with the rows of each in their order."""
         panels, count = self._groups("panels"), len(self.groups.names)
         if count * len(panels.names) == 1:
-            yield Part(np.arange(self.count), 0, self.groups.names[0], panels.names[0])
+            yield Subset(np.arange(self.count), 0, self.groups.names[0], panels.names[0])
             return
         codes = panels.of_rows * count + self.groups.of_rows
         order = np.argsort(codes, kind="stable")
         for rows in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
             panel, series = divmod(int(codes[rows[0]]), count)
-            yield Part(rows, series, self.groups.names[series], panels.names[panel])
+            yield Subset(rows, series, self.groups.names[series], panels.names[panel])
 
-    def looks(self, part: Part, name: str = "") -> dict[str, Any]:
+    def looks(self, part: Subset, name: str = "") -> dict[str, Any]:
         """What every mark takes. `name` is for the download, should the series have no label."""
         label = f"{self.label}: {part.group}" if self.label and part.group else self.label or part.group
-        name = "" if label else name or self.title(self.offer.about)
+        name = "" if label else name or self.title(self.kind.about)
         own = {"key": self.layer.key and f"{self.layer.key} {part.group}".strip(), "former": self.layer.former}
         return {"label": label, "name": name, "colour": self.colours[part.series], "panel": part.panel, **own}
 
@@ -140,14 +143,14 @@ def _is_small(item: object) -> bool:
     return hasattr(item, "denominator") and abs(item) < 1000  # type: ignore[arg-type]
 
 
-def _check_keys(layer: Layer, offer: Offer) -> None:
+def _check_keys(layer: Layer, kind: MarkKind) -> None:
     given = [key for key in LAYER_KEYS if getattr(layer, key) is not None]
-    for key in offer.needs:
+    for key in kind.needs:
         if key not in given:
-            raise Mistake(f"the mark `{layer.mark}` needs {' and '.join(f'`{key}`' for key in offer.needs)}")
+            raise Mistake(f"the mark `{layer.mark}` needs {' and '.join(f'`{key}`' for key in kind.needs)}")
     for key in given:
-        if key not in (*offer.needs, *offer.takes):
-            keys = ", ".join(f"`{key}`" for key in (*offer.needs, *offer.takes))
+        if key not in (*kind.needs, *kind.takes):
+            keys = ", ".join(f"`{key}`" for key in (*kind.needs, *kind.takes))
             raise Mistake(f"the mark `{layer.mark}` does not take `{key}`; it takes {keys}", parameter=key)
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sitegen.blocks._titles import joined, listed, sentence
 from sitegen.blocks._wording import counted
-from sitegen.blocks.charting.layers import LAYER_KEYS, Layer, Part, Rows
+from sitegen.blocks.charting.layers import LAYER_KEYS, Layer, LayerData, Subset
 from sitegen.blocks.charting.rulers import Ruler
 from sitegen.blocks.charting.stacks import Stack
 from sitegen.model.charts import Chart
@@ -30,10 +30,10 @@ class Sketch:
     def __init__(self, layers: Sequence[Layer], x: Ruler, y: Ruler) -> None:
         self.x = x
         self.y = y
-        self.layers: list[Rows] = []
+        self.layers: list[LayerData] = []
         for layer in layers:
             with _in_layer(layer):
-                self.layers.append(Rows(layer))
+                self.layers.append(LayerData(layer))
         self.has_density = False  # a curve that a histogram should be scaled to
         self.is_by_x = False  # for the caption
         self.is_by_y = False
@@ -45,10 +45,10 @@ class Sketch:
     def chart(self) -> Chart:
         self._label_and_colour()
         made: dict[int, list[Mark]] = {}
-        for position, rows in sorted(enumerate(self.layers), key=lambda pair: pair[1].offer.turn):
+        for position, rows in sorted(enumerate(self.layers), key=lambda pair: pair[1].kind.turn):
             with _in_layer(rows.layer):
                 self._current = rows
-                made[position] = list(rows.offer.make(rows, self))
+                made[position] = list(rows.kind.make(rows, self))
         marks = [mark for position in sorted(made) for mark in made[position]]
         if not (self.x.holds or self.x.range) or not (self.y.holds or self.y.range):
             raise Mistake("there is nothing to draw: no row has all the values that its mark needs")
@@ -57,7 +57,7 @@ class Sketch:
             raise Mistake(f"there can be at most {_MOST_PANELS} panels, not {len(panels):,}", parameter="panels")
         x, y = self.x.axis(), self.y.axis()
         caption = self._caption(x.label or self.x.title, y.label)
-        nouns = listed(list(dict.fromkeys(rows.offer.noun for rows in self.layers)))
+        nouns = listed(list(dict.fromkeys(rows.kind.noun for rows in self.layers)))
         description = joined(sentence("A chart with ", nouns), " ", caption)
         return Chart(x, y, marks, caption, description, horizontal=self._is_horizontal())
 
@@ -67,31 +67,31 @@ class Sketch:
     def is_asked_horizontal(self) -> bool:
         return any(rows.layer.horizontal for rows in self.layers)
 
-    def others(self, rows: Rows) -> list[Rows]:
+    def others(self, rows: LayerData) -> list[LayerData]:
         """The other layers, but for rules."""
         return [other for other in self.layers if other is not rows and other.layer.mark != "rule"]
 
-    def across(self, rows: Rows, key: str = "x") -> Heights:
+    def across(self, rows: LayerData, key: str = "x") -> Heights:
         self.x.call(rows.title(key), rows.format(key))
         self.is_by_x = True
         return self.x.place(rows[key])
 
-    def up(self, rows: Rows, key: str = "y") -> Heights:
+    def up(self, rows: LayerData, key: str = "y") -> Heights:
         self.y.call(rows.title(key), rows.format(key))
         self.tell_of(rows.label or rows.title(key))
         return self.y.place(rows[key])
 
-    def amounts(self, rows: Rows, key: str = "y") -> Heights:
+    def amounts(self, rows: LayerData, key: str = "y") -> Heights:
         """A column that must hold numbers."""
         try:
             return rows[key].floats()
         except Mistake as mistake:
-            if "horizontal" in rows.offer.takes and all(isinstance(item, str) for item in rows[key].levels[0]):
+            if "horizontal" in rows.kind.takes and all(isinstance(item, str) for item in rows[key].levels[0]):
                 advice = "names go in `x`, and `horizontal: true` sets them down the side"
                 raise Mistake(f"`{key}` takes the numbers; {advice}", parameter=key) from None
             raise mistake if mistake.place else Mistake(f"`{key}`: {mistake}", parameter=key) from None
 
-    def slots(self, rows: Rows, ruler: Ruler, key: str, prefers_names: bool = False) -> tuple[Heights, float]:
+    def slots(self, rows: LayerData, ruler: Ruler, key: str, prefers_names: bool = False) -> tuple[Heights, float]:
         """Places for things that have a width, and the distance between neighbours.
 
         A few numbers or dates at very uneven distances, such as 10, 100 and 1,000, stand side by side as names.
@@ -109,7 +109,7 @@ class Sketch:
         places = ruler.place(rows[key], may_name=True)
         return places, 1 if ruler.names else pitch
 
-    def bounds(self, rows: Rows) -> tuple[Heights, Heights, Heights | None]:
+    def bounds(self, rows: LayerData) -> tuple[Heights, Heights, Heights | None]:
         """The low and high ends, and the middles if there are any."""
         low, high = self.y.place(rows["low"]), self.y.place(rows["high"])
         if self.y.names:
@@ -150,7 +150,9 @@ class Sketch:
             self.note(f"{counted(missing, 'row')} with a missing value {'is' if missing == 1 else 'are'} left out.")
         return is_known
 
-    def parts(self, rows: Rows, is_known: NDArray[np.bool_] | None = None, most: int = MOST_SERIES) -> Iterator[Part]:
+    def parts(
+        self, rows: LayerData, is_known: NDArray[np.bool_] | None = None, most: int = MOST_SERIES
+    ) -> Iterator[Subset]:
         count = len(rows.groups.names)
         if count > most:
             advice = "use `panels`, or keep the largest groups with a query"
@@ -173,9 +175,9 @@ class Sketch:
         """Layers that show different columns are named after them. One name has one colour."""
         palette: dict[str, int] = {}
         for rows in self.layers:
-            about = rows.offer.about
+            about = rows.kind.about
             title = rows.title(about)
-            titles = {other.title(about) for other in self.layers if other.offer.about == about} - {""}
+            titles = {other.title(about) for other in self.layers if other.kind.about == about} - {""}
             if len(titles) > 1 and about:
                 rows.label = rows.label or title
             if rows.layer.colour != "next" or not about:
@@ -210,9 +212,9 @@ class Sketch:
     def _is_horizontal(self) -> bool:
         """As asked, or else if the names are too long to stand under their marks."""
         asked = [rows.layer.horizontal for rows in self.layers if rows.layer.horizontal is not None]
-        can_turn = all("horizontal" in rows.offer.takes for rows in self.layers)
+        can_turn = all("horizontal" in rows.kind.takes for rows in self.layers)
         if any(asked) and not can_turn:
-            mark = next(rows.layer.mark for rows in self.layers if "horizontal" not in rows.offer.takes)
+            mark = next(rows.layer.mark for rows in self.layers if "horizontal" not in rows.kind.takes)
             raise Mistake(f"the mark `{mark}` cannot be in a horizontal chart")
         if asked or not can_turn or not self.x.names or self.y.names:
             return any(asked)

@@ -16,13 +16,13 @@ from sitegen.model.marks import Mark
 from sitegen.problems import Mistake, hint
 
 if TYPE_CHECKING:
-    from sitegen.blocks.charting.layers import Rows
+    from sitegen.blocks.charting.layers import LayerData
     from sitegen.blocks.charting.sketch import Sketch
 
-Maker = Callable[["Rows", "Sketch"], Iterable[Mark]]
+Maker = Callable[["LayerData", "Sketch"], Iterable[Mark]]
 
 
-class Offer(NamedTuple):
+class MarkKind(NamedTuple):
     """How a layer becomes marks."""
 
     make: Maker
@@ -33,9 +33,11 @@ class Offer(NamedTuple):
     turn: int  # one that depends on what else is drawn has a later turn
 
 
-def offered(noun: str, needs: str = "", takes: str = "", about: str = "y", turn: int = 0) -> Callable[[Maker], Offer]:
+def offered(
+    noun: str, needs: str = "", takes: str = "", about: str = "y", turn: int = 0
+) -> Callable[[Maker], MarkKind]:
     """`needs` and `takes` are keys of a layer, with spaces between. All take `label` and `panels`."""
-    return lambda make: Offer(make, noun, needs.split(), [*takes.split(), "label", "panels"], about, turn)
+    return lambda make: MarkKind(make, noun, needs.split(), [*takes.split(), "label", "panels"], about, turn)
 
 
 @cache
@@ -43,8 +45,8 @@ def mark_names() -> list[str]:
     return sorted(name[:-3] for name in os.listdir(__path__[0]) if name.endswith(".py") and name[0] not in "._")
 
 
-def offer_of(name: str) -> Offer:
+def mark_kind(name: str) -> MarkKind:
     if name not in mark_names():
         raise Mistake(f"there is no mark `{name}`{hint(name, mark_names())}")
-    offer: Offer = import_module(f"{__name__}.{name}").marks
-    return offer
+    kind: MarkKind = import_module(f"{__name__}.{name}").marks
+    return kind

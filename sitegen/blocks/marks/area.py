@@ -11,9 +11,9 @@ from sitegen.model.shapes import Fill, Floats, Shape, Trace
 from sitegen.problems import Mistake
 
 if TYPE_CHECKING:
-    from sitegen.blocks.charting.layers import Rows
-    from sitegen.blocks.charting.runs import Run
+    from sitegen.blocks.charting.layers import LayerData
     from sitegen.blocks.charting.sketch import Sketch
+    from sitegen.blocks.charting.tracks import Track
 
 
 @dataclass(frozen=True)
@@ -34,25 +34,25 @@ class Area(Series):
 
 
 @offered("areas", needs="x y", takes="by stacked")
-def marks(rows: "Rows", sketch: "Sketch") -> Iterator[Mark]:
-    from sitegen.blocks.charting.runs import runs_of
+def marks(rows: "LayerData", sketch: "Sketch") -> Iterator[Mark]:
     from sitegen.blocks.charting.stacks import Stack
+    from sitegen.blocks.charting.tracks import tracks_of
 
     heights = sketch.y.measure(sketch.amounts(rows))
     sketch.stand_on_zero("areas", rows.title("y"), rows.format("y"))
     sketch.tell_of(rows.label or rows.title("y"))
-    runs = list(runs_of(rows, sketch, [heights]))
+    tracks = list(tracks_of(rows, sketch, [heights]))
     if rows.layer.stacked:
-        _check_stackable(runs)
+        _check_stackable(tracks)
     stack = Stack()
-    for part, x, (y,), gaps in runs:
+    for part, x, (y,), gaps in tracks:
         base = stack.add(part.panel, x, y) if rows.layer.stacked else None
         yield Area(x, y, edged=True, base=base, gaps=gaps, **rows.looks(part))
 
 
-def _check_stackable(runs: Sequence["Run"]) -> None:
+def _check_stackable(tracks: Sequence["Track"]) -> None:
     places: dict[str, list[float]] = {}
-    for part, x, (y,), _ in runs:
+    for part, x, (y,), _ in tracks:
         own = x.tolist()
         if places.setdefault(part.panel, own) != own or len(set(own)) < len(own) or not (y >= 0).all():
             need = "stacked areas need one value, 0 or more, of every series at every `x`"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 
-from sitegen.blocks.charting.layers import Rows
-from sitegen.blocks.charting.runs import runs_of
+from sitegen.blocks.charting.layers import LayerData
 from sitegen.blocks.charting.sketch import Sketch
+from sitegen.blocks.charting.tracks import tracks_of
 from sitegen.blocks.marks import offered
 from sitegen.model.marks import Channel, Mark
 from sitegen.model.shapes import Fill, Floats, Shape, Spans, Trace
@@ -33,7 +33,7 @@ class Band(Mark):
 
 
 @offered("bands", needs="x low high", takes="y by")
-def marks(rows: Rows, sketch: Sketch) -> Iterator[Mark]:
+def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
     columns = [column for column in sketch.bounds(rows) if column is not None]
-    for part, x, own, gaps in runs_of(rows, sketch, columns):
+    for part, x, own, gaps in tracks_of(rows, sketch, columns):
         yield Band(x, *own, gaps=gaps, **rows.looks(part))

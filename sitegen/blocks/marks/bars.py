@@ -10,7 +10,7 @@ from sitegen.model.shapes import Floats, Shape, Tiles, room_for
 from sitegen.problems import Mistake
 
 if TYPE_CHECKING:
-    from sitegen.blocks.charting.layers import Rows
+    from sitegen.blocks.charting.layers import LayerData
     from sitegen.blocks.charting.sketch import Sketch
 
 _MOST_SPACED = 150  # between more bars than this, a space would only flicker
@@ -43,7 +43,7 @@ class Bars(Series):
 
 
 @offered("bars", needs="x", takes="y by stacked horizontal")
-def marks(rows: "Rows", sketch: "Sketch") -> Iterator[Mark]:
+def marks(rows: "LayerData", sketch: "Sketch") -> Iterator[Mark]:
     """Rows with the same x add up. Without `y`, they are counted."""
     import numpy as np
 

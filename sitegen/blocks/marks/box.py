@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 from matplotlib.cbook import boxplot_stats
 
-from sitegen.blocks.charting.layers import Rows
+from sitegen.blocks.charting.layers import LayerData
 from sitegen.blocks.charting.sketch import MOST_NAMES, Sketch
 from sitegen.blocks.marks import offered
 from sitegen.blocks.marks.dots import Dots
@@ -54,7 +54,7 @@ class BoxPlot(Mark):
 
 
 @offered("box plots", needs="y", takes="x by horizontal")
-def marks(rows: Rows, sketch: Sketch) -> Iterator[Mark]:
+def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
     y = sketch.y.measure(sketch.amounts(rows))
     title = rows.title("y")
     sketch.y.call(title, rows.format("y"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sitegen.blocks.charting.layers import Rows
+from sitegen.blocks.charting.layers import LayerData
 from sitegen.blocks.charting.sketch import Sketch
 from sitegen.blocks.marks import offered
 from sitegen.blocks.marks.area import Area
@@ -14,7 +14,7 @@ from sitegen.stats.numerical.curves import Heights, sampled
 
 
 @offered("curves", needs="of between")
-def marks(rows: Rows, sketch: Sketch) -> Iterator[Mark]:
+def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
     layer = rows.layer
     assert layer.between
     seen, window = sketch.x.limits(), sketch.y.limits()

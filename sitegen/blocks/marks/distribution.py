@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from sitegen.blocks.charting.layers import Rows
+from sitegen.blocks.charting.layers import LayerData
 from sitegen.blocks.charting.sketch import Sketch
 from sitegen.blocks.marks import offered
 from sitegen.blocks.marks._tint import Box
@@ -38,7 +38,7 @@ _EFFORT = Effort(500, 4, 8000)
 
 
 @offered("a distribution", needs="of", takes="shade cumulative", about="of", turn=2)
-def marks(rows: Rows, sketch: Sketch) -> Iterator[Mark]:
+def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
     of: Distribution = rows.layer.of
     title = "Cumulative probability" if rows.layer.cumulative else "Probability" if of.is_discrete else "Density"
     if title == "Probability" and "Density" in sketch.y.titles:
@@ -52,7 +52,7 @@ def marks(rows: Rows, sketch: Sketch) -> Iterator[Mark]:
         and rows.title("of") != str(of)
     ):
         sketch.x.call(rows.title("of"))
-    subject = rows.label or rows.title("of") or str(of)
+    subject = rows.label or rows.title("of") or "the values"
     opening = "the cumulative distribution of " if rows.layer.cumulative else "the distribution of "
     sketch.tell_of(subject, opening)
 
@@ -98,7 +98,7 @@ def _is_in(value: Any, shade: Any) -> bool:
     return any(part.holds(value) if isinstance(part, Stretch) else part == value for part in shade or ())
 
 
-def _of_text(rows: Rows, sketch: Sketch, looks: dict[str, Any], shading: dict[str, Any]) -> Iterator[Mark]:
+def _of_text(rows: LayerData, sketch: Sketch, looks: dict[str, Any], shading: dict[str, Any]) -> Iterator[Mark]:
     of: Finite = rows.layer.of
     if rows.layer.cumulative:
         raise Mistake("texts have no order, so their chances cannot be `cumulative`", parameter="cumulative")
@@ -108,7 +108,7 @@ def _of_text(rows: Rows, sketch: Sketch, looks: dict[str, Any], shading: dict[st
     yield from _bars(rows, sketch, x, np.asarray(of.chances), is_shaded, looks, shading)
 
 
-def _of_values(rows: Rows, sketch: Sketch, looks: dict[str, Any], shading: dict[str, Any]) -> Iterator[Mark]:
+def _of_values(rows: LayerData, sketch: Sketch, looks: dict[str, Any], shading: dict[str, Any]) -> Iterator[Mark]:
     of: Distribution = rows.layer.of
     low, high = _shared_span(sketch)
     try:
@@ -135,7 +135,13 @@ def _of_values(rows: Rows, sketch: Sketch, looks: dict[str, Any], shading: dict[
 
 
 def _bars(
-    rows: Rows, sketch: Sketch, x: Heights, y: Heights, is_shaded: Any, looks: dict[str, Any], shading: dict[str, Any]
+    rows: LayerData,
+    sketch: Sketch,
+    x: Heights,
+    y: Heights,
+    is_shaded: Any,
+    looks: dict[str, Any],
+    shading: dict[str, Any],
 ) -> Iterator[Mark]:
     """Stems where bars would hide others, or where the values are unevenly spread."""
     sketch.y.measure(y[y > 0], is_whole=False)
@@ -153,7 +159,7 @@ def _bars(
             yield Bars(x[chosen], y[chosen], pitch=pitch, slot=slot, pale=is_pale, **own_looks)
 
 
-def _of_density(rows: Rows, sketch: Sketch, looks: dict[str, Any], shading: dict[str, Any]) -> Iterator[Mark]:
+def _of_density(rows: LayerData, sketch: Sketch, looks: dict[str, Any], shading: dict[str, Any]) -> Iterator[Mark]:
     of: Distribution = rows.layer.of
     low, high = _shared_span(sketch)
     sketch.x.measure(np.array([low, high]), is_whole=False)
@@ -184,6 +190,8 @@ def _of_density(rows: Rows, sketch: Sketch, looks: dict[str, Any], shading: dict
     sketch.y.measure(y[y > 0], is_whole=False)
     if window and not sketch.y.is_log:
         sketch.note("Where the density grows without bound, it runs off the chart.")
+    if not window and not rows.layer.cumulative and not sketch.y.is_log:
+        x, y = x[~np.isnan(y)], y[~np.isnan(y)]  # a density is the outline of an area, so its jumps are drawn
     if not sketch.y.is_log:
         window = (0, 1 if rows.layer.cumulative else window[1] if window else float(np.nanmax(y)))
     if rows.layer.cumulative:
@@ -212,7 +220,7 @@ def _atoms(of: Distribution, places: Any, looks: dict[str, Any]) -> Iterator[Mar
         yield replace(Rule(x=float(x), **looks), label=f"{reads(chance, PERCENT)} on {as_given(x)}")
 
 
-def _tints(rows: Rows, span: Span, shading: dict[str, Any]) -> Iterator[Mark]:
+def _tints(rows: LayerData, span: Span, shading: dict[str, Any]) -> Iterator[Mark]:
     for position, stretch in enumerate(_region(rows.layer.shade)):
         tint = Box(x=_ends(stretch, *span), y=(0, 1), **shading)
         yield replace(tint, label="") if position else tint
@@ -267,4 +275,9 @@ def _span(of: Distribution) -> Span:
         low = float(least)
     if most is not None and float(most) - high < width / 4:
         high = float(most)
-    return low, high
+    is_flat = (
+        of.is_continuous
+        and (low, high) == tuple(end if end is None else float(end) for end in of.support)
+        and not np.ptp(of.heights(np.linspace(low, high, 7)[1:-1]))
+    )
+    return (low - (high - low) / 8, high + (high - low) / 8) if is_flat and (low, high) != (0, 1) else (low, high)

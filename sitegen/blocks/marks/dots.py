@@ -9,7 +9,7 @@ from sitegen.model.marks import Mark, Series
 from sitegen.model.shapes import Shape, Spots
 
 if TYPE_CHECKING:
-    from sitegen.blocks.charting.layers import Rows
+    from sitegen.blocks.charting.layers import LayerData
     from sitegen.blocks.charting.sketch import Sketch
 
 
@@ -26,7 +26,7 @@ class Dots(Series):
 
 
 @offered("dots", needs="x y", takes="by horizontal")
-def marks(rows: "Rows", sketch: "Sketch") -> Iterator[Mark]:
+def marks(rows: "LayerData", sketch: "Sketch") -> Iterator[Mark]:
     x, y = sketch.across(rows), sketch.up(rows)
     for part in sketch.parts(rows, sketch.known(x, y)):
         yield Dots(x[part.rows], y[part.rows], **rows.looks(part))

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from sitegen.blocks.charting.layers import Rows
+from sitegen.blocks.charting.layers import LayerData
 from sitegen.blocks.charting.sketch import Sketch
 from sitegen.blocks.marks import offered
 from sitegen.model.axes import Axis, Span
@@ -37,7 +37,7 @@ class HeatMap(Mark):
 
 
 @offered("a heat map", needs="x y", takes="value", about="value")
-def marks(rows: Rows, sketch: Sketch) -> Iterator[Mark]:
+def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
     """Without `value`, the rows in each cell are counted."""
     if sum(other.layer.mark == "heatmap" for other in sketch.layers) > 1:
         raise Mistake("one heat map would hide the other; give one, with `panels`")

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 
 from sitegen.blocks._wording import counted
-from sitegen.blocks.charting.layers import Rows, as_column
+from sitegen.blocks.charting.layers import LayerData, as_column
 from sitegen.blocks.charting.sketch import Sketch
 from sitegen.blocks.marks import offered
 from sitegen.blocks.marks._bins import Bins, bins_for, log_bins_for, step_of
@@ -52,7 +52,7 @@ class Histogram(Mark):
 
 
 @offered("a histogram", needs="x", takes="bins by stacked horizontal", about="x", turn=1)
-def marks(rows: Rows, sketch: Sketch) -> Iterator[Mark]:
+def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
     x = _values(rows, sketch)
     sketch.x.call(rows.title("x"), rows.format("x"))
     is_known = sketch.known(x)
@@ -93,7 +93,7 @@ def marks(rows: Rows, sketch: Sketch) -> Iterator[Mark]:
         )
 
 
-def _values(rows: Rows, sketch: Sketch) -> Heights:
+def _values(rows: LayerData, sketch: Sketch) -> Heights:
     x = sketch.x.place(rows["x"])
     if sketch.x.names:
         raise Mistake("a histogram needs numbers or dates; `mark: bars` counts the rows for each text", parameter="x")
@@ -102,7 +102,7 @@ def _values(rows: Rows, sketch: Sketch) -> Heights:
     return x
 
 
-def _bins(histograms: list[Rows], sketch: Sketch, values: Heights, series: int) -> Bins:
+def _bins(histograms: list[LayerData], sketch: Sketch, values: Heights, series: int) -> Bins:
     """All histograms of a chart have the same."""
     asked = next((rows.layer.bins for rows in histograms if rows.layer.bins is not None), None)
     listed = as_column(asked)

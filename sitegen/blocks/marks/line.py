@@ -11,7 +11,7 @@ from sitegen.model.shapes import Floats, Shape, Spots, Trace
 from sitegen.values.formats import reads
 
 if TYPE_CHECKING:
-    from sitegen.blocks.charting.layers import Rows
+    from sitegen.blocks.charting.layers import LayerData
     from sitegen.blocks.charting.sketch import Sketch
 
 _MOST_DOTTED = 30
@@ -35,15 +35,15 @@ class Line(Series):
 
 
 @offered("lines", needs="x y", takes="by horizontal")
-def marks(rows: "Rows", sketch: "Sketch") -> Iterator[Mark]:
-    from sitegen.blocks.charting.runs import runs_of
+def marks(rows: "LayerData", sketch: "Sketch") -> Iterator[Mark]:
     from sitegen.blocks.charting.sketch import MOST_SERIES
+    from sitegen.blocks.charting.tracks import tracks_of
 
     are_many = len(rows.groups.names) > MOST_SERIES
     if are_many:
         sketch.note(f"Each of the {reads(len(rows.groups.names))} lines is one {rows.title('by') or 'group'}.")
     has_dots = any(other.layer.mark == "dots" for other in sketch.layers)
-    for part, x, (y,), gaps in runs_of(rows, sketch, [sketch.up(rows)], _MOST_LINES):
+    for part, x, (y,), gaps in tracks_of(rows, sketch, [sketch.up(rows)], _MOST_LINES):
         looks = rows.looks(part)
         if are_many:
             looks |= {"label": "", "name": looks["label"], "colour": rows.colours[0]}

@@ -10,7 +10,7 @@ from sitegen.model.marks import Channel, Mark
 from sitegen.model.shapes import Floats, Shape, Spans, Spots
 
 if TYPE_CHECKING:
-    from sitegen.blocks.charting.layers import Rows
+    from sitegen.blocks.charting.layers import LayerData
     from sitegen.blocks.charting.sketch import Sketch
 
 
@@ -43,7 +43,7 @@ class Ranges(Mark):
 
 
 @offered("ranges", needs="x low high", takes="y by horizontal")
-def marks(rows: "Rows", sketch: "Sketch") -> Iterator[Mark]:
+def marks(rows: "LayerData", sketch: "Sketch") -> Iterator[Mark]:
     x, pitch = sketch.slots(rows, sketch.x, "x")
     low, high, middle = sketch.bounds(rows)
     count = len(rows.groups.names)

@@ -11,7 +11,7 @@ from sitegen.model.shapes import Shape, Spans
 from sitegen.problems import Mistake, hint
 
 if TYPE_CHECKING:
-    from sitegen.blocks.charting.layers import Rows
+    from sitegen.blocks.charting.layers import LayerData
     from sitegen.blocks.charting.sketch import Sketch
 
 _MOST_RULES = 100
@@ -36,7 +36,7 @@ class Rule(Mark):
 
 
 @offered("reference lines", takes="x y horizontal", about="", turn=1)
-def marks(rows: "Rows", sketch: "Sketch") -> Iterator[Mark]:
+def marks(rows: "LayerData", sketch: "Sketch") -> Iterator[Mark]:
     if ("x" in rows) == ("y" in rows):
         raise Mistake("the mark `rule` needs either `x` or `y`")
     key = "x" if "x" in rows else "y"

@@ -9,7 +9,7 @@ from sitegen.model.marks import Mark, Series
 from sitegen.model.shapes import Shape, Spans, Spots
 
 if TYPE_CHECKING:
-    from sitegen.blocks.charting.layers import Rows
+    from sitegen.blocks.charting.layers import LayerData
     from sitegen.blocks.charting.sketch import Sketch
 
 _MOST_HEADS = 400
@@ -23,7 +23,7 @@ class Stems(Series):
 
 
 @offered("stems", needs="x y", takes="by horizontal")
-def marks(rows: "Rows", sketch: "Sketch") -> Iterator[Mark]:
+def marks(rows: "LayerData", sketch: "Sketch") -> Iterator[Mark]:
     x, y = sketch.across(rows), sketch.y.measure(sketch.amounts(rows))
     sketch.stand_on_zero("stems", rows.title("y"), rows.format("y"))
     sketch.tell_of(rows.label or rows.title("y"))

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 
-from sitegen.blocks.charting.layers import Rows
-from sitegen.blocks.charting.runs import runs_of
+from sitegen.blocks.charting.layers import LayerData
 from sitegen.blocks.charting.sketch import Sketch
+from sitegen.blocks.charting.tracks import tracks_of
 from sitegen.blocks.marks import offered
 from sitegen.model.marks import Mark, Series
 from sitegen.model.shapes import Shape, Spots, Trace
@@ -25,6 +25,6 @@ class Steps(Series):
 
 
 @offered("steps", needs="x y", takes="by")
-def marks(rows: Rows, sketch: Sketch) -> Iterator[Mark]:
-    for part, x, (y,), _ in runs_of(rows, sketch, [sketch.up(rows)]):
+def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
+    for part, x, (y,), _ in tracks_of(rows, sketch, [sketch.up(rows)]):
         yield Steps(x, y, dashed=rows.layer.dashed, **rows.looks(part))

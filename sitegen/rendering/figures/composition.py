@@ -9,7 +9,7 @@ from sitegen.rendering.figures.crowds import thin_crowd
 from sitegen.rendering.figures.drawing import Drawn, drawn
 from sitegen.rendering.figures.frame import MARGIN, Frame, framework
 from sitegen.rendering.figures.key import Key, key
-from sitegen.rendering.figures.labels import Label, direct_labels
+from sitegen.rendering.figures.labels import DirectLabel, direct_labels
 from sitegen.rendering.figures.margin import margin_labels, margin_width
 from sitegen.rendering.figures.pointing import readings
 from sitegen.rendering.figures.scales import limits
@@ -20,12 +20,12 @@ _MOST_DOTS = 2400  # in a figure
 _FEWEST_DOTS = 200  # in a panel
 
 
-class Part(Protocol):
+class Paintable(Protocol):
     def svg(self) -> str: ...
 
 
 class Composition(NamedTuple):
-    parts: list[Part]  # from the back to the front
+    parts: list[Paintable]  # from the back to the front
     height: int
 
 
@@ -101,9 +101,9 @@ def _visible(items: list[Item], marks: list[Drawn]) -> list[Drawn]:
     return [one for one in marks if one.item in items and len(one.anchors)]
 
 
-def _finished(draft: _Draft, labels: list[Label]) -> Composition:
+def _finished(draft: _Draft, labels: list[DirectLabel]) -> Composition:
     """Text lies under the marks, so that its halo hides grid lines but no data and no tint."""
-    parts: list[Part] = []
+    parts: list[Paintable] = []
     for frame, marks in draft.panels:
         show_hidden(marks, frame)
         parts += [*frame.strokes, *frame.texts, *_shaded(marks, frame)]
@@ -116,8 +116,8 @@ def _finished(draft: _Draft, labels: list[Label]) -> Composition:
     return Composition(parts, draft.height)
 
 
-def _shaded(marks: list[Drawn], frame: Frame) -> list[Part]:
-    parts: list[Part] = []
+def _shaded(marks: list[Drawn], frame: Frame) -> list[Paintable]:
+    parts: list[Paintable] = []
     for one in marks:
         for shape, placed in zip(one.item.shapes, one.placed, strict=True):
             if isinstance(shape, Tiles) and shape.shades:

@@ -10,7 +10,7 @@ import numpy as np
 from sitegen.model.axes import Axis, Span
 from sitegen.model.shapes import Tiles
 from sitegen.rendering.figures.canvas import Stroke
-from sitegen.rendering.figures.names import MOST_ROWS, Names, lines_beside, names_below, names_beside
+from sitegen.rendering.figures.names import MOST_ROWS, AxisLabels, lines_beside, names_below, names_beside
 from sitegen.rendering.figures.scales import Scale
 from sitegen.rendering.figures.scene import Scene, stands_on_zero
 from sitegen.rendering.figures.surface import DESKTOP_TYPE, LEADING, LINE, PHONE_TYPE, WIDTH, Rect
@@ -150,19 +150,19 @@ def _segments(ends: list[list[float]], classes: str) -> Stroke:
     return Stroke(np.array([[*line, np.nan, np.nan] for line in ends]).reshape(-1, 2), classes)
 
 
-def _below(axis: Axis, x: Scale, top: float, overhang: float) -> Names:
+def _below(axis: Axis, x: Scale, top: float, overhang: float) -> AxisLabels:
     if axis.names:
         return names_below(axis, x, top)
     if axis.ticks != "dates":
-        return Names(numbers_below(axis, x, top, overhang), LINE * (axis.ticks != "none"))
+        return AxisLabels(numbers_below(axis, x, top, overhang), LINE * (axis.ticks != "none"))
     # A desktop has room to name every month or day.
     few, many = (numbers_below(axis, x, top, overhang, size) for size in (PHONE_TYPE, DESKTOP_TYPE))
     if len(few) < len(many) and {text.x for text in few} <= {text.x for text in many}:
         few = [text._replace(screen="on-phone") for text in few] + [text._replace(screen="on-desktop") for text in many]
     return (
-        Names(few, 2 * LINE, 2 * DESKTOP_TYPE * LEADING + 6)
+        AxisLabels(few, 2 * LINE, 2 * DESKTOP_TYPE * LEADING + 6)
         if any("\n" in text.words for text in few)
-        else Names(few, LINE)
+        else AxisLabels(few, LINE)
     )
 
 

@@ -26,12 +26,14 @@ _AROUND = np.array(
 _ON = np.zeros((3, 1))
 
 
-class Label(NamedTuple):
+class DirectLabel(NamedTuple):
     text: Text
     leader: Stroke | None
 
 
-def direct_labels(wanted: list[Drawn], drawn: list[Drawn], frame: Frame, right: float = WIDTH) -> list[Label] | Item:
+def direct_labels(
+    wanted: list[Drawn], drawn: list[Drawn], frame: Frame, right: float = WIDTH
+) -> list[DirectLabel] | Item:
     """The labels of the wanted marks, or else the first whose label has no clear place."""
     if not wanted:
         return []
@@ -73,7 +75,7 @@ def _rivals(item: Item, other: Item) -> bool:
     return differs or (isinstance(item.shapes[0], Trace) and is_alike and other is not item)
 
 
-def _place(drawn: Drawn, around: _Surroundings) -> Label | None:
+def _place(drawn: Drawn, around: _Surroundings) -> DirectLabel | None:
     item, words = drawn.item, drawn.item.label
     points, costs = _anchors(drawn)
     # Where a rival runs through the anchor only colour tells whose label it is, which will do until colours repeat.
@@ -95,7 +97,7 @@ def _place(drawn: Drawn, around: _Surroundings) -> Label | None:
                 (x, y), (across, down) = hooks[:, best].tolist(), sides[:, best].astype(int).tolist()
                 ends = np.array([anchors[:, best], hooks[:, best] - 2 * sides[:, best]]).round(1)
                 leader = Stroke(ends, f"leader {colour_class(item.mark.colour)}") if gap in _LEADERS else None
-                return Label(Text(words, x, y, across, down, label_class(item), wide, lines), leader)
+                return DirectLabel(Text(words, x, y, across, down, label_class(item), wide, lines), leader)
     return None
 
 
@@ -119,6 +121,8 @@ def _anchors(drawn: Drawn) -> tuple[Array, Array]:
     hump = min(y[0], y[-1]) - y.min() > 8
     if isinstance(shape, Fill):
         first = points.mean(axis=0)
+    elif isinstance(shape, Spans) and shape.looks == "rule":
+        first = points[(x - y).argmax()]
     elif (isinstance(shape, Spans) and not stands_on_zero(shape)) or (isinstance(shape, Trace) and not hump):
         first = points[-1]
     else:

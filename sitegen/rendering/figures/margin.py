@@ -7,7 +7,7 @@ from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.clearance import overlaps
 from sitegen.rendering.figures.drawing import Drawn
 from sitegen.rendering.figures.frame import Frame
-from sitegen.rendering.figures.labels import Label, label_class
+from sitegen.rendering.figures.labels import DirectLabel, label_class
 from sitegen.rendering.figures.scene import Item, Scene
 from sitegen.rendering.figures.surface import LINE, colour_class
 from sitegen.rendering.figures.text import Text, width
@@ -24,7 +24,7 @@ def margin_width(scene: Scene, items: list[Item]) -> int | None:
     return round(widest + _LEADER + 1) if widest <= _WIDEST else None
 
 
-def margin_labels(lines: list[Drawn], frame: Frame) -> list[Label]:
+def margin_labels(lines: list[Drawn], frame: Frame) -> list[DirectLabel]:
     """The labels, or none if the ends of the lines cannot be told apart or are too many."""
     lines = sorted(lines, key=lambda line: line.anchors[-1, 1])
     x, y = np.array([line.anchors[-1] for line in lines]).reshape(-1, 2).T.round(1)
@@ -39,6 +39,6 @@ def margin_labels(lines: list[Drawn], frame: Frame) -> list[Label]:
     for line, end, level in zip(lines, y, levels, strict=True):
         text = Text(line.item.label, edge + _LEADER, level, 1, 0, label_class(line.item))
         leader = np.array([[edge + 6, end], [edge + _LEADER - 4, level]])
-        labels.append(Label(text, Stroke(leader, f"leader {colour_class(line.item.mark.colour)}")))
+        labels.append(DirectLabel(text, Stroke(leader, f"leader {colour_class(line.item.mark.colour)}")))
     boxes = np.array([label.text.box() for label in labels]).reshape(-1, 4).T
     return [] if overlaps(boxes, [text.box() for text in frame.texts]).any() else labels

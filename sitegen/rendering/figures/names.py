@@ -16,7 +16,7 @@ _LONGEST_SLANTED = 340
 _SLANT = 45
 
 
-class Names(NamedTuple):
+class AxisLabels(NamedTuple):
     texts: list[Text]
     depth: float  # how far they reach below the axis
     desktop_depth: float | None = None  # if that is much less
@@ -35,7 +35,7 @@ def names_beside(axis: Axis, y: Scale) -> list[Text]:
     return [Text(name, 0, at, -1, 0, "name", WIDEST_BESIDE, lines) for name, at in names]
 
 
-def names_below(axis: Axis, x: Scale, top: float) -> Names:
+def names_below(axis: Axis, x: Scale, top: float) -> AxisLabels:
     names, room = _placed(axis, x, 0)
     on_phone = _level(names, room, top, PHONE_TYPE)
     if on_phone:
@@ -46,7 +46,7 @@ def names_below(axis: Axis, x: Scale, top: float) -> Names:
         return slanted
     texts = [text._replace(screen="on-phone") for text in slanted.texts]
     texts += [text._replace(screen="on-desktop") for text in on_desktop.texts]
-    return Names(texts, max(slanted.depth, on_desktop.depth), on_desktop.depth + LINE / 3)
+    return AxisLabels(texts, max(slanted.depth, on_desktop.depth), on_desktop.depth + LINE / 3)
 
 
 def _placed(axis: Axis, scale: Scale, least_room: float) -> tuple[list[tuple[str, float]], float]:
@@ -57,7 +57,7 @@ def _placed(axis: Axis, scale: Scale, least_room: float) -> tuple[list[tuple[str
     return list(zip((one_line(axis.names[i]) for i in shown), scale(shown).tolist(), strict=True)), pitch * stride
 
 
-def _level(names: list[tuple[str, float]], room: float, top: float, size: float) -> Names | None:
+def _level(names: list[tuple[str, float]], room: float, top: float, size: float) -> AxisLabels | None:
     """The names in a few lines each, if no word has to be broken."""
     texts, most = [], 1
     for name, at in names:
@@ -69,10 +69,10 @@ def _level(names: list[tuple[str, float]], room: float, top: float, size: float)
             return None
         texts.append(Text(name, at, top, 0, 1, "name", own_room, _MOST_LINES))
         most = max(most, len(lines))
-    return Names(texts, most * size * LEADING)
+    return AxisLabels(texts, most * size * LEADING)
 
 
-def _slanted(axis: Axis, x: Scale, top: float) -> Names:
+def _slanted(axis: Axis, x: Scale, top: float) -> AxisLabels:
     """At a slant, or upright where they are crowded or the first would leave the page."""
     names, room = _placed(axis, x, LINE - 3)
     different = {name for name, _ in names}
@@ -88,4 +88,4 @@ def _slanted(axis: Axis, x: Scale, top: float) -> Names:
     longest = max(widths, default=0)
     smaller = min(max((width(name, DESKTOP_TYPE) for name in different), default=0), length)
     depths = (lean * (wide + LINE / 2) + 2 if fits else wide + 2 for wide in (longest, smaller))
-    return Names(texts, *depths)
+    return AxisLabels(texts, *depths)

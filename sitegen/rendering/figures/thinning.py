@@ -35,13 +35,13 @@ def envelope(points: Array) -> Array:
     return points[sorted(keep)]
 
 
-class Cells(NamedTuple):
+class Buckets(NamedTuple):
     firsts: NDArray[np.intp]  # the first row in each cell
     of_rows: NDArray[np.intp]  # the cell that each row is in
     size: float
 
 
-def cells(rows: Array, most: int) -> Cells:
+def cells(rows: Array, most: int) -> Buckets:
     """The rows by the cells of a fine grid that leaves few enough. It is laid like bricks, which shows less."""
     size = 1.0
     while True:
@@ -50,7 +50,7 @@ def cells(rows: Array, most: int) -> Cells:
         codes = (shifted // size) @ 8192.0 ** np.arange(rows.shape[1])
         _, firsts, of_rows = np.unique(codes, return_index=True, return_inverse=True)
         if len(firsts) <= most:
-            return Cells(firsts, of_rows, size)
+            return Buckets(firsts, of_rows, size)
         size = math.ceil(2 * size * (len(firsts) / most) ** 0.5) / 2
 
 

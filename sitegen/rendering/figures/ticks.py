@@ -67,7 +67,7 @@ def _labels(values: list[Decimal], format: Format, decades: bool) -> list[str]:
     sizes = [abs(value).scaleb(2 if unit else 0).normalize() for value in values]
     if format.name in ("plain", "year"):
         digits = [f"{size:f}" for size in sizes]
-    elif format.name == "money" and max(sizes) < 100_000 and _last_digit(sizes) >= -2:
+    elif format.name == "money" and max(sizes) < 10_000 and _last_digit(sizes) >= -2:
         digits = [f"{size:,.{2 if _last_digit(sizes) < 0 else 0}f}" for size in sizes]
     else:
         digits = _uneven_labels(sizes) if decades else _even_labels(sizes)

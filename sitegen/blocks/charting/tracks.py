@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.blocks.charting.layers import Part, Rows
+from sitegen.blocks.charting.layers import LayerData, Subset
 from sitegen.blocks.charting.sketch import MOST_SERIES, Sketch
 from sitegen.stats.numerical.curves import Heights
 from sitegen.values.formats import Format
@@ -15,14 +15,14 @@ _REGULAR = 0.7  # the share of steps that must be alike for a longer one to be a
 _LONG_WEEKEND = 4
 
 
-class Run(NamedTuple):
-    part: Part
+class Track(NamedTuple):
+    part: Subset
     x: Heights
     columns: list[Heights]
     gaps: list[int]  # the points that are not joined to the one before
 
 
-def runs_of(rows: Rows, sketch: Sketch, columns: Sequence[Heights], most: int = MOST_SERIES) -> Iterator[Run]:
+def tracks_of(rows: LayerData, sketch: Sketch, columns: Sequence[Heights], most: int = MOST_SERIES) -> Iterator[Track]:
     x = sketch.across(rows)
     everywhere = np.unique(x[np.isfinite(x)])
     for part in sketch.parts(rows, sketch.known(x), most):
@@ -34,7 +34,7 @@ def runs_of(rows: Rows, sketch: Sketch, columns: Sequence[Heights], most: int = 
             is_gap = _missing_times(own, everywhere, sketch.x.holds == "dates")
         else:
             is_gap = np.zeros(0, bool)
-        yield Run(part, own, [column[order] for column in columns], (np.flatnonzero(is_gap) + 1).tolist())
+        yield Track(part, own, [column[order] for column in columns], (np.flatnonzero(is_gap) + 1).tolist())
 
 
 def _missing_times(own: Heights, everywhere: Heights, are_dates: bool) -> NDArray[np.bool_]:
