@@ -67,7 +67,7 @@ from sitegen.stats.random import uniforms
 from sitegen.values.formats import PERCENT, as_given
 
 _REPEATS = 100
-_FOR_A_SAW = Effort(400, 4, 1800, finest=2e-4)  # it has a tooth for each outcome, so each is found only to a pixel
+_FOR_A_SAW = Effort(400, 5, 1500, finest=8e-4)  # it has a tooth for each outcome, so each is found only to a pixel
 _NEAREST = 1 / 400  # to 0 and 1, where coverage is not defined
 _UNLIKE = ("wald", "wilson", "clopper_pearson")  # five saws would hide each other
 

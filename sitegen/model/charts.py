@@ -20,6 +20,7 @@ class Chart:
     aspect: float = 0.58  # height over width; a chart with names down its side grows to hold them
     _: KW_ONLY
     horizontal: bool = False  # it lies on its side: x runs down, and y to the right
+    below: Sequence["Chart"] = ()  # further charts in the same figure, each with axes of its own
 
 
 class Dataset(NamedTuple):
@@ -35,10 +36,14 @@ class Dataset(NamedTuple):
 
 
 def datasets_of(chart: Chart) -> Iterator[Dataset]:
-    for mark in chart.marks:
-        if channels := [with_meanings(channel) for channel in channels_of(mark, chart)]:
-            key = mark.key or mark.title
-            yield Dataset(mark.title, key, mark.label, mark.panel, mark.is_guide, mark.is_sampled, channels)
+    for number, part in enumerate([chart, *chart.below], 1):
+        for mark in part.marks:
+            channels = [with_meanings(channel) for channel in channels_of(mark, part)]
+            panel = mark.panel or (part.x.label or str(number) if chart.below else "")
+            if channels:
+                yield Dataset(
+                    mark.title, mark.key or mark.title, mark.label, panel, mark.is_guide, mark.is_sampled, channels
+                )
 
 
 def channels_of(mark: Mark, chart: Chart) -> list[Channel]:
@@ -64,7 +69,8 @@ def with_meanings(channel: Channel) -> Channel:
 
 
 def points_in(chart: Chart) -> int:
-    return sum(len(channel.values) for mark in chart.marks for channel in mark.channels()[:1])
+    marks = [mark for part in (chart, *chart.below) for mark in part.marks]
+    return sum(len(channel.values) for mark in marks for channel in mark.channels()[:1])
 
 
 def former_curves(chart: Chart) -> Iterator[tuple[str, dict[str, Floats]]]:

@@ -15,7 +15,7 @@ from sitegen.blocks.charting.sketch import Sketch
 from sitegen.model.charts import Chart
 from sitegen.values.formats import Format
 
-__all__ = ["Layer", "chart_of"]
+__all__ = ["Layer", "chart_of", "together"]
 
 
 def chart_of(
@@ -36,3 +36,9 @@ def chart_of(
     y = Ruler("y", y_label, y_format, y_range, log_y)
     chart = Sketch(layers, x, y).chart()
     return replace(chart, caption=caption or chart.caption, description=description or chart.description)
+
+
+def together(charts: Sequence[Chart], caption: str, description: str = "") -> Chart:
+    """One figure of a few charts that share no axis, one above another."""
+    first, *others = (replace(chart, aspect=0.42) if len(charts) > 1 else chart for chart in charts)
+    return replace(first, below=others, caption=caption, description=description)

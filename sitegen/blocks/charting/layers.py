@@ -93,7 +93,7 @@ class LayerData:
 
     def format(self, key: str) -> Format | None:
         """As given, or as the column was typed in its file."""
-        unit = getattr(self.columns.get(key), "unit", "")
+        unit = self[key].unit if key in self else ""
         typed = PERCENT if unit == "%" else Format("money", symbol=unit) if unit else None
         return self.layer.formats.get(key) or typed
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from sitegen.model.marks import Mark
 from sitegen.problems import Mistake
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.finite import Finite
+from sitegen.stats.distribution.mixture import Weighted
 from sitegen.stats.distribution.regions import Stretch, union
 from sitegen.stats.numbers import Number, Refusal, divide
 from sitegen.stats.numerical.curves import Effort, Heights, sampled
@@ -34,7 +36,8 @@ _NEGLIGIBLE = Fraction(1, 10**12)
 _FENCE = 7  # boxes beyond the quartiles, where a heavy tail is cut
 _MOST_WHOLE = 41  # values, of which even the rarest are drawn
 _MOST_RULES = 12
-_EFFORT = Effort(500, 4, 8000)
+_MOST_PARTS = 100
+_EFFORT = Effort(500, 8, 12_000)
 
 
 @offered("a distribution", needs="of", takes="shade cumulative", about="of", turn=2)
@@ -165,12 +168,7 @@ def _of_density(rows: LayerData, sketch: Sketch, looks: dict[str, Any], shading:
     sketch.x.measure(np.array([low, high]), is_whole=False)
     region = [_ends(stretch, low, high) for stretch in _region(rows.layer.shade)]
     atoms = [] if of.is_discrete else of.landmarks(_NEGLIGIBLE)
-    shares = np.linspace(0, 1, 41)[1:-1]
-    landmarks = [
-        *map(float, atoms),
-        *np.linspace(*_span(of), 41),
-        *(of.places(shares, 1 - shares) if _has_parts(of) else ()),
-    ]
+    landmarks = [*map(float, atoms), *_narrow_places(of, (low, high))]
 
     def function(x: Heights) -> Heights:
         x = np.rint(x) if of.is_discrete else x
@@ -206,9 +204,14 @@ def _of_density(rows: LayerData, sketch: Sketch, looks: dict[str, Any], shading:
         yield from _atoms(of, atoms, looks)
 
 
-def _has_parts(of: Distribution) -> bool:
-    """A mixture may have a narrow part anywhere."""
-    return hasattr(of, "parts")
+def _narrow_places(of: Distribution, span: Span) -> Iterator[float]:
+    """Points on whatever is much narrower than the axis: the whole, or a part of a mixture."""
+    if isinstance(of, Weighted):
+        for part, _ in of.components[:_MOST_PARTS]:
+            yield from _narrow_places(part, span) if not part.is_discrete else ()
+    else:
+        low, high = _span(of)
+        yield from np.linspace(low, high, 41) if high - low < (span[1] - span[0]) / 10 else ()
 
 
 def _atoms(of: Distribution, places: Any, looks: dict[str, Any]) -> Iterator[Mark]:
@@ -255,6 +258,7 @@ def _shared_span(sketch: Sketch) -> Span:
     return low, high
 
 
+@lru_cache(maxsize=256)
 def _span(of: Distribution) -> Span:
     """Where the chance is."""
     least, most = of.support

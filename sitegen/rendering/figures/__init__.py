@@ -23,31 +23,37 @@ def draw(chart: Chart, id: str) -> str:
 def draw_states(charts: Sequence[Chart], id: str) -> list[str]:
     """One figure in each state of its controls. Its horizontal axis stays put while the reader moves them."""
     try:
-        scenes = [scene_of(chart) for chart in charts]
-        if len(scenes) > 1:
-            scenes = _aligned(scenes)
-        return [_svg(chart, scene, id) for chart, scene in zip(charts, scenes, strict=True)]
+        states = [[scene_of(part) for part in (chart, *chart.below)] for chart in charts]
+        if len(states) > 1 and len(set(map(len, states))) == 1:
+            aligned = [_aligned(scenes) for scenes in zip(*states, strict=True)]
+            states = [list(scenes) for scenes in zip(*aligned, strict=True)]
+        return [_svg(chart, scenes, id) for chart, scenes in zip(charts, states, strict=True)]
     except OverflowError:
         raise Mistake("a number is too large to draw; keep within ±1e300") from None
 
 
-def _aligned(scenes: list[Scene]) -> list[Scene]:
+def _aligned(scenes: Sequence[Scene]) -> list[Scene]:
     lows, highs = zip(*(limits(scene, "x") for scene in scenes), strict=True)
     widest = (min(lows), max(highs))
     scenes = [scene if scene.x.names else replace(scene, x=replace(scene.x, limits=widest)) for scene in scenes]
+    scenes = [replace(scene, y=replace(scene.y, limits=limits(scene, "y"))) for scene in scenes]
     margin = max(left_margin(scene, limits(scene, "y")) for scene in scenes)
     return [replace(scene, least_margin=margin) for scene in scenes]
 
 
-def _svg(chart: Chart, scene: Scene, id: str) -> str:
-    parts, height = composed(scene)
-    observed = [shape for item in scene.items if not item.mark.is_sampled for shape in item.shapes]
-    is_dense = any(map(_is_dense, observed))
+def _svg(chart: Chart, scenes: list[Scene], id: str) -> str:
+    content, height = "", 0
+    for scene in scenes:
+        parts, own_height = composed(scene)
+        own = "".join(part.svg() for part in parts)
+        content += f'<g transform="translate(0 {height})">{own}</g>' if height else own
+        height += own_height
+    observed = [item for scene in scenes for item in scene.items if not item.mark.is_sampled]
+    is_dense = any(_is_dense(shape) for item in observed for shape in item.shapes)
     alternative = escape(one_line(chart.description or chart.caption) or "A chart")
     return (
         f'<svg id="{escape(id)}-svg" class="chart{" dense" * is_dense}" role="img" aria-label="{alternative}" '
-        f'viewBox="0 0 {WIDTH} {height}" width="{WIDTH}" height="{height}">'
-        f"{''.join(part.svg() for part in parts)}</svg>"
+        f'viewBox="0 0 {WIDTH} {height}" width="{WIDTH}" height="{height}">{content}</svg>'
     )
 
 

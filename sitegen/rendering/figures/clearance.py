@@ -19,7 +19,7 @@ class Ink:
         for points in clouds:
             x, y = (points / CELL).astype(int).T + 1
             cells[x, y] = 1
-        self._totals = cells.cumsum(0, np.int32).cumsum(1, np.int32)
+        self._totals = cells.cumsum(1, np.int32).cumsum(0, np.int32)
 
     def touches(self, boxes: Array, margin: float = 0) -> NDArray[np.bool_]:
         """`boxes` has a row for each of left, top, right and bottom."""

@@ -31,14 +31,15 @@ def show_hidden(drawn: list[Drawn], frame: Frame) -> None:
 def _widen_lines(from_the_front: list[Placed], frame: Frame) -> None:
     cover = _Cover(frame)
     for placed in from_the_front:
-        points = along(placed.lines, 1)
+        points = placed.traced
         above_the_axis = points[points[:, 1] < frame.plot.bottom - 3]  # where all densities end
         depths = cover.at(above_the_axis if len(above_the_axis) else points)
         depth = int(np.sort(depths)[int(len(depths) * (1 - _HIDDEN_SHARE))]) if len(depths) else 0
         if depth:
             line = placed.strokes[0]
             placed.strokes[0] = line._replace(classes=f"{line.classes} under{depth}")
-        cover.add(points, depth + 1, reach=1)
+        if placed is not from_the_front[-1]:
+            cover.add(along(placed.lines, 1.5), depth + 1, reach=1)
 
 
 def _widen_dots(from_the_front: list[Placed], frame: Frame) -> None:

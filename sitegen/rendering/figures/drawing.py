@@ -30,6 +30,10 @@ class Placed:
     dots: Array = field(default_factory=lambda: _NOTHING)
     anchors: Array | None = None  # where a label may hang, if not all along its lines and dots
 
+    @cached_property
+    def traced(self) -> Array:
+        return along(self.lines, CELL) if len(self.lines) else _NOTHING
+
 
 @dataclass
 class Drawn:
@@ -44,13 +48,13 @@ class Drawn:
         clouds = [_NOTHING]
         for shape, placed in zip(self.item.shapes, self.placed, strict=True):
             blots = placed.dots[:, None] + (8 if "large" in shape.looks else 4) * _CORNERS
-            clouds += [along(placed.lines, CELL), _known(placed.lines), blots.reshape(-1, 2)]
+            clouds += [placed.traced, _known(placed.lines), blots.reshape(-1, 2)]
         return np.vstack(clouds)
 
     @cached_property
     def anchors(self) -> Array:
         first = self.placed[0]
-        return np.vstack([first.dots, along(first.lines, CELL)]) if first.anchors is None else first.anchors
+        return np.vstack([first.dots, first.traced]) if first.anchors is None else first.anchors
 
 
 def drawn(item: Item, frame: Frame) -> Drawn:

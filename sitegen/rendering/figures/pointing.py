@@ -12,6 +12,7 @@ import numpy as np
 
 from sitegen.model.axes import Axis
 from sitegen.model.marks import Channel
+from sitegen.model.shapes import Fill, Trace
 from sitegen.problems import Mistake
 from sitegen.rendering.figures.drawing import Drawn
 from sitegen.rendering.figures.surface import Array, colour_class
@@ -24,7 +25,7 @@ from sitegen.values.languages import local
 
 _MOST_ROWS = 800  # in a figure; of more, some are picked from all over it
 _MOST_OF_MANY = 400
-_MOST_ON_A_CURVE = 70
+_MOST_ON_A_CURVE = 52
 _TYPED_DIGITS = 7  # a number with no more digits than this is shown whole
 _USUAL_DIGITS = 3
 
@@ -60,7 +61,8 @@ def texts_of(values: Any, axis: Axis | None, digits: int = _USUAL_DIGITS) -> lis
     spread = max(finite) - min(finite) if finite else 0
     if spread > 1e-11 * max(map(abs, finite), default=0):  # numbers close together need more digits to differ
         digits += max(int(math.log10(max(map(abs, finite)) / spread)), 0)
-    return [local(_number(place, format_of(axis), digits)) for place in places]
+    format = format_of(axis)
+    return [local(_number(place, format, digits)) for place in places]
 
 
 def _can_be_pointed_at(drawn: Drawn) -> bool:
@@ -73,7 +75,7 @@ def _can_be_pointed_at(drawn: Drawn) -> bool:
 def _readings(drawn: Drawn, share: float) -> Readings:
     mark, targets = drawn.item.mark, drawn.placed[0].targets
     most = _MOST_ON_A_CURVE if mark.is_sampled else max(round(len(targets) * share), 8)
-    rows = _picked(targets, most)
+    rows = _picked(targets, most, is_in_order=isinstance(drawn.item.shapes[0], Trace | Fill))
     boxes = np.rint(np.sort(targets[rows].reshape(-1, 2, 2), axis=1)).astype(int).reshape(-1, 4).tolist()
     places = [f"{a} {b}" if (a, b) == (c, d) else f"{a} {b} {c} {d}" for a, b, c, d in boxes]
     columns = [_column(channel, rows, mark.is_sampled) for channel in drawn.item.channels]
@@ -82,17 +84,22 @@ def _readings(drawn: Drawn, share: float) -> Readings:
     return Readings(one_line(mark.label or mark.name), colour_class(mark.colour), headings, lines)
 
 
-def _picked(targets: Array, most: int) -> Any:
+def _picked(targets: Array, most: int, is_in_order: bool) -> Any:
     """Rows from all over the mark, with its highest and its lowest."""
     seen = np.flatnonzero(~np.isnan(targets[:, 0]))
     if len(seen) <= most:
         return seen
     corners = targets[seen, :2]
-    return seen[np.union1d(cells(corners, most).firsts, [corners[:, 1].argmin(), corners[:, 1].argmax()])]
+    spread = np.arange(0, len(seen), len(seen) // most + 1) if is_in_order else cells(corners, most).firsts
+    return seen[np.union1d(spread, [corners[:, 1].argmin(), corners[:, 1].argmax(), len(seen) - 1])]
 
 
 def _column(channel: Channel, rows: Any, is_sampled: bool) -> list[str]:
-    values = [channel.values[row] for row in rows.tolist()]
+    values = (
+        [channel.values[row] for row in rows.tolist()]
+        if isinstance(channel.values, list)
+        else np.asarray(channel.values)[rows]
+    )
     if not channel.holds_numbers:
         return [_words(value, None) for value in values]
     # A height belongs to its exact place, which matters where the curve is steep.

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sitegen.rendering.figures.surface import Array, Rect
 
 THINNEST = 1.5
-_MOST_POINTS = 1500
+_MOST_POINTS = 1000
 _STRETCHES = 400
 
 
@@ -99,7 +99,9 @@ def along(points: Array, spacing: float) -> Array:
     if not drawn.size:
         return points[~np.isnan(points[:, 1])]
     ends = lengths[drawn].cumsum()
-    wanted = np.linspace(0, ends[-1], int(ends[-1] / spacing) + 2)
-    which = np.minimum(np.searchsorted(ends, wanted), len(ends) - 1)
-    share = 1 - (ends[which] - wanted) / lengths[drawn[which]]
-    return np.asarray(points[drawn[which]] + step[drawn[which]] * share[:, None])
+    count = int(ends[-1] / spacing) + 1
+    wanted = np.arange(count + 1) * (ends[-1] / count)
+    which = np.searchsorted(ends[:-1], wanted)
+    starts = drawn[which]
+    share = 1 - (ends[which] - wanted) / lengths[starts]
+    return np.asarray(points.take(starts, axis=0) + step.take(starts, axis=0) * share[:, None])

@@ -7,6 +7,7 @@ stand for are dropped. Every choice is made by a threshold, so noise in the last
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -34,7 +35,7 @@ class Effort(NamedTuple):
 
 
 ON_ARRAYS = Effort(4000, 4, 40_000)  # for a function that takes microseconds for each place
-WITH_LANDMARKS = Effort(100, 4, 4000)  # for one whose narrow parts are known
+WITH_LANDMARKS = Effort(200, 16, 12_000)  # for one whose narrow parts are known
 ONE_BY_ONE = Effort(100, 2, 1000)
 
 
@@ -62,7 +63,7 @@ def sampled(
     known, and `noise` the error of the function's values near zero.
     """
     search = _Search(function, ends, effort, noise, log_x, log_y)
-    probes = _probes(ends, effort.probes, log_x)
+    probes = _probes((float(ends[0]), float(ends[1])), effort.probes, log_x)
     extra = np.concatenate([landmarks, through])
     search.add(np.concatenate([probes, extra[(ends[0] < extra) & (extra < ends[1])]]))
     search.refine(None)
@@ -72,7 +73,8 @@ def sampled(
     found = None if given else search.window()
     seen = given or found or search.extent()
     search.break_off(seen, is_clipped=bool(found))
-    wanted = np.isin(search.x, np.concatenate([probes[:: effort.probes // _ROUND_STEPS], through]))
+    wanted = np.zeros(len(search.x), bool)
+    wanted[np.searchsorted(search.x[:-1], [*probes[:: effort.probes // _ROUND_STEPS].tolist(), *through])] = True
     kept = _needed(search.u, _squeezed(search.v, seen), wanted, search.tolerance(seen))
     if found and log_y:
         found = (10 ** found[0], 10 ** found[1])
@@ -87,6 +89,7 @@ def thinned(x: Heights, y: Heights, through: Sequence[float] = ()) -> Sampled:
     return Sampled(x[kept], y[kept], None)
 
 
+@lru_cache(maxsize=32)
 def _probes(ends: Ends, count: int, log: bool) -> Heights:
     """Short decimals. Between the even places they are uneven, so that no wave can keep in step with them."""
     steps = np.arange(count + 1.0)
@@ -124,26 +127,26 @@ class _Search:
 
     def add(self, places: Heights) -> None:
         with np.errstate(all="ignore"):
-            places = np.unique(places)
             heights = np.asarray(self._function(places), float)
             heights = np.where(np.abs(heights) < _LARGEST, heights, np.nan)
             self.x, order = np.unique(np.concatenate([self.x, places]), return_index=True)
             self.y = np.concatenate([self.y, heights])[order]
             self.u = np.log10(self.x) if self._log_x else self.x
             self.v = np.log10(np.where(self.y > 0, self.y, np.nan)) if self._log_y else self.y
+            self._stands_out = self._standing_out()
+            self._is_finest = np.diff(self.u) <= self._finest  # of each step
 
     def refine(self, seen: Ends | None) -> None:
         """Looks closer at what stands out and at the ends of gaps, and given what is `seen`, at all that is rough."""
         shares = np.arange(1, self._effort.parts) / self._effort.parts
         while True:
-            points = self._standing_out()
+            points = self._stands_out
             if seen:
-                points |= _bends(self.u, _squeezed(self.v, seen)) > 2 * self.tolerance(seen)
-            widths = np.diff(self.u)
-            steps = np.flatnonzero((points[:-1] | points[1:] | np.diff(np.isnan(self.v))) & (widths > self._finest))
+                points = points | (_bends(self.u, _squeezed(self.v, seen)) > 2 * self.tolerance(seen))
+            steps = np.flatnonzero((points[:-1] | points[1:] | np.diff(np.isnan(self.v))) & ~self._is_finest)
             if not steps.size or len(self.x) + steps.size * shares.size > self._effort.most:
                 return
-            places = (self.u[steps, None] + widths[steps, None] * shares).ravel()
+            places = (self.u[steps, None] + np.diff(self.u)[steps, None] * shares).ravel()
             self.add(10**places if self._log_x else places)
 
     def upright(self, heights: Ends) -> Ends:
@@ -171,6 +174,8 @@ class _Search:
 
     def break_off(self, seen: Ends, is_clipped: bool) -> None:
         """Puts a point without a value into each jump, and in place of those that are far up a pole."""
+        if not self._is_finest.any():
+            return
         jumps = np.flatnonzero(self._unresolved() & (np.abs(np.diff(self.v)) > 3 * self.tolerance(seen)))
         if is_clipped:
             is_far = np.abs(self.v - seen[0]) > _FARTHEST * (seen[1] - seen[0])
@@ -189,15 +194,14 @@ class _Search:
 
     def _unresolved(self) -> Flags:
         """The steps that still stand out, though they cannot be cut finer."""
-        points = self._standing_out()
-        return np.asarray((points[:-1] | points[1:]) & (np.diff(self.u) <= self._finest))
+        return np.asarray((self._stands_out[:-1] | self._stands_out[1:]) & self._is_finest)
 
     def _poles(self) -> Heights:
         """Near a pole, the last thousandfold approach changes the height as much as the one before it."""
         is_known = ~np.isnan(self.v)
-        if np.diff(self.u).min() > self._finest or not is_known.any():
+        if not self._is_finest.any():
             return np.empty(0)
-        steps = np.flatnonzero(self._unresolved() | (np.diff(is_known) & (np.diff(self.u) <= self._finest)))
+        steps = np.flatnonzero(self._unresolved() | (np.diff(is_known) & self._is_finest))
         points = np.concatenate([steps, steps + 1])
         away = np.repeat([-self._finest, self._finest], len(steps))
         near, far = (np.interp(self.u[points] + times * away, self.u, self.v) for times in (1e3, 1e6))

@@ -77,9 +77,10 @@
     if (!readingsByChart.has(chart)) {
       readingsByChart.set(chart, all("[data-readings]", chart).flatMap((mark) => {
         const [[title, ...headings], ...rows] = mark.dataset.readings.split("\n").map((line) => line.split("\t"));
+        const shift = mark.parentNode.transform.baseVal[0]?.matrix.f ?? 0; // of a chart below another
         return rows.map(([place, ...texts]) => {
           const [left, top, right = left, bottom = top] = place.split(" ").map(Number);
-          return { mark, title, headings, texts, left, top, right, bottom };
+          return { mark, title, headings, texts, left, right, top: top + shift, bottom: bottom + shift };
         });
       }));
     }
