@@ -105,7 +105,7 @@ def _formulas(keys: Keys) -> dict[str, Formula]:
 
 
 def _places(keys: Keys) -> dict[str, Place]:
-    return {key: vars(formula)["place"] for key, formula in _formulas(keys).items()}
+    return {key: formula.place for key, formula in _formulas(keys).items()}
 
 
 def _layers(keys: Keys, log_x: bool, log_y: bool, are_even: bool) -> Iterator[Layer]:
