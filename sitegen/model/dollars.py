@@ -11,6 +11,7 @@ _AMOUNT_FOLLOWS = re.compile(f"[0-9]|{_VALUE}")
 _AMOUNT = re.compile(rf"[-−.]?(?:{_AMOUNT_FOLLOWS.pattern})")
 _WORD_CHARACTER = re.compile(r"[A-Za-z0-9]")
 _SURELY_TEX = re.compile(r"\\[A-Za-z]|[\^_=]|^\s[A-Za-z]\s$")
+_ALGEBRA = re.compile(r"(?!.*(?:[A-Za-z]{3}|\w +\w))[A-Za-z0-9 ()\[\]{}|<>+*/!',.-]++(?<![,.(/-])")
 _PROSE = re.compile(r"\s[^\W\d_]{2,}[\s,.]|[-–(\[/*\"“]$")
 _MARKUP = re.compile(r"://|<!--|</[a-z]+>")
 _DOLLAR_OR_ITS_COVER = re.compile(rf"\$|\\\$|{_VALUE}")
@@ -53,5 +54,12 @@ def _is_math(match: re.Match[str]) -> bool:
         return False
     if tex[0].isspace() or (tex[-1].isspace() and not tex.endswith("\\ ")):
         opens_next = joined_after or text.startswith("\\", match.end())
-        return not opens_next and _SURELY_TEX.search(tex, amount.end() if amount else 0) is not None
+        follows_amount = text[max(0, match.start() - 2) : match.start()].strip()[-1:].isdigit()
+        is_algebra = not follows_amount and _is_algebra(tex)
+        return not opens_next and (is_algebra or _SURELY_TEX.search(tex, amount.end() if amount else 0) is not None)
     return True
+
+
+def _is_algebra(tex: str) -> bool:
+    """Letters that stand alone, with signs between them: `x ` or `n > 0 `, but not `5 a ` or `HOME `."""
+    return _ALGEBRA.fullmatch(tex.strip()) is not None and any(map(str.isalpha, tex))

@@ -9,39 +9,51 @@ from sitegen.reading.markdown.document import BARE, HEADING_TAGS, PASSAGE
 from sitegen.reading.markdown.lines import Lines
 
 _SHORT = r"\#\w[\w:.-]*+|\.[^\W\d][\w:.-]*+"
-_NAME = r"[A-Za-z][\w-]*+"
-_VALUE = r""""[^"{}\n]*+"|'[^'{}\n]*+'|[^\s"'{}]++"""
-_ONE = re.compile(f"({_SHORT})|({_NAME})=({_VALUE})")
+_NAME = r"[A-Za-z][\w.-]*+"
+_VALUE = r""""(?:(?!\{\{)[^"\\]|\\.){0,2000}+"|'(?:(?!\{\{)[^'\n]){0,2000}+'|[^\s"'{}]++"""
+_ONE = re.compile(f"({_SHORT})|({_NAME}) ?= ?({_VALUE})")
 # Python's `re` can crash on a group that captures inside a possessive repeat, so this has none.
-ATTRIBUTES = re.compile(rf"\{{:?(?: *+(?:{_SHORT}|{_NAME}=(?:{_VALUE})|-))++ *+\}}")
-_KEPT = ("id", "class", "style", "title", "lang", "target", "rel", "width", "height")
+ATTRIBUTES = re.compile(rf"\{{:?(?:[\s,]*+(?:{_SHORT}|{_NAME} ?= ?(?:{_VALUE})|-))++\s*+\}}")
+# Straight after a link or code, the attributes are its own; `{n=10}` is only text.
+_OPENER = re.compile(r"""(?<![\\)\]`{])\{(?= *(?:[#.:-]|(?:id|class|style|\w+-[\w-]+)=|\w+=["']))""")
+_KEPT = ("id", "class", "style", "title", "lang", "target", "rel", "width", "height", "alt")
 
 
 def read_attributes(written: str) -> dict[str, str]:
-    """The attributes that mean something in HTML. Options of other generators are dropped."""
+    return html_attributes(all_attributes(written))
+
+
+def all_attributes(written: str) -> dict[str, str]:
     attributes: dict[str, str] = {}
-    classes, styles = [], []
     for short, long_name, quoted in _ONE.findall(written):
         name = long_name or ("id" if short[0] == "#" else "class")
-        value = short[1:] or quoted.strip("\"'")
-        if name == "class":
-            classes.append(value)
-        elif name == "style":
+        value = short[1:] or (quoted[1:-1].replace('\\"', '"') if quoted[0] in "\"'" else quoted.rstrip(","))
+        attributes[name] = f"{attributes[name]} {value}" if name == "class" and name in attributes else value
+    return attributes
+
+
+def html_attributes(given: dict[str, str]) -> dict[str, str]:
+    """The attributes that mean something in HTML. Options of other generators are dropped."""
+    attributes: dict[str, str] = {}
+    styles = []
+    for name, value in given.items():
+        if name == "style":
             styles.append(value.rstrip("; "))
         elif name in ("width", "height") and not value.isdecimal():
             styles.append(f"{name}: {value}")
-        elif name in _KEPT:
+        elif name == "fig-alt":
+            attributes["alt"] = value
+        elif name in _KEPT and value:
             attributes[name] = value
-    joined = {"class": " ".join(classes), "style": "; ".join(styles)}
-    return attributes | {name: value for name, value in joined.items() if value}
+    return attributes | ({"style": "; ".join(styles)} if styles else {})
 
 
 def split_attributes(text: str) -> tuple[str, dict[str, str]]:
     """The words of a heading or caption, and the attributes at their end."""
-    words, brace, rest = text.rpartition("{")
-    if words.endswith(("\\", "{")) or not ATTRIBUTES.fullmatch(brace + rest):
-        return text, {}
-    return words.rstrip(), read_attributes(rest)
+    for brace in _OPENER.finditer(text if text.endswith("}") else ""):
+        if ATTRIBUTES.fullmatch(text, brace.start()):
+            return text[: brace.start()].rstrip(), read_attributes(text[brace.start() :])
+    return text, {}
 
 
 def start_tag(tag: str, attributes: dict[str, str]) -> str:

@@ -2,22 +2,33 @@
 
 import re
 from collections.abc import Iterable
-from typing import ClassVar, cast
+from typing import ClassVar
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown.blockparser import BlockParser
-from markdown.blockprocessors import BlockProcessor
 
 from sitegen.problems import Mistake
 from sitegen.reading.markdown.document import Document
 from sitegen.reading.markdown.lines import Lines
 
 MAX_NESTING = 32
-_MAY_START_BLOCK = re.compile(r" {0,3}[-#>+*_`~<\[{0-9]")
 
 
 class Parser(BlockParser):
     md: Document
+
+    def learn(self, syntaxes: Iterable[type["BlockSyntax"]]) -> None:
+        """They are tried in this order."""
+        self._syntaxes = [syntax(self) for syntax in syntaxes]
+        self._signs = set("-#>+*_`~<[{0123456789").union(*(syntax.signs for syntax in self._syntaxes))
+
+    def read_one(self, parent: Element, lines: Lines) -> None:
+        for syntax in self._syntaxes:
+            if (start := syntax.start.match(lines.text)) and syntax.accepts(parent, lines):
+                if lines.after_blank and parent.tag == "li":
+                    parent.set("loose", "")
+                syntax.read(parent, lines, start)
+                return
 
     def fill(self, parent: Element, lines: Lines) -> None:
         """Read blocks until the container that `parent` stands for ends."""
@@ -27,40 +38,35 @@ class Parser(BlockParser):
                 self.md.place(lines.number),
             )
         self.state.set(parent.tag)
-        self.parseBlocks(parent, cast("list[str]", lines))
+        while lines:
+            self.read_one(parent, lines)
         self.state.reset()
 
     def ends_text(self, lines: Lines, *, paragraph: bool) -> bool:
         """Whether the current line ends a paragraph or table above it."""
         if lines.blank:
             return True
-        if not _MAY_START_BLOCK.match(lines.text):
+        if lines.text.lstrip(" ")[0] not in self._signs:
             return False
-        blocks = cast("Iterable[BlockSyntax]", self.blockprocessors)
-        return any(block.interrupts(lines.text, paragraph and bool(lines)) for block in blocks)
+        return any(syntax.interrupts(lines.text, paragraph and bool(lines)) for syntax in self._syntaxes)
 
 
-class BlockSyntax(BlockProcessor):
+class BlockSyntax:
     """A kind of block, known by its first line."""
 
-    parser: Parser
     start: ClassVar[re.Pattern[str]]
+    signs: ClassVar[str] = ""  # with which it may start right under a line of text, if they are not plain Markdown's
 
     def __init__(self, parser: Parser) -> None:
-        super().__init__(parser)
+        self.parser = parser
         self.document = parser.md
 
-    def test(self, parent: Element, block: str) -> bool:
-        return self.start.match(block) is not None
+    def accepts(self, parent: Element, lines: Lines) -> bool:
+        """For a block that its first line alone does not prove."""
+        return True
 
     def interrupts(self, line: str, paragraph: bool) -> bool:
         return self.start.match(line) is not None
-
-    def run(self, parent: Element, blocks: list[str]) -> None:
-        lines = cast("Lines", blocks)
-        if lines.after_blank and parent.tag == "li":
-            parent.set("loose", "")
-        self.read(parent, lines, cast("re.Match[str]", self.start.match(lines.text)))
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         """Take at least one line, and add what it holds to `parent`."""

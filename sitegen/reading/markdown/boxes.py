@@ -1,12 +1,15 @@
 """Boxes, figures, tables with captions, and included files: what every way of writing them comes down to."""
 
+from dataclasses import replace
 from typing import Literal, TypeAlias
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 from sitegen.model.slots import CAPTIONED, STATEMENTS, Container
+from sitegen.reading.markdown.attributes import html_attributes, start_tag
 from sitegen.reading.markdown.blocks import Parser
-from sitegen.reading.markdown.document import TITLE, Document, add_prose
+from sitegen.reading.markdown.document import BARE, HEADING_TAGS, TITLE, Document, add_prose
 from sitegen.reading.markdown.lines import Lines
+from sitegen.reading.markdown.links import address_of
 
 Fold: TypeAlias = Literal["", "closed", "open"]
 
@@ -27,6 +30,48 @@ def add_box(document: Document, parent: Element, box: Container, title: str = ""
     if title:
         add_prose(element, TITLE, title, line or document.line_of(box.place))
     return element
+
+
+def add_plain(document: Document, parent: Element, tag: str, attributes: dict[str, str], line: int) -> Element:
+    """An element of HTML to fill."""
+    if anchor := document.anchor(attributes.get("id"), line):
+        document.add_html(parent, anchor)
+    return SubElement(parent, tag, attributes)
+
+
+def add_fold(parent: Element, title: str, line: int, fold: Fold) -> Element:
+    details = SubElement(parent, "details", {"open": "open"} if fold == "open" else {})
+    if title:
+        add_prose(details, "summary", title, line)
+    return details
+
+
+def add_tab(parent: Element, title: str, line: int) -> Element:
+    """Tabs are folds, of which the first is open."""
+    return add_fold(parent, title, line, "closed" if len(parent) and parent[-1].tag == "details" else "open")
+
+
+def add_image(document: Document, parent: Element, address: str, given: dict[str, str], line: int) -> None:
+    source = address_of(document, document.plain_address(address), line)
+    document.add_html(SubElement(parent, "p"), start_tag("img", {"src": source, "alt": ""} | html_attributes(given)))
+
+
+def name_last_block(document: Document, parent: Element, id: str, line: int) -> None:
+    """A heading or box takes the id, so that a reference can read its words or number."""
+    if not id:
+        return
+    block = parent[-1]
+    box = document.containers.get(block)
+    if block.tag in HEADING_TAGS and "id" not in block.attrib:
+        document.claim_id(id, line)
+        block.set("id", id)
+    elif box and box.box and not box.id:
+        document.claim_id(id, line)
+        document.containers[block] = replace(box, id=id, numbered=box.numbered or box.box in CAPTIONED)
+    else:
+        anchor = Element(BARE)
+        document.set_html(anchor, f"{start_tag('span', {'id': id})}</span>{document.anchor(id, line)}")
+        parent.insert(-1, anchor)
 
 
 def add_included(parser: Parser, parent: Element, path: str, line: int) -> None:

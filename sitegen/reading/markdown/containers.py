@@ -3,12 +3,14 @@
 import re
 from xml.etree.ElementTree import Element, SubElement
 
+from sitegen.reading.markdown.admonitions import add_admonition
 from sitegen.reading.markdown.blocks import BlockSyntax, ThematicBreak
-from sitegen.reading.markdown.boxes import add_box, new_box
+from sitegen.reading.markdown.boxes import Fold
 from sitegen.reading.markdown.document import BARE, PASSAGE, label_of
-from sitegen.reading.markdown.lines import QUOTE, QUOTE_MARK, Lines
+from sitegen.reading.markdown.lines import QUOTE, QUOTE_MARK, TAB, Lines
 
-_ALERT = re.compile(r" {0,3}\[!(note|tip|important|warning|caution)\](?:[ \t]+|$)(.*)", re.IGNORECASE | re.ASCII)
+_ALERT = re.compile(r" {0,3}\[!(?P<name>[a-z]+)\](?P<fold>[-+]?)(?:[ \t]+|$)(?P<title>.*)", re.IGNORECASE | re.ASCII)
+_FOLDS: dict[str, Fold] = {"-": "closed", "+": "open"}
 _TASK = re.compile(r"\[([ xX])\][ \t]+(?=\S)")
 
 
@@ -18,8 +20,8 @@ class Quote(BlockSyntax):
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         with lines.inside(QUOTE, start.end()):
             if alert := _ALERT.match(lines.text):
-                box = new_box(self.document, lines.number, alert[1].lower())
-                quote = add_box(self.document, parent, box, alert[2])
+                fold = _FOLDS.get(alert["fold"], "")
+                quote = add_admonition(self.document, parent, alert["name"], lines.number, alert["title"], fold=fold)
                 lines.advance()
             else:
                 quote = SubElement(parent, "blockquote")
@@ -36,9 +38,9 @@ class List(BlockSyntax):
         return item is not None and not (paragraph and (item["empty"] is not None or int(item["number"] or 1) != 1))
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
-        items = SubElement(parent, "ol" if start["number"] else "ul")
-        if int(start["number"] or 1) != 1:
-            items.set("start", str(int(start["number"])))
+        items = (
+            SubElement(parent, "ol", self.counting(start["number"])) if start["number"] else SubElement(parent, "ul")
+        )
         loose = self._read_item(items, lines, start)
         while lines and (item := self.start.match(lines.text)):
             if item["marker"][-1] != start["marker"][-1] or ThematicBreak.start.match(lines.text):
@@ -47,7 +49,11 @@ class List(BlockSyntax):
             loose |= self._read_item(items, lines, item)
         if not loose:
             for each in items:
-                _tighten(each)
+                tighten(each)
+
+    def counting(self, number: str) -> dict[str, str]:
+        """The attributes of a list whose first item has this number."""
+        return {} if int(number) == 1 else {"start": str(int(number))}
 
     def _read_item(self, items: Element, lines: Lines, start: re.Match[str]) -> bool:
         """Add one item, and say whether a blank line parts two of its blocks."""
@@ -70,7 +76,7 @@ class List(BlockSyntax):
         return item.attrib.pop("loose", None) is not None
 
 
-def _tighten(item: Element) -> None:
+def tighten(item: Element) -> None:
     for paragraph in item.findall("p"):
         paragraph.tag = "span" if paragraph.attrib.keys() - {"line"} else BARE
         paragraph.tail = "" if paragraph is item[-1] else "\n"
@@ -82,5 +88,5 @@ class NoteDefinition(BlockSyntax):
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         note = Element(PASSAGE)
         self.document.note_definitions.setdefault(label_of(start[1]), note)
-        with lines.inside(self.tab_length, start.end()):
+        with lines.inside(TAB, start.end()):
             self.parser.fill(note, lines)

@@ -14,33 +14,21 @@ from markdown.util import Registry
 from sitegen.model.outline import Scalar
 from sitegen.model.slots import Flow, Slot
 from sitegen.problems import Place, Problems
+from sitegen.reading.markdown import dialects
 from sitegen.reading.markdown.attributes import AttributeLine
 from sitegen.reading.markdown.blocks import Blank, Parser, ThematicBreak
 from sitegen.reading.markdown.containers import List, NoteDefinition, Quote
-from sitegen.reading.markdown.document import BARE, PASSAGE, TITLE, Context, Document, Fence, unwrap
+from sitegen.reading.markdown.document import BARE, PASSAGE, TITLE, Context, Document, Fence, InlineForm, unwrap
 from sitegen.reading.markdown.emphasis import emphasis_processor
-from sitegen.reading.markdown.fences import Fenced, Indented
+from sitegen.reading.markdown.fences import Indented
 from sitegen.reading.markdown.headings import HashHeading, Headings
-from sitegen.reading.markdown.inline import read_inline
+from sitegen.reading.markdown.inline import inline_html, read_inline
 from sitegen.reading.markdown.lines import Lines
 from sitegen.reading.markdown.notes import fill_note
-from sitegen.reading.markdown.paragraphs import Paragraph
 from sitegen.reading.markdown.raw import RawHtml
 from sitegen.reading.markdown.source import without_reserved
 
-_BLOCKS = (
-    Blank,
-    Indented,
-    Fenced,
-    HashHeading,
-    Quote,
-    ThematicBreak,
-    List,
-    RawHtml,
-    NoteDefinition,
-    AttributeLine,
-    Paragraph,
-)
+_BLOCKS = (dialects.AnyFenced, HashHeading, Quote, ThematicBreak, List, RawHtml, NoteDefinition, AttributeLine)
 _TAG_BUT_OF_STYLE = re.compile(r"<(?!/?(?:em|strong|code|del)>)[^<>]*>")
 
 
@@ -52,7 +40,7 @@ class MarkdownText:
     """
 
     def __init__(self, text: str, start: Place, problems: Problems, context: Context | None = None) -> None:
-        self._document = _Converter(start, problems, context or Context())
+        self._document = _Converter(text, start, problems, context or Context())
         self._headings = Headings(self._document)
         self._root = Element("div")
         with problems.at(start):
@@ -83,19 +71,17 @@ class MarkdownText:
         return ()
 
     def _inline_html(self, words: Scalar) -> str:
-        span = Element("span")
-        span.text = without_reserved(words.text).rstrip()
+        text = without_reserved(words.text).rstrip()
         with self._document.problems.at(words.place):
-            read_inline(self._document, span, self._document.line_of(words.place))
-            return self._document.inner_html(span).strip()
+            return inline_html(self._document, text, self._document.line_of(words.place)).strip()
         return ""
 
     def _html(self, root: Element) -> str:
         document = self._document
         for prose in [element for element in root.iter() if "line" in element.attrib]:
             read_inline(document, prose, int(prose.attrib.pop("line")))
-        self._headings.make_slots(root)
         titles = {box: self._take_title(box) for box in root.findall(f".//{PASSAGE}")}
+        self._headings.make_slots(root)
         PrettifyTreeprocessor(document).run(root)
         for element in list(root.iter(BARE)):
             unwrap(element)
@@ -117,11 +103,18 @@ class MarkdownText:
 class _Converter(Document):
     parser: Parser
 
+    def plain_address(self, written: str) -> str:
+        return dialects.plain_address(written)
+
     def build_parser(self) -> Self:
         self.block_level_elements.append(PASSAGE)
         self.parser = Parser(self)
-        for rank, block in enumerate(_BLOCKS):
-            self.parser.blockprocessors.register(block(self.parser), block.__name__, -rank)
+        foreign = (*dialects.BLOCKS, *(dialects.PANDOC_BLOCKS if self.is_pandoc else ()))
+        self.parser.learn([Blank, Indented, *foreign, *_BLOCKS, dialects.AnyParagraph])
+        forms: dict[str, list[InlineForm]] = {}
+        for form in (*dialects.INLINE, *(dialects.PANDOC_INLINE if self.is_pandoc else ())):
+            forms.setdefault(form.sign, []).append(form)
+        self.inline_forms = forms
         self.inlinePatterns = Registry()
         self.inlinePatterns.register(emphasis_processor(self), "emphasis", 0)
         self.treeprocessors = Registry()  # `MarkdownText` runs its steps itself

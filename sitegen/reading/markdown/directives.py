@@ -6,17 +6,20 @@ from dataclasses import dataclass
 from typing import TypeAlias
 from xml.etree.ElementTree import Element
 
+from sitegen.model.outline import scalar
 from sitegen.model.slots import ARGUMENTS, STATEMENTS, Container, When
-from sitegen.problems import hint
+from sitegen.problems import Place, hint
 from sitegen.reading.markdown.blocks import Parser
 from sitegen.reading.markdown.boxes import Fold, add_box, add_included, new_box
 from sitegen.reading.markdown.document import Document
 from sitegen.reading.markdown.lines import Lines
 
-_OPTION = re.compile(r"[ \t]*:([\w-]+):(?:[ \t]+(.*))?\n((?: {2,}+[^:\s].*\n)*)")
-_YAML_OPTIONS = re.compile(r"---+[ \t]*\n((?:[\w-]+:.*\n(?:[ \t].*\n|\n)*+)*+)---+[ \t]*\n")
-_YAML_OPTION = re.compile(r"([\w-]+):(.*)\n((?:[ \t].*\n|\n)*)")
-_BARE_LABEL = re.compile(r"(label): +(\S+)[ \t]*\n()")  # as a block's parameter is written
+_OPTION = re.compile(r"[ \t]*:([\w-]+):(?:[ \t]+(.*))?\n")
+_YAML_OPTIONS = re.compile(r"---+[ \t]*\n((?:[\w-]+:.*\n(?:[- \t] .*\n|\n)*+)*+)---+[ \t]*\n")
+_YAML_OPTION = re.compile(
+    r"^(?P<indent> *)([\w-]+):(?=\s)(?:[ \t]*\n(?= +[\w-]+:\s)|(.*\n(?:(?P=indent)[- ].*\n)*))", re.M
+)
+_BARE_LABEL = re.compile(r"(label): +(\S+)[ \t]*\n")  # as a block's parameter is written
 _ID = re.compile(r"[\w:.-]+")
 _BOX_OPTIONS = ("label", "name", "class", "nonumber", "enumerated", "hidden", "open", "icon")
 
@@ -56,20 +59,24 @@ DirectiveReader: TypeAlias = Callable[[Parser, Element, Directive], None]
 
 def read_directive(name: str, argument: str, text: str, line: int) -> Directive:
     """Options are lines of `:name: value`, or `name: value` between lines of `---`."""
-    found: list[re.Match[str]] = []
+    options = {}
     end = len(text) - len(text.lstrip("\n"))
     if between_rules := _YAML_OPTIONS.match(text, end):
-        found, end = list(_YAML_OPTION.finditer(between_rules[1])), between_rules.end()
+        options, end = yaml_options(between_rules[1]), between_rules.end()
     while option := _OPTION.match(text, end) or _BARE_LABEL.match(text, end):
-        found.append(option)
+        options[option[1]] = _option_value(option[2] or "")
         end = option.end()
-    options = {option[1]: _option_value(f"{option[2] or ''} {option[3]}") for option in found}
     return Directive(name, argument, options, text[end:], line, line + 1 + text.count("\n", 0, end))
+
+
+def yaml_options(text: str) -> dict[str, str]:
+    """Each value as text, under its innermost key."""
+    return {name: _option_value(value) for _, name, value in _YAML_OPTION.findall(text)}
 
 
 def _option_value(written: str) -> str:
     value = re.sub(r"^[|>][-+]? ", "", " ".join(written.split()))
-    return value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'" else value
+    return scalar(Place(""), value).text
 
 
 def refuse_other_options(document: Document, directive: Directive, known: Collection[str]) -> None:

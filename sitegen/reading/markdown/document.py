@@ -1,8 +1,9 @@
 """What the processors of one conversion share."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 from xml.etree.ElementTree import Element, SubElement
 
@@ -19,6 +20,10 @@ TITLE = "box-title"  # its content is the title of the `Container` around it
 HEADING_TAGS = frozenset(f"h{level}" for level in range(1, 7))
 
 _LINES_OF_A_FILE = 10**7  # more than the largest text can have
+_SURELY_MYST = (
+    r"(?m)\{(?:eq|ref|numref|doc|cite(?::\w+)?)\}`|^\([\w:.-]+\)=$"
+    r"|^(?:```+|:::+)\{(?:code-cell|note|warning|tip|admonition|figure|math|prf:\w+)\}"
+)
 _LINK_OR_IMAGE = re.compile(r"</?a\b[^<>]*>|<img\b[^<>]*>", re.IGNORECASE)
 
 
@@ -57,10 +62,26 @@ class Context:
     include: Include = no_include
 
 
+class InlineForm(NamedTuple):
+    """Text that starts with `sign` and matches `pattern`. `read` gives its HTML, or None to leave it to others."""
+
+    sign: str
+    pattern: str
+    read: Callable[["Document", re.Match[str], int], str | None]
+
+
 class Document(Markdown):
     """A `line` in this package also tells the file: those of each included one are counted from a far higher number."""
 
-    def __init__(self, start: Place, problems: Problems, context: Context) -> None:
+    inline_forms: Mapping[str, Sequence[InlineForm]]  # those of other generators, by their signs
+
+    def __init__(self, text: str, start: Place, problems: Problems, context: Context) -> None:
+        self.text = text
+        self.is_bookdown = start.file.lower().endswith((".rmd", ".rmarkdown"))
+        self.is_pandoc = self.is_bookdown or start.file.lower().endswith(".qmd")
+        self.has_refused_cells = False
+        self.literal_lines: set[int] = set()  # where double braces are text
+        self.named_texts: dict[str, tuple[str, int]] = {}  # Markdown and its line, by label
         self.context = context
         self.open_includes: list[Place] = []
         self._files = [start.file]
@@ -74,6 +95,15 @@ class Document(Markdown):
         self.notes: dict[str, Note] = {}  # those that have a mark, by label
         self.linked = 0  # characters of all links' addresses and titles so far
         super().__init__(output_format="html")
+
+    @cached_property
+    def is_myst(self) -> bool:
+        """Whether the text has a form that only MyST has."""
+        return re.search(_SURELY_MYST, self.text) is not None
+
+    def plain_address(self, written: str) -> str:
+        """An address without the tags of other generators."""
+        raise NotImplementedError
 
     def slot(self, slot: Slot) -> str:
         self.slots.append(slot)

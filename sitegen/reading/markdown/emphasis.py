@@ -1,6 +1,7 @@
 """Emphasis and strikethrough, which Python-Markdown pairs up by GitHub's rules of what may open and close."""
 
 import re
+from functools import cache
 from xml.etree.ElementTree import Element
 
 from markdown.inlinepatterns import DelimiterProcessor
@@ -11,14 +12,18 @@ from sitegen.reading.markdown.document import Document
 
 # Python-Markdown copies a paragraph for each pair of marks in it.
 MAX_MARKS = 2000
+_LETTER = r"[^\W_]"
+_WIDE_OPENERS = "（「『《〈【〔"
+_WIDE_CLOSERS = "）」』》〉】〕：，。、；！？"
+_FIRST_WIDE = "\u2e80"  # Chinese, Japanese and Korean put no space around emphasis
 _MARK = re.compile(r"[*_~](?:(?<!_)|(?<![^\W_]_)|(?![^\W_]))")
 
 
-def _boundary(run: str, inside_words: bool) -> re.Pattern[str]:
+def _boundary(run: str, inside_words: bool, joining: str = _LETTER) -> re.Pattern[str]:
     """Tells whether a run of marks opens, closes or may do both. Its own pattern emphasises in `n*(n-1)*p`."""
-    letter = r"[^\W_]"
-    opens = rf"(?={run}{letter})|(?<!{letter})(?={run}\S)"
-    closes = rf"(?<={letter})|(?<=\S)(?={run}(?!{letter}))"
+    letter = _LETTER
+    opens = rf"(?={run}{letter})|(?<!{joining})(?={run}\S)|(?={run}[{_WIDE_OPENERS}])"
+    closes = rf"(?<={letter}|[{_WIDE_CLOSERS}])|(?<=\S)(?={run}(?!{joining}))"
     if not inside_words:
         opens, closes = rf"(?<!{letter})(?={run}\S)", rf"(?<=\S)(?={run}(?!{letter}))"
     return re.compile(
@@ -26,11 +31,18 @@ def _boundary(run: str, inside_words: bool) -> re.Pattern[str]:
     )
 
 
+_STARS = r"(?<!\*)\*++"
 _BOUNDARIES = {
-    "*": _boundary(r"(?<!\*)\*++", inside_words=True),
+    "*": _boundary(_STARS, inside_words=True),
     "_": _boundary("(?<!_)_++", inside_words=False),
     "~": _boundary("(?<!~)~~?+(?!~)", inside_words=True),
 }
+
+
+@cache
+def _stars_among_wide_letters() -> re.Pattern[str]:
+    """Made only when needed, as so large a set of characters is slow to compile."""
+    return _boundary(_STARS, inside_words=True, joining=rf"[^\W_{_FIRST_WIDE}-\U0010ffff]")
 
 
 def emphasis_processor(document: Document) -> DelimiterProcessor:
@@ -39,6 +51,8 @@ def emphasis_processor(document: Document) -> DelimiterProcessor:
     processor.add("~", "del,del")
     for mark, boundary in _BOUNDARIES.items():
         processor.delimiters[mark].boundary = boundary
+    if not document.text.isascii() and max(document.text) >= _FIRST_WIDE:
+        processor.delimiters["*"].boundary = _stars_among_wide_letters()
     return processor
 
 

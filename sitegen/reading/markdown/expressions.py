@@ -22,6 +22,8 @@ def read_expression(
 ) -> tuple[str, int]:
     """What stands for the `{{` or `{%` at `start`, and where the text goes on."""
     line = source.line_at(start)
+    if line in document.literal_lines:
+        return source.text[start : start + 2], start + 2
     if foreign := _FOREIGN.match(source.text, start):
         closer = source.find(r"[%>]\}\}?", foreign.end())
         if not closer:
@@ -41,6 +43,8 @@ def read_expression(
 
 def with_expressions(document: Document, tag: str, attribute: str, text: str, line: int) -> str:
     """An attribute's value, with tokens for its expressions."""
+    if attribute in ("href", "src") and "{" in text:
+        text = document.plain_address(text)
     source = SourceText(text, line)
     pieces = []
     position = 0

@@ -1,6 +1,7 @@
 """Fences and indented code: code to show, math, and the article's own blocks."""
 
 import re
+from collections.abc import Callable
 from xml.etree.ElementTree import Element, SubElement
 
 from sitegen.reading.markdown.blocks import BlockSyntax
@@ -11,8 +12,8 @@ from sitegen.reading.markdown.lines import Lines
 from sitegen.reading.markdown.raw import add_raw_html
 from sitegen.reading.markdown.tex import math_token
 
-# `{.python}` is Pandoc's way to name a language. R Markdown's `{r setup}` is read as a kind, to be refused by name.
-_KIND = re.compile(r"\{\s*+(?![.#])(?P<kind>[^\s,{}]*)(?P<options>[^}]*)\}?(?P<argument>.*)")
+# `{.python}` is Pandoc's way to name a language.
+KIND = re.compile(r"\{\s*+(?![.#]|[\w-]+=)(?P<kind>[^\s,{}]*)(?P<options>[^}]*)\}?(?P<argument>.*)")
 _LANGUAGE = re.compile(r"(?:\{[^.]*\.)?([\w+#.-]*)")
 
 
@@ -21,13 +22,13 @@ class Fenced(BlockSyntax):
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         line, info = lines.number, start["info"].strip()
-        block = _KIND.match(info)
+        block = KIND.match(info)
         body = self._read_body(lines, start, strict=block is not None)
         language = match[1] if (match := _LANGUAGE.match(info)) else ""
         if info == "{=html}":
             add_raw_html(self.document, parent, body, line + 1)
         elif block:
-            self._add_block(parent, line, block, body)
+            self.add_block(parent, lines, line, block, body)
         elif language == "math" and body.strip():
             SubElement(parent, "p").text = math_token(self.document, body, line + 1, display=True)
         else:
@@ -53,7 +54,8 @@ class Fenced(BlockSyntax):
             self.document.complain(line, f"this block is not closed; put a line of {fence[:20]} {mend}")
         return "".join(body)
 
-    def _add_block(self, parent: Element, line: int, block: re.Match[str], body: str) -> None:
+    def add_block(self, parent: Element, lines: Lines, line: int, block: re.Match[str], body: str) -> None:
+        """`lines` are those that follow the fence."""
         argument = (block["options"] + block["argument"]).strip()
         kind = block["kind"]
         if kind == "when":
@@ -62,6 +64,25 @@ class Fenced(BlockSyntax):
             OWN_DIRECTIVES[kind](self.parser, parent, read_directive(kind, argument, body, line))
         else:
             self.document.add_html(parent, self.document.slot(Fence(self.document.place(line), kind, argument, body)))
+
+
+def take_until(lines: Lines, nesting: Callable[[str], int], indent: int = 0) -> str | None:
+    """The text up to the line that closes what is open, or None without one.
+
+    `nesting` is 1 for a line that opens another of its kind and -1 for one that closes. Code is not asked.
+    """
+    taken: list[str] = []
+    depth, code_fence = 1, ""
+    while lines:
+        text = lines.take_code(indent)
+        depth += 0 if code_fence else nesting(text)
+        if depth == 0:
+            return "".join(taken)
+        if fence := Fenced.start.match(text.lstrip()):
+            closes = fence["fence"].startswith(code_fence) and not fence["info"].strip()
+            code_fence = fence["fence"] if not code_fence else "" if closes else code_fence
+        taken.append(text + "\n")
+    return None
 
 
 class Indented(BlockSyntax):

@@ -8,7 +8,7 @@ from html import unescape
 from xml.etree.ElementTree import Element
 
 from sitegen.model.slots import TOKEN, Citation, Expression, Heading, Math, Slot
-from sitegen.reading.markdown.attributes import ATTRIBUTES, read_attributes
+from sitegen.reading.markdown.attributes import split_attributes
 from sitegen.reading.markdown.blocks import BlockSyntax
 from sitegen.reading.markdown.document import HEADING_TAGS, Document, add_prose
 from sitegen.reading.markdown.lines import Lines
@@ -29,15 +29,9 @@ def _without_closing_marks(text: str) -> str:
 
 
 def add_heading(document: Document, parent: Element, level: int, text: str, line: int) -> None:
-    words, brace, rest = text.rpartition("{")
-    attributes = {}
-    # Straight after a link or code, the attributes are its own; `{n=10}` is only text.
-    if (
-        rest.lstrip().startswith(tuple("#.:-"))
-        and not words.endswith(tuple("\\)]`"))
-        and ATTRIBUTES.fullmatch(brace + rest)
-    ):
-        text, attributes = _without_closing_marks(words), read_attributes(rest)
+    words, attributes = split_attributes(text)
+    if words != text:
+        text = _without_closing_marks(words)
     if "id" in attributes:
         document.claim_id(attributes["id"], line)
     add_prose(parent, f"h{level}", text, line).attrib.update(attributes, at=str(line))

@@ -31,12 +31,14 @@ from sitegen.reading.markdown.links import (
     target_of,
 )
 from sitegen.reading.markdown.notes import inline_note, note_mark
-from sitegen.reading.markdown.raw import code_depth, read_markup
+from sitegen.reading.markdown.raw import code_depth, read_markup, scan_raw_html
 from sitegen.reading.markdown.source import SourceText
 from sitegen.reading.markdown.tex import read_math
 
-_SPECIAL = re.compile(rf"\\|`+|\$|<|{ENTITY}|\[|!\[(?!\^)|\^\[|\]|\{{[{{%]|@|\n(?<=[ \t]\n)|://|www\.")
+_SIGNS = rf"\\|`+|\$|<|{ENTITY}|\[|!\[(?!\^)|\^\[|\]|\{{[{{%]?|@|\n(?<=[ \t]\n)|://|www\.|==|\+\+"
+_PANDOC_SIGNS = rf"{_SIGNS}|\^|~+|--+|\((?=ref:)"
 _ESCAPE = re.compile(rf"\\({PUNCTUATION}|\n)")
+_RAW_FORMAT = re.compile(r"\{=(\w+)\}")
 _LABEL = re.compile(LABEL)
 _NOTE_MARK = re.compile(r"\[\^([^\s\[\]]++)\]")
 _AUTOLINK = re.compile(
@@ -59,12 +61,24 @@ class _Bracket:
 
 
 def read_inline(document: Document, element: Element, line: int) -> None:
-    if element.text and _SPECIAL.search(element.text):
+    if element.text and _signs(document).search(element.text):
         scanner = _Scanner(document, SourceText(element.text, line), is_paragraph=element.tag in ("p", BARE))
         element.text = scanner.scan()
         if scanner.is_figure:
             element.tag = BARE
     emphasise(document, element, line)
+
+
+def inline_html(document: Document, text: str, line: int) -> str:
+    span = Element("span")
+    span.text = text
+    read_inline(document, span, line)
+    return document.inner_html(span)
+
+
+def _signs(document: Document) -> re.Pattern[str]:
+    """Where something other than plain text may start."""
+    return re.compile(_PANDOC_SIGNS if document.is_pandoc else _SIGNS)
 
 
 class _Scanner:
@@ -81,11 +95,24 @@ class _Scanner:
 
     def scan(self) -> str:
         position = 0
-        while special := _SPECIAL.search(self.text, position):
+        signs = _signs(self.document)
+        while special := signs.search(self.text, position):
             self.pieces.append(self.text[position : special.start()])
-            piece, position = _READERS[special[0][0]](self, special) or (special[0], special.end())
+            read = self._foreign(special) or _READERS.get(special[0][0], _Scanner._text)(self, special)
+            piece, position = read or (special[0], special.end())
             self.pieces.append(piece)
         return "".join(self.pieces) + self.text[position:]
+
+    def _foreign(self, special: re.Match[str]) -> Read:
+        for form in () if self.in_code else self.document.inline_forms.get(special[0][0], ()):
+            if match := re.compile(form.pattern).match(self.text, special.start()):
+                html = form.read(self.document, match, self.source.line_at(match.start()))
+                if html is not None:
+                    return self._kept(html, match.end())
+        return None
+
+    def _text(self, special: re.Match[str]) -> Read:
+        return None
 
     def _kept(self, html: str, end: int) -> Read:
         return self.document.keep(html), end
@@ -107,7 +134,8 @@ class _Scanner:
         return self._math(special) or (("$$", special.end() + 1) if self.text.startswith("$", special.end()) else None)
 
     def _expression(self, special: re.Match[str]) -> Read:
-        return None if self.in_code else read_expression(self.document, self.source, special.start())
+        is_text = self.in_code or special[0] == "{"
+        return None if is_text else read_expression(self.document, self.source, special.start())
 
     def _code(self, special: re.Match[str]) -> Read:
         if not (end := self.source.code_end(*special.span())):
@@ -115,6 +143,10 @@ class _Scanner:
         code = self.text[special.end() : end - len(special[0])].replace("\n", " ")
         if code[0] == code[-1] == " " and code.strip(" "):
             code = code[1:-1]
+        if raw := _RAW_FORMAT.match(self.text, end):
+            return self._kept(
+                scan_raw_html(self.document, code, self.source.line_at(end)) * (raw[1] == "html"), raw.end()
+            )
         attributes, end = self._attributes(end)
         return self._kept(f"{self._start_tag('code', attributes, end)}{escape(code, quote=False)}</code>", end)
 
@@ -150,7 +182,8 @@ class _Scanner:
 
     def _bare_link(self, special: re.Match[str]) -> Read:
         """An address is noticed at its `://`, `www.` or `@`, so its start may already be in the last piece."""
-        if (self.brackets and self.source.find(r"\]", special.end())) or self.in_link or self.in_code:
+        in_words = any(bracket.written != "^[" for bracket in self.brackets)
+        if (in_words and self.source.find(r"\]", special.end())) or self.in_link or self.in_code:
             return None
         before, start = self.pieces[-1][-100:], special.start()
         if special[0] == "@":
@@ -164,21 +197,27 @@ class _Scanner:
             scheme, address = "http://", bare_address(self.text, start) if apart else None
         if not address:
             return None
+        if self.brackets:
+            address = address.partition("]")[0]  # the end of the note that it stands in
         taken = head[0] if head else ""
         self.pieces[-1] = self.pieces[-1].removesuffix(taken)
         return self._autolink(address, scheme, start - len(taken) + len(address))
 
     def _at(self, special: re.Match[str]) -> Read:
         bare = BARE_KEY.match(self.text, special.start())
-        if not bare or self.brackets or self.in_link or self.in_code:
+        in_words = any(bracket.written != "^[" for bracket in self.brackets) and not self._is_in_caption()
+        if not bare or in_words or self.in_link or self.in_code:
             return self._bare_link(special)
         place = self.document.place(self.source.line_at(special.start()))
-        if bare[1].startswith(("eq-", "fig-", "tbl-", "thm-", "sec-")):  # Quarto's references
-            return self.document.slot(Reference(place, f"#{bare[1]}")), bare.end(1)
         citation = Citation(place, (Cited(bare[1], after=bare[2] or ""),), bare[0], in_sentence=True)
         return (self.document.slot(citation), bare.end()) if self.document.context.cites else None
 
+    def _is_in_caption(self) -> bool:
+        return len(self.brackets) == 1 and self.brackets[0].written == "![" and self.brackets[0].position == len("![")
+
     def _open(self, special: re.Match[str]) -> Read:
+        if special[0] == "^":
+            return None
         start, line = special.start(), self.source.line_at(special.start())
         if (mark := _NOTE_MARK.match(self.text, start)) and label_of(mark[1]) in self.document.note_definitions:
             return note_mark(self.document, label_of(mark[1]), line), mark.end()
@@ -252,7 +291,7 @@ class _Scanner:
         """Whether an image that is a paragraph of its own is a figure."""
         has_words = self.text[bracket.position] != "]"
         id = attributes.get("id", "")
-        return id.startswith(("fig-", "fig:")) or (has_words and bool(id))
+        return id.startswith(("fig-", "fig:")) or (has_words and (bool(id) or self.document.is_pandoc))
 
     def _figure(self, bracket: _Bracket, target: Target, attributes: dict[str, str]) -> str:
         self.is_figure = True

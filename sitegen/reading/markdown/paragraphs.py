@@ -17,7 +17,6 @@ from sitegen.reading.markdown.tex import OPENER, closer_of, find_math
 _UNDERLINE = re.compile(r" {0,3}(?:(=+)|-+)[ \t]*$")
 _MAY_STAY_OPEN = re.compile(r"\$\$|\\[(\[]|\\begin|\{\{|<!--")
 _SPAN = re.compile(rf"{EXPRESSION}|(?P<opener>{OPENER}|\{{\{{|<!--)|\$|\\.|`+")
-_FENCED_DIV = re.compile(r":::+ *\{")
 _BLANK_LINE = r"\n[ \t>]*+(?:\n|\Z)"
 _FENCE = r"\n[ \t>]*+(?:```|~~~)"
 
@@ -47,12 +46,12 @@ class Paragraph(BlockSyntax):
 
     def _add(self, parent: Element, taken: list[str], first: int) -> None:
         text, line = read_definitions(self.document, _joined(taken), first)
-        if _FENCED_DIV.match(text):
-            advice = "write an alert (`> [!NOTE]`) or a `<div>` in its place"
-            self.document.complain(line, f"`::: {{…}}` belongs to another site generator; {advice}")
         if text:
-            add_prose(parent, "p", text, line)
-            join_caption(self.document, parent)
+            self.add_text(parent, text, line)
+
+    def add_text(self, parent: Element, text: str, line: int) -> None:
+        add_prose(parent, "p", text, line)
+        join_caption(self.document, parent)
 
 
 def _ends_with_rule(last: str, line: str) -> bool:

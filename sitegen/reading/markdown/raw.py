@@ -72,8 +72,12 @@ def _take_block(lines: Lines, end: str | None) -> str:
     return "\n".join(taken)
 
 
+def scan_raw_html(document: Document, text: str, line: int) -> str:
+    return _RawScanner(document, SourceText(text, line)).scan()
+
+
 def add_raw_html(document: Document, parent: Element, text: str, line: int) -> None:
-    if html := _RawScanner(document, SourceText(text, line)).scan().strip():
+    if html := scan_raw_html(document, text, line).strip():
         document.add_html(parent, html)
 
 

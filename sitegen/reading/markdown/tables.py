@@ -1,10 +1,13 @@
 """Tables, in which a bar inside math or an expression is no border."""
 
 import re
+from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement
 
 from sitegen.reading.markdown.blocks import Parser
-from sitegen.reading.markdown.document import Document, add_prose
+from sitegen.reading.markdown.captions import join_caption
+from sitegen.reading.markdown.containers import tighten
+from sitegen.reading.markdown.document import BARE, Document, add_prose
 from sitegen.reading.markdown.expressions import EXPRESSION
 from sitegen.reading.markdown.lines import Lines
 from sitegen.reading.markdown.source import COMMENT, SourceText
@@ -25,11 +28,39 @@ def starts_table(header: str, ruler: str) -> bool:
     return len(_cells(header, width)) == width
 
 
+def split_row(row: str) -> list[str]:
+    return _split(row, math=True)
+
+
+def _new_table(parent: Element) -> Element:
+    return SubElement(SubElement(parent, "div", {"class": "scroll", "tabindex": "0"}), "table")
+
+
+def add_table(parser: Parser, parent: Element, rows: Sequence[Sequence[Lines | Element]], headers: int) -> None:
+    """A table whose cells are texts to read, or elements whose content has been read."""
+    table = _new_table(parent)
+    for section, tag, own_rows in (("thead", "th", rows[:headers]), ("tbody", "td", rows[headers:])):
+        group = SubElement(table, section) if own_rows else table
+        for contents in own_rows:
+            row = SubElement(group, "tr")
+            for content in contents:
+                cell = SubElement(row, tag)
+                if isinstance(content, Element):
+                    cell.extend(content)
+                elif "\n" in content.source.text.strip():
+                    parser.fill(cell, content)
+                else:  # so that `1.` or `-` starts no list
+                    add_prose(cell, BARE, content.source.text.strip(), content.number)
+                if len(cell) == 1:
+                    tighten(cell)
+    join_caption(parser.md, parent)
+
+
 def read_table(parser: Parser, parent: Element, header: str, lines: Lines) -> None:
     """Read from the ruler under `header` to the last row."""
     line = lines.number - 1
     columns = [_ALIGNMENTS.get((cell[0] == ":", cell[-1] == ":")) for cell in _split(lines.take(), math=False)]
-    table = SubElement(SubElement(parent, "div", {"class": "scroll", "tabindex": "0"}), "table")
+    table = _new_table(parent)
     _add_row(parser.md, SubElement(table, "thead"), "th", header, line, columns)
     body = Element("tbody")
     while lines and not parser.ends_text(lines, paragraph=False) and not _NO_ROW.match(lines.text):

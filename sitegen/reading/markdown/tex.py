@@ -22,6 +22,9 @@ _BRACKETED_WORDS = re.compile(r"(?!\s)(?:[\d\s,.;:…–-]+|(?=.*[^\W\d_]{3})[^\
 _DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator)\*?[{\\].*\}(?= *(?:\n|$))")
 _BARE_REFERENCE = re.compile(r"\\(?:eq)?ref\{[^{}\n]{1,200}\}")
 _QUARTO_LABEL = re.compile(r" *\{#([\w:.-]{1,200})\}")
+_MYST_LABEL = re.compile(r" *\(([^\W\d][\w:.-]{0,200})\) *(?=\n|$)")
+_BOOKDOWN_LABEL = re.compile(r"\(\\#(eq:[\w/-]+)\)")
+_STOP = re.compile(r"\s*([.,;。，；])(?=\s|$|(?<![.,;]))")
 _SHORT = re.compile(r"(?:(?!\\(?:\\|label|tag|begin)).){1,60}")
 _VALUE = re.compile(rf"\\\\|<!--|\\val(?![A-Za-z])(?:\s*\{{(?P<source>{INSIDE})\}})?")
 
@@ -68,16 +71,17 @@ def _is_in_a_sentence(text: str, start: int, end: int) -> bool:
     if not _SHORT.fullmatch(text, start + 2, end - 2) or _QUARTO_LABEL.match(text, end):
         return False
     before, after = text[max(0, start - 20) : start].rpartition("\n")[2], text[end : end + 20].partition("\n")[0]
+    if _MYST_LABEL.match(text, end) and not before.strip():
+        return False
     return not before.endswith(">") and any(map(str.isalpha, before + after))
 
 
 def read_math(document: Document, source: SourceText, start: int) -> tuple[str, int] | None:
     """The token for the math that opens at `start`, and where the text goes on."""
     if span := find_math(source, start):
+        after, end = _after_display(document, source.text, span.end) if span.display else ("", span.end)
         tex = source.text[span.start : span.stop]
-        label = _QUARTO_LABEL.match(source.text, span.end) if span.display else None
-        tex += f"\\label{{{label[1]}}}" if label else ""
-        return math_token(document, tex, source.line_at(start), span.display), label.end() if label else span.end
+        return math_token(document, tex + after, source.line_at(start), span.display), end
     if reference := _BARE_REFERENCE.match(source.text, start):
         return math_token(document, reference[0], source.line_at(start), display=False), reference.end()
     if start and source.text[start - 1] != "\n":
@@ -90,8 +94,21 @@ def read_math(document: Document, source: SourceText, start: int) -> tuple[str, 
     return None
 
 
+def _after_display(document: Document, text: str, end: int) -> tuple[str, int]:
+    """The TeX for what follows a displayed formula and belongs to it: a full stop or the like, and a label."""
+    tex = ""
+    if stop := _STOP.match(text, end):
+        tex, end = (stop[1] if stop[1].isascii() else f"\\text{{{stop[1]}}}"), stop.end()
+    label = _QUARTO_LABEL.match(text, end) or _MYST_LABEL.match(text, end)
+    # `(approximately)` is a remark, unless the text is MyST.
+    if label and (label.re is _QUARTO_LABEL or re.search("[_:]|^eq[-0-9]", label[1]) or document.is_myst):
+        return f"{tex}\\label{{{label[1]}}}", label.end()
+    return tex, end
+
+
 def math_token(document: Document, tex: str, line: int, display: bool) -> str:
     """Make a slot of TeX that starts on `line`, with its comments gone and its values as slots of their own."""
+    tex = _BOOKDOWN_LABEL.sub(r"\\label{\1}", tex)
     source = SourceText(tex, line)
     position = len(tex) - len(tex.lstrip())
     place = document.place(source.line_at(position))

@@ -1,0 +1,36 @@
+"""Other generators' Markdown, mapped onto our own boxes, references, code and math. What has no match is refused.
+
+A module adds kinds of block, directives (fences with a name in braces) or inline forms, and this one lists them all.
+"""
+
+from sitegen.reading.markdown.dialects import bookdown, cells, hugo, jekyll, mkdocs, myst, pandoc, quarto, roles
+from sitegen.reading.markdown.dialects.addresses import plain_address
+from sitegen.reading.markdown.dialects.definitions import Definition
+from sitegen.reading.markdown.dialects.fenced import AnyFenced, ColonFenced
+from sitegen.reading.markdown.dialects.tables import AnyParagraph, GridTable, SimpleTable
+
+# Tried in this order, before the blocks of plain Markdown.
+BLOCKS = (
+    ColonFenced,
+    myst.Target,
+    myst.Unseen,
+    mkdocs.Admonition,
+    mkdocs.SlashFenced,
+    mkdocs.Snippet,
+    mkdocs.Contents,
+    mkdocs.Abbreviation,
+    mkdocs.MarkdownInHtml,
+    jekyll.Highlight,
+    jekyll.Comment,
+    jekyll.Raw,
+    hugo.Shortcode,
+    Definition,
+    GridTable,
+    SimpleTable,
+)
+PANDOC_BLOCKS = (bookdown.TextReference, bookdown.Part, pandoc.LetteredList, pandoc.LineBlock, pandoc.PrintCommand)
+
+INLINE = (*roles.INLINE, *quarto.INLINE, *bookdown.INLINE, *jekyll.INLINE, *hugo.INLINE, *mkdocs.INLINE)
+PANDOC_INLINE = (*cells.PANDOC_INLINE, *bookdown.PANDOC_INLINE, *pandoc.PANDOC_INLINE)
+
+__all__ = ["BLOCKS", "INLINE", "PANDOC_BLOCKS", "PANDOC_INLINE", "AnyFenced", "AnyParagraph", "plain_address"]
