@@ -25,7 +25,7 @@ def read_article(
 ) -> Article:
     context = Context(bool(front.bibliography), front.cells == "show", own_kinds, include)
     markdown = MarkdownText(text, start, problems, context)
-    parts = [read_fence(fence, markdown.caption, problems) for fence in markdown.fences]
+    parts = [read_fence(fence, markdown.caption, own_kinds, problems) for fence in markdown.fences]
     name_the_unnamed(parts)
     title = markdown.title(front.title) if front.title else ()
     description = markdown.title(front.description) if front.description else ()
@@ -66,6 +66,6 @@ def _refuse_braced_names_in_math(article: Article, problems: Problems) -> None:
 
 def _title_from(file: str) -> str:
     folder, name = posixpath.split(posixpath.splitext(file)[0])
-    if name == "index":
+    if name in ("index", "_index"):
         name = "" if folder == "content" else posixpath.basename(folder)
     return escape(name)

@@ -1,26 +1,25 @@
 """A fence as written becomes a block, a `show` or a panel of controls."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import cache
+from importlib.resources import files
 
 from sitegen.model.article import Block, Controls, Part, Show
 from sitegen.model.outline import Entries, Node, Scalar, as_entries, as_items, as_label, as_scalar, is_mapping
 from sitegen.model.slots import Flow
 from sitegen.problems import Mistake, Place, Problems, hint
-from sitegen.reading.markdown import Fence
+from sitegen.reading.markdown import DIRECTIVES, Fence
 from sitegen.reading.yaml import read_yaml
 
-_OTHER_TOOLS = {"r", "python", "julia", "ojs", "code-cell", "stan", "bash", "sql"}
 _TABLE_OPTIONS = ("formats", "labels", "total")
 
 
-def read_fence(fence: Fence, read_caption: Callable[[Scalar], Flow], problems: Problems) -> Part:
+def read_fence(
+    fence: Fence, read_caption: Callable[[Scalar], Flow], own_kinds: Collection[str], problems: Problems
+) -> Part:
     start = Place(fence.place.file, fence.line + 1)
     with problems.at(fence.place):
-        if (language := re.split(r"[\s,]", fence.kind)[0].lower()) in _OTHER_TOOLS:
-            raise Mistake(
-                f"`{{{language}}}` asks for code to be run, which sitegen never does; to show it, drop the braces"
-            )
+        _refuse_unknown_directive(fence, own_kinds)
         entries = dict(read_yaml(fence.body, start).entries)
         if fence.kind == "controls":
             if not entries:
@@ -46,6 +45,21 @@ def read_fence(fence: Fence, read_caption: Callable[[Scalar], Flow], problems: P
         )
     named = fence.argument.isidentifier() and fence.kind != "show"
     return Block(fence.place, fence.kind, fence.argument if named else "", named, parameters=None)
+
+
+def _refuse_unknown_directive(fence: Fence, own_kinds: Collection[str]) -> None:
+    """Before its body is read as parameters, which it may never have been meant to be."""
+    if fence.kind not in (*own_kinds, *_built_in_kinds()):
+        advice = hint(fence.kind, [*own_kinds, *_built_in_kinds(), *DIRECTIVES])
+        mend = "; no directive of another generator has that name here either. To show code, drop the braces"
+        raise Mistake(f"there is no block kind `{fence.kind}`{advice or mend}")
+
+
+@cache
+def _built_in_kinds() -> list[str]:
+    """By their files' names, since an edit to prose must not wait for them to be imported."""
+    names = (file.name for file in (files("sitegen") / "blocks").iterdir())
+    return ["show", "when", "controls", *(name[:-3] for name in names if name.endswith(".py") and name[0] != "_")]
 
 
 def _by_view(caption: Node) -> dict[str, Node]:

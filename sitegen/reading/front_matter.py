@@ -1,4 +1,4 @@
-"""The YAML between `---` lines at the top of an article."""
+"""The YAML between `---` lines, or the TOML between `+++` lines, at the top of an article."""
 
 import re
 from collections.abc import Callable
@@ -11,6 +11,7 @@ from sitegen.model.article import Each, FrontMatter, language_code
 from sitegen.model.outline import Entries, Items, Node, Scalar, as_entries, as_items, as_scalar, is_mapping
 from sitegen.problems import Mistake, Place, Problems, closest, hint
 from sitegen.reading.drafts import is_filed_as_draft, opens_as_draft, withholds
+from sitegen.reading.foreign_front_matter import indent_wrapped_quotes, read_toml, with_our_keys
 from sitegen.reading.yaml import DEEPEST, read_yaml
 from sitegen.values.formats import MONTHS
 
@@ -23,6 +24,8 @@ _OPENING = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _CLOSING = re.compile(r"^ ?(?:---+|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
+_TOML_OPENING = re.compile(r"\s*+\+\+\+[ \t]*\n")
+_TOML_CLOSING = re.compile(r"^\+\+\+[ \t]*(?:\n|\Z)", re.MULTILINE)
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:(?:T|\s+)(\d\d?)(:.*))?")
 _DATED_FILE = re.compile(r"/(\d{4}-\d\d?-\d\d?)(?!\d)[^/]*$")
 _MONTHS = [month[:3].lower() for month in MONTHS]
@@ -34,21 +37,22 @@ _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 def read_front_matter(text: str, file: str, problems: Problems) -> tuple[FrontMatter, str, Place]:
     """The front matter, the text after it, and where that text starts."""
-    if text.lstrip().startswith("+++\n"):
-        raise Mistake("front matter is YAML between `---` lines, not TOML between `+++` lines")
     known: dict[str, Any] = {"draft": is_filed_as_draft(file)}
     if day := _DATED_FILE.search(file):
         with suppress(Mistake):
             known["date"] = _date(Scalar(Place(file), day[1]))
-    if not (opening := _OPENING.match(text)):
+    toml = _TOML_OPENING.match(text)
+    if not (opening := toml or _OPENING.match(text)):
         known["draft"] |= opens_as_draft(text)
         return FrontMatter(**known), text, Place(file)
     first = opening[0].count("\n")
-    if not (closing := _CLOSING.search(text, opening.end())):
-        raise Mistake("the front matter is never closed; end it with a line of `---`", Place(file, first))
-    entries = read_yaml(text[opening.end() : closing.start()], Place(file, first + 1)).entries
+    if not (closing := (_TOML_CLOSING if toml else _CLOSING).search(text, opening.end())):
+        rule = "+++" if toml else "---"
+        raise Mistake(f"the front matter is never closed; end it with a line of `{rule}`", Place(file, first))
+    written, start = text[opening.end() : closing.start()], Place(file, first + 1)
+    entries = read_toml(written, start) if toml else read_yaml(indent_wrapped_quotes(written), start).entries
     extra = {}
-    for key, node in entries.items():
+    for key, node in with_our_keys(entries, file).items():
         with problems.at(node.place):
             name = "author" if key == "authors" else key
             is_empty = isinstance(node, Scalar) and node.text in ("", "~", "null")
@@ -125,7 +129,13 @@ def _date(node: Node) -> str:
 
 def _author(node: Node) -> str:
     def name(person: Node) -> str:
-        return as_scalar(as_entries(person).get("name", person) if is_mapping(person) else person).phrase
+        if not is_mapping(person):
+            return as_scalar(person).phrase
+        parts = as_entries(person)
+        return (
+            " ".join(name(parts[key]) for key in ("name", "given", "family") if key in parts)
+            or as_scalar(person).phrase
+        )
 
     return ", ".join(map(name, as_items(node)))
 

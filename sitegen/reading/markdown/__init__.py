@@ -5,6 +5,7 @@ this package a slot stands in the HTML as a token, until `Document.flow` cuts th
 """
 
 from sitegen.reading.markdown.converter import MarkdownText
+from sitegen.reading.markdown.dialects import DIRECTIVES
 from sitegen.reading.markdown.document import Context, Fence, Include, no_include
 
-__all__ = ["Context", "Fence", "Include", "MarkdownText", "no_include"]
+__all__ = ["DIRECTIVES", "Context", "Fence", "Include", "MarkdownText", "no_include"]

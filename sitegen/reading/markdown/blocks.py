@@ -46,7 +46,7 @@ class Parser(BlockParser):
         """Whether the current line ends a paragraph or table above it."""
         if lines.blank:
             return True
-        if lines.text.lstrip(" ")[0] not in self._signs:
+        if lines.text[:4].lstrip(" ")[:1] not in self._signs:
             return False
         return any(syntax.interrupts(lines.text, paragraph and bool(lines)) for syntax in self._syntaxes)
 

@@ -47,6 +47,7 @@ ALIASES: Macros = {
     r"\pod": r"\quad(#1)",
     r"\set": r"\{\,#1\,\}",
     # The library lacks these.
+    r"\*": "*",
     r"\abs": r"\left\lvert#1\right\rvert",
     r"\cancelto": r"\cancel{#2}^{#1}",
     r"\eqalign": r"\begin{aligned}#1\end{aligned}",

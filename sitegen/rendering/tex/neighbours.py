@@ -17,7 +17,7 @@ _STARTS_A_TERM = re.compile(r"[=<>≈≠≤≥≦≧⩽⩾≪≫≡≔∼≃≅�
 _WIDE_SPACE = re.compile(r"[1-9]")  # in em: a `\quad` or more
 _GAP = "\u2003"
 _SIGNED = re.compile("[-−+<>≈]")
-_ONE_SYMBOL = re.compile(r"[0-9,.]+|\D+")
+_ONE_SYMBOL = re.compile(r"[0-9,.'’\u202f\xa0]+|\D+")
 _DIGITS_NEXT = re.compile(r"\.?\d")
 
 

@@ -34,10 +34,11 @@ def marks(nodes: Iterable[TexNode]) -> Iterator[TexNode]:
 class Numbering:
     """Counts the equations of one page."""
 
-    def __init__(self, tag_text: Callable[[TexNode], str]) -> None:
+    def __init__(self, tag_text: Callable[[TexNode], str], prefix: str) -> None:
+        """`prefix` is "2." in the second chapter of a book."""
         self.labels: dict[str, str] = {}
         self._tag_text = tag_text
-        self._numbers = map(str, count(1))
+        self._numbers = (f"{prefix}{number}" for number in count(1))
 
     def tables(self, nodes: Sequence[TexNode], numbers: Iterator[str] | None = None) -> list[TexTable]:
         """A display formula as tables, one under another, with their rows numbered."""
@@ -120,7 +121,7 @@ def _cited_together(numbers: Sequence[str]) -> str:
     if len(numbers) == 1:
         return numbers[0]
     bare = [number.removeprefix("(").removesuffix(")") for number in numbers]
-    if all(re.fullmatch("[0-9]+[a-z]*", number) for number in bare):
+    if all(re.fullmatch(r"(?:[0-9]+\.)?[0-9]+[a-z]*", number) for number in bare):
         return f"({bare[0]}–{bare[-1]})"
     return f"({', '.join(bare)})"
 

@@ -28,9 +28,9 @@ _NUMBERING = {r"\begin", r"\label", r"\tag"}
 class Typesetter:
     r"""Takes a page's formulas in order. `labels` maps each `\label`, also an HTML id, to what a reference reads."""
 
-    def __init__(self, formulas: Sequence[Math], macros: Mapping[str, str]) -> None:
+    def __init__(self, formulas: Sequence[Math], macros: Mapping[str, str], prefix: str = "") -> None:
         self._macros: Macros = {**ALIASES, **{"\\" + name.lstrip("\\"): body for name, body in macros.items()}}
-        self._numbering = Numbering(_tag_text)
+        self._numbering = Numbering(_tag_text, prefix)
         self.labels = self._numbering.labels
         self._macros_before: dict[Math, Macros] = {}
         self._read_ahead: dict[Math, list[TexTable] | Mistake] = {}

@@ -4,12 +4,14 @@ import re
 
 from sitegen.model.slots import token
 
-_NUMBER = re.compile(r"([<>≈]?)([+−]?)([0-9][0-9,]*(?:\.[0-9]+)?)(?: × 10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+))?(%| points)?")
+_DIGITS = "[0-9]+(?:[.,'’\u202f\xa0][0-9]+)*"
+_NUMBER = re.compile(rf"([<>≈]?)([+−]?)({_DIGITS})(?: × 10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+))?([\u202f\xa0]?%| points)?")
 _FRACTION = re.compile("(−?)([0-9]+)/([0-9]+)")
 _TEXT = re.compile(r"\\text\{((?:[^{}$\\]|\\[%#&_$])*+)\}")
 _NUMERIC = re.compile(r"[<>≈]?[+−]?[$€£¥]?[0-9]")
 _LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
-_UNITS = {None: "", "%": r"\%", " points": r"\text{ points}"}
+_UNITS = {None: "", "%": r"\%", "\xa0%": r"\,\%", "\u202f%": r"\,\%", " points": r"\text{ points}"}
+_SEPARATORS = str.maketrans({",": "{,}", "'": r"\text{'}", "’": r"\text{’}", "\u202f": r"\,", "\xa0": r"\,"})
 
 
 def number_as_tex(text: str) -> str | None:
@@ -25,7 +27,7 @@ def number_as_tex(text: str) -> str | None:
         bound, sign, digits, exponent, unit = number.groups()
         power = rf"\times10^{{{exponent.translate(_LOWERED)}}}" if exponent else ""
         marks = "".join(f"{{{mark}}}" for mark in bound + sign)
-        sides.append(marks + digits.replace(",", "{,}") + power + _UNITS[unit])
+        sides.append(marks + digits.translate(_SEPARATORS) + power + _UNITS[unit])
     return "{:}".join(sides)
 
 

@@ -12,7 +12,7 @@ from sitegen.reading.markdown.emphasis import MAX_MARKS
         ("a\n{{ x", 2, "`{{` is not closed"),
         ("a\n\n{% include b.html %}", 3, "`{% include b.html %}` is a tag of another"),
         ("<div>\n{{< figure src=a >}}", 2, "`{{< figure src=a >}}` is a tag of another"),
-        ("[a]({% post_url b %})", 1, "is a tag of another"),
+        ("[a]({% asset b %})", 1, "is a tag of another"),
         ("a\n```{posterior}\nb: 1", 2, "not closed"),
         ("- ```{posterior}\n  b: 1\nc", 1, "not closed"),
         ("```{when} a\n```{plot}\n```\n", 1, "longer fence"),

@@ -7,6 +7,7 @@ from sitegen.reading.markdown.dialects import bookdown, cells, hugo, jekyll, mkd
 from sitegen.reading.markdown.dialects.addresses import plain_address
 from sitegen.reading.markdown.dialects.definitions import Definition
 from sitegen.reading.markdown.dialects.fenced import AnyFenced, ColonFenced
+from sitegen.reading.markdown.dialects.myst import DIRECTIVES
 from sitegen.reading.markdown.dialects.tables import AnyParagraph, GridTable, SimpleTable
 
 # Tried in this order, before the blocks of plain Markdown.
@@ -33,4 +34,13 @@ PANDOC_BLOCKS = (bookdown.TextReference, bookdown.Part, pandoc.LetteredList, pan
 INLINE = (*roles.INLINE, *quarto.INLINE, *bookdown.INLINE, *jekyll.INLINE, *hugo.INLINE, *mkdocs.INLINE)
 PANDOC_INLINE = (*cells.PANDOC_INLINE, *bookdown.PANDOC_INLINE, *pandoc.PANDOC_INLINE)
 
-__all__ = ["BLOCKS", "INLINE", "PANDOC_BLOCKS", "PANDOC_INLINE", "AnyFenced", "AnyParagraph", "plain_address"]
+__all__ = [
+    "BLOCKS",
+    "DIRECTIVES",
+    "INLINE",
+    "PANDOC_BLOCKS",
+    "PANDOC_INLINE",
+    "AnyFenced",
+    "AnyParagraph",
+    "plain_address",
+]

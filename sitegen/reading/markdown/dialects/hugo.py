@@ -41,7 +41,7 @@ class Shortcode(BlockSyntax):
             given = all_attributes(arguments)
             if caption := " ".join(given[part] for part in ("title", "caption", "attr") if part in given):
                 parent = add_box(document, parent, new_box(document, line, "figure"), caption)
-            kept = {name: given[name] for name in ("alt", "width", "height") if name in given}
+            kept = {name: value for name, value in given.items() if name in ("alt", "width", "height")}
             add_image(document, parent, given.get("src", ""), kept, line)
 
 
