@@ -19,8 +19,7 @@ def read_fence(
 ) -> Part:
     start = Place(fence.place.file, fence.line + 1)
     with problems.at(fence.place):
-        _refuse_unknown_directive(fence, own_kinds)
-        entries = dict(read_yaml(fence.body, start).entries)
+        entries = _parameters(fence, start, own_kinds)
         if fence.kind == "controls":
             if not entries:
                 raise Mistake("`controls` needs a parameter and the values on offer, like `flips: range(1, 41)`")
@@ -47,12 +46,22 @@ def read_fence(
     return Block(fence.place, fence.kind, fence.argument if named else "", named, parameters=None)
 
 
-def _refuse_unknown_directive(fence: Fence, own_kinds: Collection[str]) -> None:
-    """Before its body is read as parameters, which it may never have been meant to be."""
-    if fence.kind not in (*own_kinds, *_built_in_kinds()):
-        advice = hint(fence.kind, [*own_kinds, *_built_in_kinds(), *DIRECTIVES])
-        mend = "; no directive of another generator has that name here either. To show code, drop the braces"
-        raise Mistake(f"there is no block kind `{fence.kind}`{advice or mend}")
+def _parameters(fence: Fence, start: Place, own_kinds: Collection[str]) -> dict[str, Node]:
+    """What a directive of another generator holds was never meant to be parameters, so its name is the mistake."""
+    try:
+        entries = dict(read_yaml(fence.body, start).entries)
+    except Mistake:
+        _require_kind(fence.kind, own_kinds)
+        raise
+    if fence.argument and not fence.argument.isidentifier():
+        _require_kind(fence.kind, own_kinds)
+    return entries
+
+
+def _require_kind(kind: str, own_kinds: Collection[str]) -> None:
+    if kind not in (known := [*own_kinds, *_built_in_kinds()]):
+        advice = hint(kind, [*known, *DIRECTIVES]) or ", and no such directive; to show it as code, drop the braces"
+        raise Mistake(f"there is no block kind `{kind}`{advice}") from None
 
 
 @cache

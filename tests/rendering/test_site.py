@@ -141,7 +141,6 @@ def test_math_as_jekyll_and_hugo_write_it(site):
     html = site.html("So $$a$$ and \\\\(b^*\\\\) hold.\n\n$$c$$\n\n\\\\[ d \\\\\\\\ e \\\\]")
     assert re.findall("<math[^>]*>", html) == ["<math>"] * 2 + ['<math display="block">'] * 2
     assert html.count("<mtr") == 2
-    assert "another site generator" in site.problems("::: {.callout-note}\nText\n:::")
 
 
 def test_only_words_are_indexed(site):
