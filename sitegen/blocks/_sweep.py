@@ -7,7 +7,7 @@ from datetime import date
 from typing import Annotated, TypeVar
 
 from sitegen.blocks import Formula, Mistake, Number, Parameters, Values, Within, or_undefined
-from sitegen.blocks._titles import as_words, joined, listed, title_of
+from sitegen.blocks._titles import joined, listed, spoken, title_of
 from sitegen.model.tables import Entry
 from sitegen.values.cells import CellText
 from sitegen.values.formats import reads, verbatim
@@ -37,7 +37,7 @@ class Sweep(Parameters):
         """The same for an axis, which may do without. Rows are called after their first column."""
         first = items[0] if items else None
         if not self.x and isinstance(first, Values) and not hasattr(first, "name"):
-            return as_words(next(iter(first.members()), self.for_))
+            return spoken(next(iter(first.members()), self.for_))
         return title_of(self.x.written) if self.x else self.for_
 
     def caption(self, variable: str) -> str:

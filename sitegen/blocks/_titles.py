@@ -26,7 +26,7 @@ def title_of(written: str) -> str:
         return ""
 
 
-def as_words(name: str) -> str:
+def spoken(name: str) -> str:
     return name.replace("_", " ").strip()
 
 
@@ -57,7 +57,7 @@ def sentence(*parts: str) -> str:
 def _words(node: ast.expr) -> str:
     match node:
         case ast.Name(id=name) | ast.Attribute(attr=name) | ast.Subscript(slice=ast.Constant(value=str(name))):
-            return as_words(name)
+            return spoken(name)
         case ast.Subscript(value=inner) | ast.ListComp(elt=inner) | ast.GeneratorExp(elt=inner):
             return _words(inner)
         case ast.Call(func=ast.Name(id=function), args=[inner, *_]) if words := _words(inner):

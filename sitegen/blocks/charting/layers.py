@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.blocks._titles import as_words
+from sitegen.blocks._titles import spoken
 from sitegen.blocks.charting.groups import Groups, groups_of
 from sitegen.blocks.marks import MarkKind, mark_kind
 from sitegen.model.axes import Span
@@ -89,7 +89,7 @@ class LayerData:
         if key == "of" and not self.layer.titles.get(key) and self.layer.mark == "distribution":
             name = str(self.layer.of)
             return "" if "[" in name else name  # a list of values is no name, and may be private
-        return self.layer.titles.get(key) or (as_words(self[key].name) if key in self else "")
+        return self.layer.titles.get(key) or (spoken(self[key].name) if key in self else "")
 
     def format(self, key: str) -> Format | None:
         """As given, or as the column was typed in its file."""

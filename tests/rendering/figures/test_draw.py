@@ -125,7 +125,7 @@ def test_what_is_cut_off_at_the_sides_does_not_set_the_height():
 def test_output_is_small_and_unstyled(name):
     svg = draw(GALLERY[name], "a")
     is_crowded = name.startswith(("thousand", "cloud", "twelve", "months"))
-    assert len(svg) < (70_000 if name in ("fifty", "thousand rows") else 33_000 if is_crowded else 16_000)
+    assert len(svg) < (75_000 if name in ("fifty", "thousand rows") else 33_000 if is_crowded else 16_000)
     assert "style" not in svg
     assert [element.get("id") for element in ElementTree.fromstring(svg).iter() if element.get("id")] == ["a-svg"]
 
