@@ -23,6 +23,8 @@ class Settings:
     language: str = "en"
     macros: Mapping[str, str] = field(default_factory=dict)
     cells: str = ""  # "show", or empty
+    bibliography: Sequence[Scalar] = ()
+    words: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by language, then by the English word
 
 
 class Each(NamedTuple):

@@ -1,7 +1,7 @@
 """One article, computed and typeset, that still needs the rest of the site: its links and its template."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
 
 from sitegen.model.review import Review
 
@@ -21,13 +21,18 @@ class Shipment(TypedDict):
     chunks: list[str]
 
 
+# What stands for it: the address; a whole link that reads "Figure 2.1", or "2.1", or the number without the brackets
+# of an equation; or those words without a link.
+LinkForm: TypeAlias = Literal["address", "link", "number", "digits", "words"]
+
+
 class PageLink(NamedTuple):
     """An address that only the whole site can work out."""
 
     file: str
     line: int
     target: str
-    needs_words: bool  # it stands for a whole link, and not only for its address
+    form: LinkForm
 
 
 @dataclass
@@ -51,6 +56,10 @@ class Page:
     author: str = ""
     tags: list[str] = field(default_factory=list)
     draft: bool = False
+    language: str = ""  # if it is not the site's
+    chapter: int = 0  # its number in a book
+    shows_solutions: bool = True
+    included: list[str] = field(default_factory=list)  # files
     extra: dict[str, Any] = field(default_factory=dict)
     params: list[str] = field(default_factory=list)  # the names that `--set` may use
     reports: list[str] = field(default_factory=list)  # for `each`: the slugs of the pages that this one lists
@@ -61,6 +70,8 @@ class Page:
     searched: str = ""  # the headings and paragraphs of the body, for the search index
     contents: list[tuple[int, str, str]] = field(default_factory=list)  # level, id, HTML
     anchors: dict[str, str] = field(default_factory=dict)  # id: what a reference to it reads
+    numbers: dict[str, str] = field(default_factory=dict)  # id: the "2.1" of "Figure 2.1"
+    withheld_ids: list[str] = field(default_factory=list)  # those in solutions that are left out
     live_anchors: dict[str, str] = field(default_factory=dict)  # the same on this page, where it follows a control
     links: list[PageLink] = field(default_factory=list)
     downloads: dict[str, str] = field(default_factory=dict)

@@ -4,10 +4,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitegen.model.article import Settings
+from sitegen.model.book import Surroundings
 
 
 class Job(NamedTuple):
     file: str
+    surroundings: Surroundings
     report: str = ""  # the slug of one of the pages that `each` makes
 
     @property
@@ -29,7 +31,10 @@ class Recipe(NamedTuple):
     def checks(self, file: str) -> bool:
         return self.checking and self.only in ("", file)
 
-    @property
-    def key(self) -> object:
-        """The part of it that a page's content depends on."""
-        return self.settings.macros, self.overrides, self.drafts
+    def key(self, job: Job) -> object:
+        """All but files that the job's page depends on."""
+        settings, around = self.settings, job.surroundings
+        # A bibliography's path starts from the file that names it.
+        bibliography = [(name.place.file, name.text) for name in (*settings.bibliography, *around.bibliography)]
+        wording = settings.language, settings.words, settings.macros, settings.cells
+        return wording, bibliography, around, self.overrides, self.drafts

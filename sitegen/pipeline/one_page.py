@@ -1,11 +1,14 @@
 """One job, start to finish: read an article, compute it, and render it as a page."""
 
 import posixpath
+import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from sitegen.model.article import Article, Each, FrontMatter
+from sitegen.model.article import Article, Each, FrontMatter, Settings
+from sitegen.model.book import Surroundings, is_index
 from sitegen.model.outline import Node, Scalar
 from sitegen.model.page import Page
 from sitegen.pipeline.jobs import Job, Recipe
@@ -14,14 +17,26 @@ from sitegen.reading.articles import read_article
 from sitegen.reading.attachments import NamedFile, read_works
 from sitegen.reading.each import read_reports, restored, stored
 from sitegen.reading.front_matter import read_front_matter
+from sitegen.reading.includes import Includes
 from sitegen.rendering.body import render_body
 from sitegen.rendering.fragments import render_answers
 from sitegen.rendering.markup import printable
 from sitegen.rendering.reports import render_list_of_reports
 from sitegen.storage.cache import Cache
 from sitegen.storage.files import Digests, SiteFiles
+from sitegen.storage.words import language_of
 from sitegen.values.cells import Datum
 from sitegen.values.formats import reads
+from sitegen.values.languages import ENGLISH, local, speaking, spoken, unmarked
+
+_MAY_INCLUDE = re.compile("include|8<")
+
+
+class _Reading(NamedTuple):
+    front: FrontMatter
+    article: Article | None  # None for a draft that is withheld
+    included: list[str]
+    faults: Problems
 
 
 class PageMaker:
@@ -42,13 +57,17 @@ class PageMaker:
                 self._fill(page, job, problems)
             if problems:
                 self._files.note_unrepeatable()
-        page.problems = [(*problem.place, problem.message) for problem in problems]
-        self._cache_for(job.file).store(job.page_entry, self._recipe.key, digests, vars(page))
+        page.problems = [(*problem.place, unmarked(problem.message)) for problem in problems]
+        self._cache_for(job.file).store(job.page_entry, self._recipe.key(job), digests, vars(page))
         return page, digests
 
     def _fill(self, page: Page, job: Job, problems: Problems) -> None:
-        read = partial(self._read, job.file)
-        front, article, faults = self._files.once(job.file, read) if job.report else read()
+        read = partial(self._read, job)
+        front, article, included, faults = self._files.once(job.file, read) if job.report else read()
+        page.included = included
+        page.chapter = job.surroundings.chapter
+        page.language = front.lang
+        page.shows_solutions = bool(front.solutions)
         page.address = _address(page.snapshot, front.slug)
         page.params = list(front.params)
         page.draft = front.draft
@@ -60,6 +79,12 @@ class PageMaker:
         page.extra = dict(front.extra)
         if not job.report:  # otherwise the list of reports has told them
             problems += faults
+        with speaking(language_of(front.lang or self._recipe.settings.language, self._recipe.settings.words)):
+            self._write(page, article, job, problems)
+        page.unread = False
+
+    def _write(self, page: Page, article: Article, job: Job, problems: Problems) -> None:
+        front = article.front
         if not front.each:
             self._render(page, article, {}, problems)
         elif not job.report:
@@ -67,19 +92,31 @@ class PageMaker:
         else:
             value = self._reports(page, front.each)[job.report]
             page.report_of = page.address
-            page.report_name = printable(reads(value))
+            page.report_name = printable(value if isinstance(value, str) else local(reads(value)))
             page.address += f"{job.report}/"
             page.snapshot += f"/{job.report}"
             self._render(page, article, {front.each.parameter: value}, problems)
-        page.unread = False
 
-    def _read(self, file: str) -> tuple[FrontMatter, Article | None, Problems]:
-        """A draft is not read beyond its front matter, so that an unfinished article holds up no other."""
+    def _read(self, job: Job) -> _Reading:
         faults = Problems()
-        front, text, start = read_front_matter(self._files.text(file), file, faults)
-        if front.draft and not self._recipe.drafts:
-            return front, None, faults
-        return front, read_article(front, text, start, faults), faults
+        own, text, start = read_front_matter(self._files.text(job.file), job.file, faults)
+        if own.chapters is not None and not is_index(job.file):
+            faults.add(own.chapters.place, "only a folder's index.md can list `chapters`; move them there")
+        front = _inheriting(own, job.surroundings, self._recipe.settings)
+        includes = Includes(self._files, front)
+        read = partial(read_article, front, text, start, faults, includes.read, self._own_kinds(text))
+        if self._recipe.drafts or not front.draft:
+            return _Reading(front, read(), includes.included, faults)
+        # An unfinished article holds up no other, but what it includes must not become a page.
+        if _MAY_INCLUDE.search(text):
+            with faults.at(start):
+                read()
+        return _Reading(front, None, includes.included, faults)
+
+    def _own_kinds(self, text: str) -> list[str]:
+        """Those of the site's kinds that have the name of a box or a directive are still blocks."""
+        names = self._files.names_in("blocks") if "{" in text else []
+        return [name.removesuffix(".py") for name in names if name.endswith(".py")]
 
     def _reports(self, page: Page, each: Each) -> dict[str, Datum]:
         try:
@@ -102,13 +139,13 @@ class PageMaker:
         front, questions = article.front, article.questions
         asked = {name: text for name, text in self._recipe.overrides if name in front.params}
         overrides = {name: _override(front.params[name], text) for name, text in asked.items()}
-        inputs = (front.params, overrides, given, [question.signature() for question in questions])
+        # A block finds its data beside the file that it is written in, which may be an included one.
+        signatures = [(question.part.place.file, question.signature()) for question in questions]
+        inputs = (front.params, overrides, given, signatures, spoken().code, spoken().words)
         compute = partial(self._compute, page, article, given, overrides, problems)
         computed = self._cache_for(page.source).remember(page.numbers_entry, inputs, compute)
-        macros, works = (
-            {**self._recipe.settings.macros, **front.macros},
-            partial(read_works, self._files, front.bibliography),
-        )
+        macros = {**self._recipe.settings.macros, **front.macros}
+        works = partial(read_works, self._files, front.bibliography)
         render_body(page, article, computed["fragments"], macros, works, problems)
 
     def _compute(
@@ -124,8 +161,10 @@ class PageMaker:
         from sitegen.compute.kinds import Kinds
         from sitegen.compute.scope import Scope
 
-        scope = Scope(article, given, overrides, Kinds(self._files), partial(NamedFile, self._files))
-        answers = evaluate(scope)
+        new_scope = partial(Scope, article, given, overrides, Kinds(self._files), partial(NamedFile, self._files))
+        with speaking(spoken(), marking=True):
+            scope = new_scope()
+            answers = evaluate(scope)
         fragments = render_answers(answers, scope.checking)
         problems += scope.problems
         if scope.problems:
@@ -133,13 +172,27 @@ class PageMaker:
         elif self._recipe.checks(page.source):
             from sitegen.snapshots.review import review
 
-            page.review = review(self._files, page.snapshot, answers, article.questions)
+            if not spoken().is_english:  # a snapshot is the same in every language, so it must hold no marks
+                answers = evaluate(new_scope())
+            with speaking(ENGLISH):
+                page.review = review(self._files, page.snapshot, answers, article.questions)
         return {"fragments": fragments}
+
+
+def _inheriting(front: FrontMatter, around: Surroundings, settings: Settings) -> FrontMatter:
+    return replace(
+        front,
+        draft=front.draft or around.draft,
+        solutions=around.solutions if front.solutions is None else front.solutions,
+        lang=front.lang or around.lang,
+        cells=front.cells or settings.cells,
+        bibliography=list(dict.fromkeys([*settings.bibliography, *around.bibliography, *front.bibliography])),
+    )
 
 
 def _address(stem: str, slug: str = "") -> str:
     folder, name = posixpath.split(stem)
-    if name.lower() == "index":
+    if name.lower() in ("index", "_index"):
         folder, name = posixpath.split(folder)
     return posixpath.join(folder, slug or name, "")
 

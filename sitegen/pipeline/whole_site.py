@@ -7,12 +7,14 @@ from functools import partial
 from sitegen.model.page import Page
 from sitegen.pipeline.jobs import Job, Recipe
 from sitegen.pipeline.options import Options, Progress
+from sitegen.pipeline.sources import find_articles, is_named_for_including
 from sitegen.pipeline.workers import SharedMaker, available_processors, make_pages
-from sitegen.problems import Failure, Mistake, Place, Problems, WrongCall, hint
+from sitegen.problems import Place, Problems, WrongCall, hint
+from sitegen.reading.books import Shelf
 from sitegen.reading.settings import read_settings
 from sitegen.rendering import search
 from sitegen.storage.cache import Cache
-from sitegen.storage.files import SiteFiles, is_hidden
+from sitegen.storage.files import SiteFiles
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def build(files: SiteFiles, options: Options, progress: Progress = lambda done, 
     maker = SharedMaker(recipe)
 
     def pages_of(jobs: list[Job]) -> list[Page]:
-        recalled = {job: cache.recall(job.page_entry, recipe.key) for job in jobs if not recipe.checks(job.file)}
+        recalled = {job: cache.recall(job.page_entry, recipe.key(job)) for job in jobs if not recipe.checks(job.file)}
         pages = {job: Page(**fields) for job, fields in recalled.items() if fields}
         misses = [job for job in jobs if job not in pages]
         made = make_pages(maker, misses, options.processes or available_processors(), all_new=not pages)
@@ -44,9 +46,11 @@ def build(files: SiteFiles, options: Options, progress: Progress = lambda done, 
             progress(done + 1, len(misses))
         return [pages[job] for job in jobs]
 
-    jobs = [Job(path) for path in _articles(files, problems)]
-    pages = pages_of(jobs)
-    reports = [Job(page.source, slug) for page in pages for slug in page.reports]
+    articles = find_articles(files, problems)
+    shelf = Shelf(files, articles, problems)
+    jobs = [Job(file, shelf.surroundings(file)) for file in articles]
+    pages = _pages_but_included(jobs, pages_of)
+    reports = [Job(page.source, shelf.surroundings(page.source), slug) for page in pages for slug in page.reports]
     pages += pages_of(reports)
     _check_overrides(options, pages)
     _gather_problems([page for page in pages if options.only in ("", page.source)], problems)
@@ -56,7 +60,7 @@ def build(files: SiteFiles, options: Options, progress: Progress = lambda done, 
     with search.indexing(pages if options.indexed and not problems else [], settings.language, cache) as index:
         from sitegen.rendering.assembly import Assembly  # only now, so that neither workers nor pagefind wait for Jinja
 
-        assembly = Assembly(files, settings, pages, problems, options.only)
+        assembly = Assembly(files, settings, pages, shelf.books, problems, options.only)
         assembly.add_pages(withheld)
         for path, content in index().items():
             assembly.add(path, content, "the search index")
@@ -72,13 +76,15 @@ def _search_index(pages: list[Page], language: str, cache: Cache) -> dict[str, b
         return index()
 
 
-def _articles(files: SiteFiles, problems: Problems) -> list[str]:
-    with problems.at(Place("content")):
-        paths = [path for path in files.listing("content") if path.lower().endswith((".md", ".markdown"))]
-        if articles := [path for path in paths if not is_hidden(path)]:
-            return articles
-        raise Mistake("there is no article here; add content/NAME.md, or start with `sitegen new`")
-    raise Failure(problems)
+def _pages_but_included(jobs: list[Job], pages_of: Callable[[list[Job]], list[Page]]) -> list[Page]:
+    """Whether `_setup.md` is a page is known only once the others have been read."""
+    doubtful = {job for job in jobs if is_named_for_including(job.file) and not job.surroundings.chapter}
+    pages = pages_of([job for job in jobs if job not in doubtful])
+    included = {file for page in pages for file in page.included}
+    others = pages_of([job for job in jobs if job in doubtful and job.file not in included])
+    included.update(file for page in others for file in page.included)
+    pages += [page for page in others if page.source not in included]
+    return sorted(pages, key=lambda page: page.source)
 
 
 def _check_overrides(options: Options, pages: list[Page]) -> None:

@@ -6,8 +6,10 @@ from dataclasses import fields
 from typing import Any
 
 from sitegen.model.article import Settings, language_code
+from sitegen.model.outline import Scalar
 from sitegen.problems import Mistake, Place, Problems, closest, hint
-from sitegen.storage.files import SiteFiles
+from sitegen.storage.files import SiteFiles, beside
+from sitegen.storage.words import built_in_words
 
 FILE = "pyproject.toml"
 _NAMES = [field.name for field in fields(Settings)]
@@ -18,8 +20,14 @@ def read_settings(files: SiteFiles, problems: Problems) -> Settings:
     with problems.at(Place(FILE)):
         text = files.text(FILE) if files.exists(FILE) or (files.root / FILE).exists() else ""
         for name, value in _table(text).items():
-            with problems.at(_place_of(rf"^\s*\W?{re.escape(name)}\W?\s*=", text, after="tool.sitegen")):
-                chosen[name] = _checked(name, value)
+            place = _place_of(_key(name), text, after="tool.sitegen")
+            with problems.at(place):
+                if name == "bibliography":
+                    chosen[name] = _bibliography(value, place, files)
+                elif name == "words":
+                    chosen[name] = _words(value, text)
+                else:
+                    chosen[name] = _checked(name, value)
     return Settings(**chosen)
 
 
@@ -62,6 +70,36 @@ def _checked(name: str, value: Any) -> Any:
     if name == "language":
         return language_code(value)
     return site_url(value) if name == "url" and value else value
+
+
+def _bibliography(value: Any, place: Place, files: SiteFiles) -> list[Scalar]:
+    names = value if isinstance(value, list) else [value]
+    if not all(isinstance(name, str) for name in names):
+        raise Mistake('`bibliography` names a file or a list of files, like "content/works.bib"')
+    for name in names:
+        files.require(beside(FILE, name))
+    return [Scalar(place, name) for name in names]
+
+
+def _words(tables: Any, text: str) -> dict[str, dict[str, str]]:
+    if not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
+        place = _place_of(r"\bwords\b", text, after="tool.sitegen")
+        raise Mistake("words go in a table for their language, such as `[tool.sitegen.words.fr]`", place)
+    known = built_in_words()
+    for language, table in tables.items():
+        for english, own in table.items():
+            place = _place_of(_key(english), text, after=f"words.{language}")
+            if english not in known:
+                raise Mistake(f"the theme has no word `{english}`{hint(english, known)}", place)
+            if not isinstance(own, str):
+                raise Mistake(f"`{english}` is text, and needs quotes", place)
+            if lost := [gap for gap in re.findall(r"\{\w+\}", english) if gap not in own]:
+                raise Mistake(f"the words for `{english}` need the gap `{lost[0]}` too", place)
+    return {language_code(language): table for language, table in tables.items()}
+
+
+def _key(name: str) -> str:
+    return rf"^\s*\W?{re.escape(name)}\W?\s*="
 
 
 def _place_of(pattern: str, text: str, after: str = "") -> Place:

@@ -15,6 +15,7 @@ class Answered:
     """What computing found for an article's slots."""
 
     def __init__(self, article: Article, fragments: Fragments) -> None:
+        self._shows_solutions = article.front.solutions is not False
         parts: list[Slot] = [question.part for question in article.questions]
         self._variants = {parts[int(position)]: found for position, found in fragments["questions"].items()}
         self.panels = {parts[int(at)]: list(map(Control._make, panel)) for at, panel in fragments["panels"].items()}
@@ -37,12 +38,18 @@ class Answered:
         words = self.answer(expression, state)
         return str(words["text"]) if words else "?"
 
+    def is_withheld(self, container: Container) -> bool:
+        """A solution that is left out is still computed and checked, but nothing of it is rendered."""
+        return container.box == "solution" and not self._shows_solutions
+
     def is_shown(self, container: Container, state: State) -> bool:
+        if self.is_withheld(container):
+            return False
         return not container.condition or bool(self.answer(container.condition, state))
 
     def is_ever_shown(self, container: Container) -> bool:
         if not container.condition:
-            return True
+            return not self.is_withheld(container)
         return container.condition in self and any(self._variants[container.condition]["by_choices"].values())
 
     def displays(self, slot: Slot) -> list[Display]:

@@ -8,18 +8,23 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from sitegen.model.article import Settings
+from sitegen.model.book import Book
 from sitegen.model.page import Page, Shipment
 from sitegen.model.slots import TOKEN
 from sitegen.problems import Place, Problems
 from sitegen.rendering.links import Links, relative
 from sitegen.rendering.litter import is_litter
 from sitegen.rendering.markup import printable
-from sitegen.rendering.navigation import Navigation, PageInfo
+from sitegen.rendering.navigation import Navigation
+from sitegen.rendering.page_info import PageInfo
 from sitegen.rendering.search import part_count
 from sitegen.rendering.templates import Templates, theme_assets
 from sitegen.storage.files import SiteFiles, digest, folders_of
+from sitegen.storage.words import language_of
+from sitegen.values.languages import Language, speaking, spoken, word
 
 _ICONS = ("favicon.svg", "favicon.png", "favicon.ico")
+_RESERVED = ("tags/index.html", "theme/index.html", "pagefind/index.html")
 _VERSIONED = ("theme/site.css", "theme/site.js", "custom.css")  # their links change with them, past any browser's cache
 
 
@@ -27,7 +32,13 @@ class Assembly:
     """A file in static/ replaces the theme's own of that name."""
 
     def __init__(
-        self, files: SiteFiles, settings: Settings, pages: Sequence[Page], problems: Problems, only: str = ""
+        self,
+        files: SiteFiles,
+        settings: Settings,
+        pages: Sequence[Page],
+        books: Sequence[Book],
+        problems: Problems,
+        only: str = "",
     ) -> None:
         """With `only`, that article is put together as if the site had no other."""
         self.outputs: dict[str, bytes] = {}
@@ -35,21 +46,26 @@ class Assembly:
         self._files = files
         self._settings = settings
         self._pages = pages
+        self._books = books
         self._only = only
         self._problems = problems
         self._templates = Templates(files)
-        self._navigation = Navigation(pages)
+        self._languages: dict[str, Language] = {}
         static = {path.removeprefix("static/"): path for path in files.listing("static")}
         self._static = {output: source for output, source in static.items() if not is_litter(output)}
+        self._navigation = Navigation(pages, books, taken={*self._static, *_RESERVED})
         self._copy(self._static)
         for path, content in (theme_assets() | {".nojekyll": b""}).items():
             if path not in self._static:
                 self.add(path, content, "the theme")
         listed = Navigation([]) if only else self._navigation
         home = listed.by_address.get("")
+        with speaking(self._language("")):
+            untitled = "" if only else (home and home.title) or word("Articles")
         self._site: dict[str, Any] = vars(settings) | {
-            "title": printable(settings.title or ("" if only else (home and home.title) or "Articles")),
+            "title": printable(settings.title or untitled),
             "articles": listed.articles,
+            "sections": listed.sections,
             "tags": [tag for _, tag in sorted(listed.tags.items())],
             "icon": next((name for name in _ICONS if name in self._static), "theme/favicon.svg"),
             "versions": {path: digest(self.outputs[path])[:8] for path in _VERSIONED if path in self.outputs},
@@ -57,15 +73,16 @@ class Assembly:
         }
 
     def add_pages(self, withheld: Sequence[Page]) -> None:
-        generated = [entry for entry in self._generated() if entry[0] not in self._static]
+        with speaking(self._language("")):
+            generated = [entry for entry in self._generated() if entry[0] not in self._static]
         others = {*self._static, *(path.removesuffix("index.html") for path, _, _ in generated)}
-        links = Links(self._files, self._pages, withheld, others)
+        links = Links(self._files, self._pages, withheld, self._books, others)
         for page in (page for page in self._pages if self._only in ("", page.source)):
-            with self._problems.at(Place(page.source)):
+            with self._problems.at(Place(page.source)), speaking(self._language(page.language)):
                 self._add_page(page, links.resolve(page, self._problems))
         self._copy(links.linked_files)
         for path, template, context in () if self._only else generated:
-            with self._problems.at(Place("content")):
+            with self._problems.at(Place("content")), speaking(self._language("")):
                 self.add(path, self._render(template, path.removesuffix("index.html"), **context), "the theme")
 
     def add(self, path: str, content: bytes, owner: str) -> None:
@@ -78,19 +95,29 @@ class Assembly:
         self.outputs[path] = content
         self._owners.update(dict.fromkeys([key, *(f"{folder}/" for folder in folders)], owner))
 
+    def _language(self, code: str) -> Language:
+        """Without a code, the site's."""
+        if code not in self._languages:
+            self._languages[code] = language_of(code or self._settings.language, self._settings.words)
+        return self._languages[code]
+
     def _generated(self) -> Iterator[tuple[str, str, dict[str, Any]]]:
         """The path, template and context of each page that no article makes."""
         tags, page = self._navigation.tags, PageInfo.generated
         if "" not in self._navigation.by_address:
             yield "index.html", "home.html", {"page": page("", ""), "body": ""}
         if tags:
-            yield "tags/index.html", "tags.html", {"page": page("tags/", "Tags")}
+            yield "tags/index.html", "tags.html", {"page": page("tags/", word("Tags"))}
         for address, tag in tags.items():
             yield f"{address}index.html", "list.html", {"page": page(address, tag.name), "pages": tag.pages}
+        folders = [folder for folder in self._navigation.folders if not folder.is_written]
+        for folder in folders:
+            yield f"{folder.index.address}index.html", "list.html", {"page": folder.index, "pages": folder.pages}
         if self._settings.url:
-            yield "404.html", "404.html", {"page": page("404.html", "Page not found")}
+            yield "404.html", "404.html", {"page": page("404.html", word("Page not found"))}
             yield "feed.xml", "feed.xml", {"pages": self._navigation.dated}
-            dates = dict.fromkeys(["", *tags], "") | {page.address: page.date for page in self._pages}
+            lists = ["", *tags, *(folder.index.address for folder in folders)]
+            dates = dict.fromkeys(lists, "") | {page.address: page.date for page in self._pages}
             yield "sitemap.xml", "sitemap.xml", {"dates": dates}
 
     def _add_page(self, page: Page, links: list[str]) -> None:
@@ -122,7 +149,7 @@ class Assembly:
             href = self._settings.url + quote(path) if is_absolute else relative(path, address)
             return f"{href}?v={self._site['versions'][path]}" if path in self._site["versions"] else href
 
-        return self._templates.render(template, site=self._site, link=link, **context)
+        return self._templates.render(template, site=self._site, link=link, language=spoken(), **context)
 
     def _copy(self, sources: dict[str, str]) -> None:
         for path, source in sources.items():

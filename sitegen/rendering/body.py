@@ -5,16 +5,19 @@ from html import escape
 
 from sitegen.model.article import Article, Block
 from sitegen.model.page import Page
-from sitegen.model.slots import Anchor, Citation, Container, Flow, Heading, Slot
+from sitegen.model.slots import Anchor, Citation, Container, Flow, Heading, Link, Slot, walk
 from sitegen.model.works import Work
 from sitegen.problems import Problems
 from sitegen.rendering import widgets
 from sitegen.rendering.answered import Answered
+from sitegen.rendering.boxes import name_of
 from sitegen.rendering.citations import references_html
 from sitegen.rendering.filling import Filler
 from sitegen.rendering.fragments import Fragments
+from sitegen.rendering.markup import element, without_tags
 from sitegen.rendering.reading_order import ReadingOrder
 from sitegen.rendering.searched import searched_html
+from sitegen.values.languages import word
 
 
 def render_body(
@@ -26,7 +29,7 @@ def render_body(
     problems: Problems,
 ) -> None:
     answered = Answered(article, fragments)
-    order = ReadingOrder(article, answered)
+    order = ReadingOrder(article, answered, page.chapter)
     works = None
     if citations := order.all(Citation):
         with problems.at(citations[0].place):
@@ -39,17 +42,15 @@ def render_body(
     references = ""
     if filler.cited:
         has_heading = bool(shown) and isinstance(shown[-1], Heading)
-        references = ("" if has_heading else '<h2 id="cited-works">References</h2>') + references_html(filler.cited)
+        heading = element("h2", escape(word("References")), id="cited-works")
+        references = ("" if has_heading else heading) + references_html(filler.cited)
     page.body = filler.html(article.body) + references + widgets.endnotes(filler.endnotes)
     page.searched = searched_html(article.body, references, answered, order, filler)
 
     headings = [piece for piece in shown if isinstance(piece, Heading)]
     page.contents = [(heading.level, heading.id, filler.words(heading.words)) for heading in headings]
     _add_anchors(page, title, order, filler)
-    for id in order.views.keys() & {heading.id for heading in headings}:
-        problems.add(
-            order.views[id].first_slot.place, f"a heading has the id `{id}` too; give it another with `{{#id}}`"
-        )
+    _refuse_shared_ids(headings, order, filler, problems)
     page.shipments = filler.shipper.shipments()
     blocks = (question.part for question in article.questions if isinstance(question.part, Block))
     page.failed_blocks = [block.name for block in blocks if block not in answered]
@@ -81,15 +82,40 @@ def _add_anchors(page: Page, title: Flow, order: ReadingOrder, filler: Filler) -
     page.anchors |= dict.fromkeys(title_ids, filler.words_at_rest(title))
     live = {id: html for _, id, html in page.contents} | dict.fromkeys(title_ids, page.title_html)
     page.live_anchors = {id: html for id, html in live.items() if html != page.anchors[id]}
-    page.anchors |= {name: escape(label) for name, label in filler.typesetter.labels.items()}
-    page.anchors |= {id: view.label for id, view in order.views.items()}
+    named_boxes = [box for box in order.all(Container) if box.id]
+    page.anchors |= {box.id: filler.words_at_rest(_unlinked(box.title)) or escape(name_of(box)) for box in named_boxes}
+
+    numbers = {box.id: number for box, number in order.boxes.items() if box.id}
+    numbers |= {id: view.number for id, view in order.views.items()}
+    page.numbers = {name: escape(label) for name, label in filler.typesetter.labels.items()}
+    page.anchors |= page.numbers | {id: escape(str(number)) for id, number in numbers.items()}
+    page.numbers |= {id: number.digits for id, number in numbers.items()}
+    hidden = (slot for solution in order.withheld for slot in walk([solution]))
+    page.withheld_ids = [slot.id for slot in hidden if isinstance(slot, Container | Heading | Anchor) and slot.id]
+
+
+def _unlinked(title: Flow) -> Flow:
+    """A box's title, to stand inside a link."""
+    if any(isinstance(piece, Link) for piece in title):  # it stands in the middle of a tag
+        return ()
+    return [without_tags(piece) if isinstance(piece, str) else piece for piece in title]
+
+
+def _refuse_shared_ids(headings: list[Heading], order: ReadingOrder, filler: Filler, problems: Problems) -> None:
+    for id in order.views.keys() & {heading.id for heading in headings}:
+        place = order.views[id].first_slot.place
+        problems.add(place, f"a heading has the id `{id}` too; give it another with `{{#id}}`")
+    for box in order.all(Container):
+        if box.id in order.views or box.id in filler.typesetter.labels:
+            rival = "a figure or table" if box.id in order.views else "an equation"
+            problems.add(box.place, f"{rival} has the id `{box.id}` too; choose another")
 
 
 def _at_rest(flow: Flow, answered: Answered) -> Iterator[str | Slot]:
-    """What the page shows before any control is moved, with its containers opened."""
+    """What the page shows before any control is moved, with its containers opened, but not its solutions."""
     for piece in flow:
         if isinstance(piece, Container):
-            if answered.is_shown(piece, {}):
+            if answered.is_shown(piece, {}) and piece.box != "solution":
                 yield from _at_rest(piece.inside, answered)
         elif isinstance(piece, Slot) or piece.strip():
             yield piece

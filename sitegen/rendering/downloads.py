@@ -15,6 +15,7 @@ from sitegen.rendering.markup import plain
 from sitegen.stats.numbers import approx
 from sitegen.values.digits import MOST_DIGITS, places_of, to_places
 from sitegen.values.formats import DEFAULT, FULL_DIGITS, Format, in_full, reads
+from sitegen.values.languages import ENGLISH, speaking
 
 _BYTE_ORDER_MARK = "\ufeff"  # without it Excel takes UTF-8 for the local code page
 _FLOAT_DIGITS = 15  # any decimal of this length comes back from a float as it was typed
@@ -23,7 +24,9 @@ _SAMPLED_DIGITS = 12
 
 def csv_of(view: View, block_format: Format | None = None) -> str:
     stream = io.StringIO()
-    csv.writer(stream).writerows(_table_rows(view, block_format) if isinstance(view, Table) else _chart_rows(view))
+    with speaking(ENGLISH):
+        rows = _table_rows(view, block_format) if isinstance(view, Table) else _chart_rows(view)
+        csv.writer(stream).writerows(rows)
     text = stream.getvalue()
     return text if text.isascii() else _BYTE_ORDER_MARK + text
 

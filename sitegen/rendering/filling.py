@@ -6,7 +6,7 @@ from html import escape, unescape
 from urllib.parse import quote
 
 from sitegen.model.article import Block, Controls, Show
-from sitegen.model.page import Page, PageLink
+from sitegen.model.page import LinkForm, Page, PageLink
 from sitegen.model.slots import (
     Citation,
     Confinement,
@@ -24,7 +24,7 @@ from sitegen.model.slots import (
 )
 from sitegen.model.works import Work
 from sitegen.problems import Mistake, Problems
-from sitegen.rendering import widgets
+from sitegen.rendering import boxes, widgets
 from sitegen.rendering.answered import Answered, State
 from sitegen.rendering.citations import citation_html
 from sitegen.rendering.fragments import Display
@@ -35,6 +35,7 @@ from sitegen.rendering.tex import Typesetter, label_formula, plain_text
 from sitegen.storage.files import digest
 
 _Choices = tuple[tuple[str, int], ...]  # a state, as a key
+_LONE_REFERENCE = re.compile(r"\s*\\(eq)?ref\s*\{([^{}]+)\}\s*")
 _STOP = re.compile(r"[.,;:!?)]+")
 
 
@@ -54,7 +55,7 @@ class Filler:
         works: Mapping[str, Work] | None,
         problems: Problems,
     ) -> None:
-        self.typesetter = Typesetter(order.all(Math), macros)
+        self.typesetter = Typesetter(order.all(Math), macros, order.prefix)
         self.shipper = Shipper(answered)
         self.endnotes: dict[int, str] = {}
         keys = dict.fromkeys(work.key for citation in order.all(Citation) for work in citation.works)
@@ -149,6 +150,8 @@ class Filler:
                 return self.shipper.swap(
                     "span", answered.controls_of(slot), lambda state: self._value(slot, state), str
                 )
+            case Math() if cited := self._equation_elsewhere(slot):
+                return self._link(slot, "#" + "-".join(cited[2].split()), "link" if cited[1] else "digits")
             case Math():
                 names = [name for value in slot.values for name in answered.controls_of(value)]
                 return self.shipper.swap(
@@ -165,16 +168,29 @@ class Filler:
             case Controls() if slot in answered.panels:
                 panel = self.shipper.panel_of[answered.panels[slot][0].name]
                 return widgets.panel(answered.panels[slot], panel, states=token(panel))
-            case Link() | Reference():
-                self._page.links.append(PageLink(*slot.place, slot.target, needs_words=isinstance(slot, Reference)))
-                return token(len(answered.panels) + len(self._page.links) - 1)
+            case Link():
+                return self._link(slot, slot.target, "address")
+            case Reference():
+                return self._link(slot, slot.target, "number" if slot.bare else "link")
         return ""
+
+    def _link(self, slot: Slot, target: str, form: LinkForm) -> str:
+        self._page.links.append(PageLink(*slot.place, target, form))
+        return token(len(self._answered.panels) + len(self._page.links) - 1)
+
+    def _equation_elsewhere(self, math: Math) -> re.Match[str] | None:
+        r"""In a book, `\eqref{name}` finds an equation of another chapter."""
+        cited = _LONE_REFERENCE.fullmatch(math.tex) if self._page.chapter else None
+        return cited if cited and "-".join(cited[2].split()) not in self.typesetter.labels else None
 
     def _in_attribute(self, value: Expression, confinement: Confinement, state: State) -> str:
         if loose := [name for name in self._answered.controls_of(value) if name not in state]:
             raise Mistake(f"text inside an HTML attribute cannot follow the control `{loose[0]}`")
         words = self._answered.answer(value, state)
-        return confined(words["text"], confinement) if words else ""
+        if not words:
+            return ""
+        # An address or a style is read by a program, in any language.
+        return confined(words["text"] if confinement == "text" else words.get("english", words["text"]), confinement)
 
     def _value(self, slot: Expression | Math, state: State) -> str:
         if isinstance(slot, Math):
@@ -187,7 +203,14 @@ class Filler:
 
     def _container(self, container: Container, state: State) -> str:
         html = self._flow(container.content, state)
-        return widgets.box(container.box, self._flow(container.title, state), html) if container.box else html
+        if not container.box:
+            return html
+        return boxes.box_html(container, self._box_label(container), self._flow(container.title, state), html)
+
+    def _box_label(self, box: Container) -> str:
+        if box.about:
+            return boxes.label_about(box, self._link(box, f"#{box.about}", "words"))
+        return escape(str(self._order.boxes.get(box) or boxes.name_of(box)))
 
     def _passage(self, passage: Container) -> str:
         """A container whose condition follows a control. It is sent once, unless its attributes follow one too."""
@@ -251,7 +274,8 @@ class Filler:
         path = file_name if is_at_rest else f"states/{digest(display['csv'].encode())[:16]}.csv"
         self._page.downloads[path] = display["csv"]
         own_id = id if view.is_at_home_in(slot) else None
-        html = widgets.figure(display, own_id, view.label, caption or display["caption"], quote(path), file_name)
+        label = escape(str(view.number))
+        html = widgets.figure(display, own_id, label, caption or display["caption"], quote(path), file_name)
         return LABEL_MATH.sub(lambda tex: self._label(slot, tex[1]), html)
 
     def _label(self, slot: Slot, tex: str) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from fractions import Fraction
-from typing import Any, TypedDict
+from html import escape
+from typing import Any, NotRequired, TypedDict
 
 from sitegen.model.answers import Answer, Answers, Control, Exhibit, Ingredient, Shown
 from sitegen.model.charts import Chart
@@ -13,6 +14,7 @@ from sitegen.rendering.markup import plain, printable, text_html
 from sitegen.rendering.tables import table_html
 from sitegen.stats.numbers import Approx, Number
 from sitegen.values.formats import in_full, shorten
+from sitegen.values.languages import local, respelt, unmarked, word
 
 _LONGEST_FRACTION = 40
 _LONGEST_INGREDIENT = 400
@@ -21,6 +23,7 @@ _LONGEST_INGREDIENT = 400
 class Words(TypedDict):
     text: str
     html: str
+    english: NotRequired[str]  # the text for programs, where the reader's differs
 
 
 class Display(TypedDict):
@@ -73,8 +76,11 @@ def _words(answer: Answer) -> Words | bool:
         digits = in_full(value)
         html = f'<data value="{digits}">{html}</data>'
         if isinstance(value, Approx) or value.denominator != 1:
-            html = f'<span class="number" title="{_fuller(value, digits)}">{html}</span>'
-    return {"text": printable(answer.text), "html": html}
+            html = f'<span class="number" title="{escape(local(_fuller(value, digits)))}">{html}</span>'
+    words = Words(text=printable(answer.text), html=html)
+    if (english := unmarked(answer.text)) != answer.text:
+        words["english"] = printable(english)
+    return words
 
 
 def _fuller(value: Number, digits: str) -> str:
@@ -119,9 +125,10 @@ def _svgs(charts: Sequence[Chart], id: str) -> list[str]:
 
 def _recipe(exhibit: Exhibit) -> str:
     def line(ingredient: Ingredient) -> str:
-        name, written, value = (text_html(shorten(t, _LONGEST_INGREDIENT)) for t in ingredient[:3])
+        name, written, value = (text_html(shorten(respelt(text), _LONGEST_INGREDIENT)) for text in ingredient[:3])
         return f"<dt>{name}</dt><dd><code>{written}</code>{value and ' = '}{value}</dd>"
 
     lines = "".join(map(line, exhibit.recipe))
-    source = f"<p>The <code>{exhibit.name}</code> view of <code>{text_html(exhibit.kind)}</code>"
-    return f"{source}, with:</p><dl>{lines}</dl>" if lines else f"{source}.</p>"
+    source = escape(word("The {view} view of {kind}")).replace("{view}", f"<code>{exhibit.name}</code>")
+    source = source.replace("{kind}", f"<code>{text_html(exhibit.kind)}</code>")
+    return f"<p>{source}, {escape(word('with:'))}</p><dl>{lines}</dl>" if lines else f"<p>{source}.</p>"

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from html import escape
 from urllib.parse import quote, unquote
 
-from sitegen.model.page import Page
-from sitegen.problems import Mistake, Place, Problems, closest, hint
+from sitegen.model.book import Book, is_markdown
+from sitegen.model.page import LinkForm, Page
+from sitegen.problems import Mistake, Place, Problems, closest
+from sitegen.rendering.ids import Ids
 from sitegen.rendering.litter import is_litter
 from sitegen.storage.files import SiteFiles, beside, is_hidden
 
@@ -22,45 +24,56 @@ def relative(target: str, origin: str) -> str:
 
 
 class Links:
-    def __init__(self, files: SiteFiles, pages: Sequence[Page], withheld: Sequence[Page], others: set[str]) -> None:
+    def __init__(
+        self, files: SiteFiles, pages: Sequence[Page], withheld: Sequence[Page], books: Sequence[Book], others: set[str]
+    ) -> None:
         """`withheld` are drafts; `others` are the paths and addresses that no article accounts for."""
         self.linked_files: dict[str, str] = {}  # output path: source
         self._files = files
         self._content = {path for path in files.listing("content") if not is_hidden(path)}
         self._by_source = {page.source: page for page in pages if not page.report_of}
+        self._by_stem = {_stem(source): page for source, page in self._by_source.items()}
         self._by_address = {page.address: page for page in pages}
-        self._drafts = {name for page in withheld for name in (page.source, f"content/{page.address}".rstrip("/"))}
+        self._drafts = {
+            name
+            for page in withheld
+            for name in (page.source, _stem(page.source), f"content/{page.address}".rstrip("/"))
+        }
+        self._drafts -= {f"content/{address}".rstrip("/") for address in self._by_address}
+        self._ids = Ids(list(self._by_source.values()), books)
         self._others = others
 
     def resolve(self, page: Page, problems: Problems) -> list[str]:
         """What stands for each of the page's links."""
         resolved = []
-        for file, line, target, needs_words in page.links:
+        for file, line, target, form in page.links:
             resolved.append("")
             with problems.at(Place(file, line)):
-                resolved[-1] = self._link(page, file, target, needs_words)
+                resolved[-1] = self._link(page, file, target, form)
         return resolved
 
-    def _link(self, origin: Page, file: str, target: str, needs_words: bool) -> str:
+    def _link(self, origin: Page, file: str, target: str, form: LinkForm) -> str:
         parts = _TARGET.fullmatch(target)
         assert parts
         path, query, id = unquote(parts[1]), parts[2] or "", unquote(parts[3] or "")
-        found = self._find(origin, file, path) if path else origin
-        href = relative(found.address if isinstance(found, Page) else found, origin.address) if path else ""
-        href = escape(href + query + (f"#{quote(id)}" if id or not path else ""))
-        words = self._words(found, id) if isinstance(found, Page) else escape(posixpath.basename(found))
-        if not needs_words:
+        try:
+            found = self._find(origin, file, path) if path else self._ids.page_with(id, origin)
+        except Mistake:
+            if id or not self._ids.is_within_reach(path, origin):
+                raise
+            path, id = "", path  # MyST leaves out the `#`
+            found = self._ids.page_with(id, origin)
+        is_here = found is origin and not path
+        href = "" if is_here else relative(found.address if isinstance(found, Page) else found, origin.address)
+        href = escape(href + query + (f"#{quote(id)}" if id or is_here else ""))
+        if isinstance(found, Page):
+            self._ids.require(id, found)
+        if form == "address":
             return href
-        if not words and isinstance(found, Page) and not found.problems:
-            raise Mistake(f"`#{id}` is not a figure, table, equation or heading, so the link needs words of its own")
-        return f'<a href="{href}">{origin.live_anchors.get(id, words) if found is origin else words}</a>'
-
-    def _words(self, page: Page, id: str) -> str:
-        if id in page.anchors or id in ("", "top") or page.unread:
-            return page.anchors.get(id, page.anchors.get("", page.title_html))
-        if page.problems and any(id.startswith(f"{name}-") for name in page.failed_blocks):
-            return ""  # the block's own problem is the one to mend
-        raise Mistake(f"nothing in {page.source} has the id `{id}`{hint(id, filter(None, page.anchors))}")
+        words = (
+            self._ids.words(id, found, origin, form) if isinstance(found, Page) else escape(posixpath.basename(found))
+        )
+        return words if form == "words" else f'<a href="{href}">{words}</a>'
 
     def _find(self, origin: Page, file: str, path: str) -> Page | str:
         """A page, or an output path. The author may name a source file or an address."""
@@ -69,6 +82,8 @@ class Links:
             raise Mistake(f"`{path}` is a draft, so readers could not follow this link")
         if source in self._by_source:
             return self._by_source[source]
+        if is_markdown(source):
+            self._refuse_hidden_source(source, path)
         if source in self._content:
             self._files.require(source)
             self.linked_files[output := source.removeprefix("content/")] = source
@@ -79,6 +94,9 @@ class Links:
             address += "/" if address else ""
             if output in self._others or address in self._by_address or address in self._others:
                 return output if output in self._others else self._by_address.get(address, address)
+        # Other generators leave the suffix out, and an article may have been given another.
+        if page := self._by_stem.get(_stem(source) if is_markdown(source) else source):
+            return page
         if any(is_litter(output) and self._files.exists(f"static/{output}") for output in outputs):
             raise Mistake(f"`{path}` is a hidden file or an editor's copy, and those are never published; rename it")
         if not outputs:
@@ -86,3 +104,19 @@ class Links:
         likely = closest(source, self._content - self._drafts, cutoff=0.8)
         advice = f"; did you mean `{posixpath.relpath(likely, posixpath.dirname(file))}`?" if likely else ""
         raise Mistake(f"the link to `{path}` leads nowhere: there is no {source}{advice}")
+
+    def _refuse_hidden_source(self, source: str, path: str) -> None:
+        """Markdown that is no page can be a download, as `a.Rmd` beside `a.md`, unless it holds what is withheld."""
+        if _stem(source) in self._drafts:
+            raise Mistake(f"`{path}` is a draft, so readers could not follow this link")
+        if source not in self._content:
+            return
+        page = self._by_stem.get(_stem(source))
+        if not page:
+            raise Mistake(f"`{path}` is no page, as it is only included; link to the article that includes it")
+        if not page.shows_solutions:
+            raise Mistake(f"`{path}` is the source of a page that withholds its solutions, and would publish them")
+
+
+def _stem(file: str) -> str:
+    return posixpath.splitext(file)[0]

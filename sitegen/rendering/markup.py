@@ -68,6 +68,12 @@ def folded(text: str) -> str:
     return "".join(sign for sign in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(sign))
 
 
+def in_index_order(text: str) -> list[int | str]:
+    """A key by which É is beside E, and "Week 2" is before "Week 10"."""
+    pieces = re.split("([0-9]{1,100})", folded(text))
+    return [int(piece) if i % 2 else piece for i, piece in enumerate(pieces)]
+
+
 def without_tags(html: str) -> str:
     return _TAG.sub("", html)
 

@@ -1,26 +1,35 @@
-"""One pass through an article in reading order, which numbers its figures, tables and notes.
+"""One pass through an article in reading order, which numbers its figures, tables, boxes and notes.
 
 It enters every passage that some state of the controls shows, so the numbers do not change with the state.
 """
 
 from collections import Counter
-from typing import TypeAlias, TypeVar
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from sitegen.model.article import Article, Block, Show
 from sitegen.model.slots import Container, Flow, Footnote, Note, Slot, slots_of
 from sitegen.rendering.answered import Answered
 from sitegen.rendering.fragments import Display
+from sitegen.values.languages import word
 
 S = TypeVar("S", bound=Slot)
+N = TypeVar("N", int, "Number")
 _Passages: TypeAlias = tuple[Container, ...]  # those around a slot that follow a control, from the outside in
 
 
-class Numbered:
+class Number(NamedTuple):
+    name: str  # "Figure", in the page's language
+    digits: str  # "2.1"
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.digits}"
+
+
+class Numbered(Generic[N]):
     """A view or a note. It may stand in several slots, but carries its id only where no other is sure to be shown."""
 
-    def __init__(self, number: int, sort: str = "") -> None:
-        self.number = number
-        self.label = f"{sort} {number}"
+    def __init__(self, number: N) -> None:
+        self.number: N = number
         self._first_slots: dict[_Passages, Slot] = {}
         self._passages: dict[Slot, _Passages] = {}
 
@@ -39,9 +48,12 @@ class Numbered:
 
 
 class ReadingOrder:
-    def __init__(self, article: Article, answered: Answered) -> None:
-        self.notes: dict[Note, Numbered] = {}
-        self.views: dict[str, Numbered] = {}  # by id
+    def __init__(self, article: Article, answered: Answered, chapter: int) -> None:
+        self.prefix = f"{chapter}." if chapter else ""
+        self.notes: dict[Note, Numbered[int]] = {}
+        self.views: dict[str, Numbered[Number]] = {}  # by id
+        self.boxes: dict[Container, Number] = {}
+        self.withheld: list[Container] = []
         self._answered = answered
         self._slots: dict[Slot, None] = {}
         self._blocks = {q.part.name: q.part for q in article.questions if isinstance(q.part, Block)}
@@ -64,9 +76,14 @@ class ReadingOrder:
 
     def _walk(self, flow: Flow, passages: _Passages) -> None:
         for slot in slots_of(flow):
+            if isinstance(slot, Container) and self._answered.is_withheld(slot):
+                self.withheld.append(slot)
+                continue
             self._slots[slot] = None
             match slot:
                 case Container():
+                    if slot.numbered and slot not in self.boxes:
+                        self.boxes[slot] = self._next(slot.box.title())
                     follows_a_control = self._answered.controls_of(slot.condition)
                     if self._answered.is_ever_shown(slot):
                         self._walk(slot.inside, (*passages, slot) if follows_a_control else passages)
@@ -82,12 +99,15 @@ class ReadingOrder:
                 case _:
                     self._walk(slot.inside, passages)
 
-    def _view(self, display: Display) -> Numbered:
-        id, sort = view_id(display), display["sort"]
+    def _view(self, display: Display) -> Numbered[Number]:
+        id = view_id(display)
         if id not in self.views:
-            self._counts[sort] += 1
-            self.views[id] = Numbered(self._counts[sort], sort)
+            self.views[id] = Numbered(self._next(display["sort"]))
         return self.views[id]
+
+    def _next(self, sort: str) -> Number:
+        self._counts[sort] += 1
+        return Number(word(sort), f"{self.prefix}{self._counts[sort]}")
 
 
 def view_id(display: Display) -> str:

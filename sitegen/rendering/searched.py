@@ -33,6 +33,8 @@ def searched_html(body: Flow, references: str, answered: Answered, order: Readin
                 case Heading():
                     yield from (start_tag(f"h{piece.level}", id=piece.id), *pieces(piece.content), f"</h{piece.level}>")
                 case Container() if answered.is_shown(piece, {}):
+                    if piece in order.boxes:
+                        yield f"<p>{escape(str(order.boxes[piece]))}. "
                     yield from (*pieces(piece.title), "<p>", *pieces(piece.content))
                 case Footnote() if order.notes[piece.note].is_at_home_in(piece):
                     yield from ("<p>", *pieces(piece.note.content), "<p>")
@@ -41,7 +43,7 @@ def searched_html(body: Flow, references: str, answered: Answered, order: Readin
                         yield filler.citation(piece)
                 case Block() | Show():
                     for display in answered.answer(piece, {}) or ():
-                        yield f"<p>{order.views[view_id(display)].label}. "
+                        yield f"<p>{escape(str(order.views[view_id(display)].number))}. "
                         yield from pieces(order.caption(piece, display) or [LABEL_MATH.sub("…", display["caption"])])
                         yield "<p>"
 

@@ -9,11 +9,12 @@ from sitegen.model.tables import Table, is_number
 from sitegen.rendering.markup import text_html
 from sitegen.stats.numbers import approx
 from sitegen.values.formats import Format
+from sitegen.values.languages import local, spoken, word
 
 _LONG = 10  # rows; from here on the heading stays in view, and the reader can sort
 _AFTER_UNITS = re.compile(r"[^\d]*[\d,]+(.*)")
 _SORTS_AS_READ = re.compile(r"[−+]?[^\d<>≈.]*[\d,]+(\.\d+)?(%| points)?")  # what tables.js can parse
-_NEEDS_NO_ESCAPE = re.compile(r"[\w ,.%/+−$€£×⁻-]*")
+_NEEDS_NO_ESCAPE = re.compile(r"[\w ,.%/+−$€£×⁻\xa0\u202f-]*")
 _AS_ZEROS = str.maketrans("123456789", "000000000")
 _WIDEST_PADDING = 9
 
@@ -35,7 +36,9 @@ def table_html(table: Table, format: Format | None) -> str:
         for heading, column in zip(table.headings, columns, strict=True)
     )
     if table.total and is_number(table.total[0]):
-        columns[0].htmls[-1] = f"Total {columns[0].htmls[-1]}"
+        columns[0].htmls[-1] = f"{text_html(word('Total'))} {columns[0].htmls[-1]}"
+    elif table.total and table.total[0] == "Total":
+        columns[0].htmls[-1] = text_html(word("Total"))
     cells = [
         f"<td{column.side}>{{}}</td>" if i else f'<th scope="row"{column.side}>{{}}</th>'
         for i, column in enumerate(columns)
@@ -54,8 +57,10 @@ def _set(column: PrintedColumn, length: int) -> _Set:
     has_dates = any(isinstance(example, date) for example in examples.values())
     dates = [row for row, value in enumerate(values) if isinstance(value, date)] if has_dates else []
 
-    is_safe = len(number_types) == len(examples) and _NEEDS_NO_ESCAPE.fullmatch("".join(texts))
-    htmls = list(texts if is_safe else map(text_html, texts))
+    is_english = spoken().is_english
+    shown = texts if is_english else list(map(_for_the_reader, values, texts))
+    is_safe = len(number_types) == len(examples) and _NEEDS_NO_ESCAPE.fullmatch("".join(shown))
+    htmls = list(shown if is_safe else map(text_html, shown))
     for row in column.best:
         htmls[row] = f'<strong class="best">{htmls[row]}</strong>'
     for row in dates:
@@ -67,9 +72,14 @@ def _set(column: PrintedColumn, length: int) -> _Set:
     _line_up(htmls, numbers, shapes)
 
     ranks = ""
-    if length >= _LONG and (dates or not all(map(_SORTS_AS_READ.fullmatch, set(shapes)))):
+    sorts_as_read = all(is_english and _SORTS_AS_READ.fullmatch(shape) for shape in set(shapes))
+    if length >= _LONG and (dates or not sorts_as_read):
         ranks = f' data-ranks="{_ranks(values[:length], set(numbers or dates))}"'
     return _Set(' class="right"' if numbers else "", htmls, ranks)
+
+
+def _for_the_reader(value: object, text: str) -> str:
+    return text if isinstance(value, str) else local(text)
 
 
 def _line_up(htmls: list[str], rows: list[int], shapes: list[str]) -> None:

@@ -13,10 +13,11 @@ from jinja2.bccache import Bucket
 from sitegen.problems import Mistake, Place
 from sitegen.storage.files import SiteFiles
 from sitegen.values.formats import Format, reads
+from sitegen.values.languages import local, spoken, word
 
 THEME = Path(__file__).parent.parent / "theme"
-_STYLESHEETS = ("fonts", "base", "article", "widgets", "tables", "figures", "math", "code", "print")
-_SCRIPTS = ("site", "controls", "tables")
+_STYLESHEETS = ("fonts", "base", "article", "widgets", "boxes", "book", "tables", "figures", "math", "code", "print")
+_SCRIPTS = ("site", "controls", "tables", "book")
 
 
 class _Unprintable(jinja2.ChainableUndefined):
@@ -63,6 +64,7 @@ class Templates:
             bytecode_cache=_COMPILED,
         )
         self._jinja.filters["long_date"] = _long_date
+        self._jinja.globals["word"] = word
 
     def render(self, name: str, **context: Any) -> bytes:
         try:
@@ -96,4 +98,6 @@ def theme_assets() -> dict[str, bytes]:
 
 
 def _long_date(moment: str) -> str:
-    return moment and reads(date.fromisoformat(moment[:10]), Format("date"))
+    if not moment or not (spoken().is_english or spoken().spelling):
+        return moment[:10]
+    return local(reads(date.fromisoformat(moment[:10]), Format("date")))

@@ -1,29 +1,26 @@
 """The HTML around computed content: headings, boxes, figures, controls and notes."""
 
 from collections.abc import Sequence
+from html import escape
 
 from sitegen.model.answers import Control
 from sitegen.model.slots import Heading
 from sitegen.rendering.fragments import Display
 from sitegen.rendering.markup import element, start_tag, text_html
+from sitegen.values.languages import word
 
 _MOST_BUTTONS = 5
 
 
 def heading(slot: Heading, html: str) -> str:
-    link = element("a", "", class_="anchor", href=f"#{slot.id}", aria_label="Link to this section")
+    link = element("a", "", class_="anchor", href=f"#{slot.id}", aria_label=word("Link to this section"))
     return element(f"h{slot.level}", html + link, id=slot.id, **slot.attributes)
 
 
-def box(classes: str, title: str, html: str) -> str:
-    """The title's class is made from the box's first: that of an `alert` is `alert-title`."""
-    head = element("p", title, class_=f"{classes.split()[0]}-title") if title else ""
-    return element("div", head + html, class_=classes)
-
-
 def figure(display: Display, id: str | None, label: str, caption: str, download: str, file_name: str) -> str:
-    link = element("a", "Download the numbers (CSV)", href=download, download=file_name)
-    how = f'<details class="how"><summary>How this was computed</summary>{display["recipe"]}<p>{link}</p></details>'
+    link = element("a", escape(word("Download the numbers (CSV)")), href=download, download=file_name)
+    summary = element("summary", escape(word("How this was computed")))
+    how = element("details", f"{summary}{display['recipe']}<p>{link}</p>", class_="how")
     content = f"<figcaption><b>{label}.</b> {caption}</figcaption>{display['html']}{how}"
     return element("figure", content, class_="drawn" if display["sort"] == "Figure" else "tabular", id=id)
 
@@ -31,7 +28,8 @@ def figure(display: Display, id: str | None, label: str, caption: str, download:
 def panel(controls: Sequence[Control], number: int, states: str) -> str:
     """Disabled until the script runs, so that without it the page shows the values in `params`."""
     inputs = "".join(map(_control, controls))
-    start = f'<fieldset class="controls" data-panel="{number}" data-states="{states}" aria-label="Controls" disabled>'
+    name = escape(word("Controls"))
+    start = f'<fieldset class="controls" data-panel="{number}" data-states="{states}" aria-label="{name}" disabled>'
     return f"{start}{inputs}</fieldset>"
 
 
@@ -40,7 +38,8 @@ def _control(control: Control) -> str:
     id, title, texts = f"control-{name}", text_html(_title(name)), list(map(text_html, labels))
     label = element("label", title, for_=id)
     if control.style == "again":
-        content = f'<button type="button">Run it again</button><output>{title} <span>{texts[default]}</span></output>'
+        button = element("button", escape(word("Run it again")), type="button")
+        content = f"{button}<output>{title} <span>{texts[default]}</span></output>"
     elif control.style == "slider":
         last, width = len(labels) - 1, f"min-width:{max(map(len, labels))}ch"
         slider = start_tag("input", type="range", id=id, min=0, max=last, value=default, aria_valuetext=labels[default])
@@ -63,7 +62,8 @@ def _title(name: str) -> str:
 
 
 def note_mark(number: int) -> str:
-    return f'<sup class="note-mark"><a href="#note-{number}" aria-label="Note {number}">{number}</a></sup>'
+    link = element("a", str(number), href=f"#note-{number}", aria_label=word("Note {number}", number=number))
+    return element("sup", link, class_="note-mark")
 
 
 def sidenote(number: int, html: str) -> str:

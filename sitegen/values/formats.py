@@ -20,6 +20,7 @@ from sitegen.values.digits import (
     to_places,
     without_zeros,
 )
+from sitegen.values.languages import is_marking, marked
 
 T = TypeVar("T")
 FULL_DIGITS = 12
@@ -82,7 +83,21 @@ def parse_format(text: str) -> Format:
 
 
 def reads(value: object, format: Format = DEFAULT) -> str:
-    """The text that a reader sees for a number, a word, a date, a truth value or a list of them."""
+    """The text that a reader sees for a number, a word, a date, a truth value or a list of them.
+
+    It is in English; see `languages` for how it comes to be respelt.
+    """
+    text = _in_english(value, format)
+    return marked(text) if is_marking() and _has_a_spelling(value) else text
+
+
+def _has_a_spelling(value: object) -> bool:
+    if isinstance(value, list | tuple | range):
+        return all(_has_a_spelling(item) and not isinstance(item, bool | date) for item in value)
+    return isinstance(value, int | Fraction | Approx | float | date)
+
+
+def _in_english(value: object, format: Format) -> str:
     if type(value) is Fraction or type(value) is int:  # the cells of a large table
         return _default(value, _USUAL_DIGITS) if format is DEFAULT else _number(value, format)
     if type(value) is Setting and format is DEFAULT:
@@ -111,6 +126,10 @@ def reads(value: object, format: Format = DEFAULT) -> str:
 
 def as_given(x: Number | float) -> str:
     """A number that the author chose, such as a bound in a caption, with nothing rounded away: 0.4995, 1/3."""
+    return marked(_unrounded(x))
+
+
+def _unrounded(x: Number | float) -> str:
     if isinstance(x, float):
         x = Fraction(str(x))
     places = places_of(x)

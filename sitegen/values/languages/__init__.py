@@ -12,8 +12,6 @@ from contextvars import ContextVar
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from sitegen.values.languages.words import words_in
-
 if TYPE_CHECKING:
     from sitegen.values.languages.spelling import Spelling
 
@@ -22,15 +20,10 @@ _MARKED = re.compile(f"{_START}([^{_START}{_END}]*){_END}")
 
 
 class Language:
-    def __init__(self, code: str, own_words: Mapping[str, Mapping[str, str]] | None = None) -> None:
-        """`own_words` are a site's, by language."""
+    def __init__(self, code: str, words: Mapping[str, str]) -> None:
         self.code = code
+        self.words = words  # the theme's, by the English ones
         self.is_english = code.lower().partition("-")[0] == "en"
-        self._own_words = own_words or {}
-
-    @cached_property
-    def words(self) -> dict[str, str]:
-        return words_in(self.code, self._own_words)
 
     @cached_property
     def spelling(self) -> "Spelling | None":
@@ -46,7 +39,7 @@ class Language:
         return bool(self.spelling and self.spelling.is_right_to_left)
 
 
-ENGLISH = Language("en")
+ENGLISH = Language("en", {})
 _spoken = ContextVar("language", default=ENGLISH)
 _is_marking = ContextVar("is_marking", default=False)
 
@@ -64,6 +57,10 @@ def speaking(language: Language, marking: bool = False) -> Iterator[None]:
 
 def spoken() -> Language:
     return _spoken.get()
+
+
+def is_marking() -> bool:
+    return _is_marking.get()
 
 
 def word(english: str, **filled_in: object) -> str:
@@ -86,7 +83,7 @@ def local(text: str, brief: bool = False) -> str:
 
 def marked(text: str) -> str:
     """Such a text, for use among words."""
-    if not _is_marking.get():
+    if not is_marking():
         return text
     text = unmarked(text)
     return text if local(text) == text else f"{_START}{text}{_END}"
