@@ -50,7 +50,9 @@ def test_each_kind_of_box_counts_for_itself_and_pictures_count_with_views(site):
 
 def test_a_number_from_elsewhere_does_not_pass_for_the_pages_own(site):
     equation = "$$ a \\label{e} $$\n\n"
-    site.write(BOOK | {"content/a.md": f"{equation}[](#e), [](c.md#e), [](b/one.md#rule)", "content/c.md": f"# C\n{equation}"})
+    site.write(
+        BOOK | {"content/a.md": f"{equation}[](#e), [](c.md#e), [](b/one.md#rule)", "content/c.md": f"# C\n{equation}"}
+    )
     assert site.text().endswith("(1), (1) in “C”, (1.1)")
     other = {"content/d/index.md": "---\nchapters: [x.md]\n---\n", "content/d/x.md": "[](../b/one.md#rule)"}
     assert site.text(other, "d/x/").endswith("(1.1) in “Coins”")
@@ -75,7 +77,9 @@ def test_parts_order_the_sidebar_and_the_neighbours(site, chapters):
 
 
 def test_the_whole_site_can_be_a_book(site):
-    files = site.write({"content/index.md": "---\nchapters: [z.md, a.md]\n---\n", "content/a.md": COIN, "content/z.md": ""}).files()
+    files = site.write(
+        {"content/index.md": "---\nchapters: [z.md, a.md]\n---\n", "content/a.md": COIN, "content/z.md": ""}
+    ).files()
     assert b"Figure 2.1" in files["a/index.html"]
     assert links(files["index.html"].decode(), "contents book") == ["./", "z/", "a/"]
 
@@ -91,7 +95,10 @@ def test_a_draft_chapter_keeps_its_number_and_a_draft_book_withholds_all(site):
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        (index("\n  - one.md\n  - tow.md"), "b/index.md:5: there is no article content/b/tow.md; did you mean `two.md`?"),
+        (
+            index("\n  - one.md\n  - tow.md"),
+            "b/index.md:5: there is no article content/b/tow.md; did you mean `two.md`?",
+        ),
         (index("[one.md, two.md, one.md]"), "b/index.md:3: `one.md` is already a chapter"),
         (index("[../a.md]") | {"content/a.md": ""}, "outside the book's folder"),
         (index("[]"), "`chapters` lists files"),
@@ -182,7 +189,11 @@ def test_an_included_file_is_no_page_and_finds_its_own_neighbours(site):
     })  # fmt: skip
     assert site.text().endswith("20")
     assert 'src="../b/p.svg"' in site.html()
-    assert {path for path in site.files() if path.endswith(".html")} == {"index.html", "a/index.html", "_alone/index.html"}
+    assert {path for path in site.files() if path.endswith(".html")} == {
+        "index.html",
+        "a/index.html",
+        "_alone/index.html",
+    }
 
 
 @pytest.mark.parametrize(
@@ -213,7 +224,9 @@ def work(monkeypatch):
     made, computed = [], []
     make, compute = PageMaker.make, PageMaker._compute
     monkeypatch.setattr(PageMaker, "make", lambda self, job: made.append(job.file) or make(self, job))
-    monkeypatch.setattr(PageMaker, "_compute", lambda self, page, *rest: computed.append(page.source) or compute(self, page, *rest))
+    monkeypatch.setattr(
+        PageMaker, "_compute", lambda self, page, *rest: computed.append(page.source) or compute(self, page, *rest)
+    )
     return made, computed
 
 
@@ -245,7 +258,16 @@ def test_the_cache_follows_an_include_to_other_data(site):
 
 
 def test_folders_list_their_articles_and_stand_in_the_masthead(site):
-    names = ["notes/index", "notes/w10", "notes/w2", "notes/deep/x", "old-posts/2020/y", "bundle/index", "hugo/_index", "hugo/z"]
+    names = [
+        "notes/index",
+        "notes/w10",
+        "notes/w2",
+        "notes/deep/x",
+        "old-posts/2020/y",
+        "bundle/index",
+        "hugo/_index",
+        "hugo/z",
+    ]
     files = site.write({f"content/{name}.md": "Text" for name in names}).files()
     pages = {path: content.decode() for path, content in files.items() if path.endswith(".html")}
     assert links(pages["notes/index.html"], "entries") == ["deep/x/", "w2/", "w10/"]
@@ -268,8 +290,12 @@ def test_a_site_and_a_book_lend_their_bibliographies(site):
     work = "@misc{%s, title = {T}, author = {%s, A.}, year = 2020}"
     site.write(index("[x.md]", "bibliography: own.bib\n") | {"content/b/x.md": "[@roe; @doe]"})
     site.write({"all.bib": work % ("roe", "Roe"), "content/b/own.bib": work % ("doe", "Doe")})
-    assert re.search("Roe.*2020; Doe", site.text({"pyproject.toml": '[tool.sitegen]\nbibliography = "all.bib"'}, "b/x/"))
-    assert "pyproject.toml:2: no.bib does not" in site.problems({"pyproject.toml": '[tool.sitegen]\nbibliography = "no.bib"'})
+    assert re.search(
+        "Roe.*2020; Doe", site.text({"pyproject.toml": '[tool.sitegen]\nbibliography = "all.bib"'}, "b/x/")
+    )
+    assert "pyproject.toml:2: no.bib does not" in site.problems(
+        {"pyproject.toml": '[tool.sitegen]\nbibliography = "no.bib"'}
+    )
 
 
 def test_an_exported_chapter_keeps_its_numbers_and_has_no_sidebar(site):

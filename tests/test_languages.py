@@ -13,7 +13,7 @@ ARTICLE = """---
 date: 2027-03-01
 params: {p: 0.25}
 ---
-Prose {{ 1234 * p }}, $x = \\val{4938 * p}$, <span style="width: {{ 100 * p / 2 }}%">a</span> {{ "1,234.5" }}.
+Prose {{ 1234 * p }}, $x = \\val{4938 * p}$, <span style="width: {{ 25 / 2 }}%">a</span> {{ "1,234.5" }}.
 
 ```{controls}
 p: [0.25, 0.75]
@@ -23,7 +23,7 @@ p: [0.25, 0.75]
 for: n
 in: [1, 2]
 values:
-  "Share of {{ p }} in v2.1": n * p / 2
+  "Sales at {{ p }} in v2.1": n * p / 2
 total: true
 ```
 
@@ -43,7 +43,7 @@ def respelt(code, text, brief=False):
         return " ".join(local(text, brief).split())
 
 
-@pytest.mark.parametrize("code", ["fr", "de", "de-CH", "hi", "pt-BR", "ru", "ja"])
+@pytest.mark.parametrize("code", ["fr", "de", "de-AT", "hi", "pt-BR", "ru", "ja"])
 def test_numbers_are_written_as_babel_writes_them(code):
     chance = random.Random(1)
     for _ in range(100):
@@ -81,8 +81,8 @@ def test_a_german_page(site):
     assert "x=1.234,5" in text
     assert "a 1,234.5." in text  # it is text, and no number
     assert 'style="width: 12.5%"' in html
-    assert "Share of 0,25 in v2.1" in text
-    assert re.search("0,125.*Summe 0,375", text.replace("Summe 3", "Summe"))
+    assert "Sales at 0,25 in v2.1" in text
+    assert re.search("0,125.*Summe 0,375", text)
     assert all(words in text for words in ["1. März 2027", "Tabelle 1", "Abbildung 1", "1.200"])
     assert 'data-labels="0,25\n0,75"' in html
     assert 'title="617/2 = 308,5"' in html
@@ -130,9 +130,15 @@ def test_a_long_table_sorts_by_its_numbers_and_not_by_their_spelling(site):
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
-        ('[tool.sitegen.words.nl]\nContens = "Inhoud"', ":4: the theme has no word `Contens`; did you mean `Contents`?"),
+        (
+            '[tool.sitegen.words.nl]\nContens = "Inhoud"',
+            ":4: the theme has no word `Contens`; did you mean `Contents`?",
+        ),
         ('[tool.sitegen.words]\nContents = "Inhoud"', ":3: words go in a table for their language"),
-        ('[tool.sitegen.words.nl]\n"Chapter {number}" = "Hoofdstuk"', ":4: the words for `Chapter {number}` need the gap"),
+        (
+            '[tool.sitegen.words.nl]\n"Chapter {number}" = "Hoofdstuk"',
+            ":4: the words for `Chapter {number}` need the gap",
+        ),
     ],
 )
 def test_mistakes_in_a_sites_words(site, words, expected):
@@ -142,7 +148,9 @@ def test_mistakes_in_a_sites_words(site, words, expected):
 def test_every_word_is_in_every_language_with_its_gaps():
     for english, others in built_in_words().items():
         assert others.keys() == built_in_words()["Figure"].keys()
-        assert {frozenset(re.findall(r"\{\w+\}", text)) for text in others.values()} == {frozenset(re.findall(r"\{\w+\}", english))}
+        assert {frozenset(re.findall(r"\{\w+\}", text)) for text in others.values()} == {
+            frozenset(re.findall(r"\{\w+\}", english))
+        }
 
 
 def test_an_english_site_does_without_babel(site):

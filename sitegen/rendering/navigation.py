@@ -53,9 +53,10 @@ class Navigation:
         return sorted(outermost, key=lambda index: in_index_order(index.address))
 
     def around(self, page: Page) -> dict[str, Any]:
+        parent = self._parents.get(page.address)
         return {
             "page": self.by_address[page.address],
-            "parent": self._parents.get(page.address),
+            "parent": parent if parent and parent.address in self.by_address else None,  # not a plain list
             "pages": self._lists.get(page.address),
             "book": self._books.get(page.report_of or page.address),
             **self._neighbours.get(page.address, {}),
