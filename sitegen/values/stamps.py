@@ -20,27 +20,20 @@ _CLOCK = r"""(?P<hour>[0-9]{1,2})
     (?:\s?(?P<half>[ap])\.?\ ?m\.?)? (?:\ uhr)?"""
 _ZONE = r"""(?:\ ?(?P<zone>z|[a-z]{2,4}))?
     (?:\ ?(?P<sign>[-+])(?P<zone_hours>[0-9]{1,2}?)(?::?(?P<zone_minutes>[0-9]{2}))?)? (?:\ ?[(\[].*[)\]])?"""
-_DAY = re.compile(
-    rf"""(?:(?P<weekday>{_NAME})\.?,?\ )??
+# These are compiled only when a text could be a date, since that takes longer than reading a small file.
+_DAY = rf"""(?x)(?:(?P<weekday>{_NAME})\.?,?\ )??
     (?P<one>[0-9]{{1,4}}|{_NAME}){_ORDINAL} (?P<between>\.?[-/]|\.\ ?|\ (?:de\ |of\ )?|[年년]\ ?|(?=[a-z]))
     (?P<two>[0-9]{{1,2}}|{_NAME}){_ORDINAL} (?P<then>\.?[-/]|[.,]?\ (?:de\ )?'?|[.,]|[月월]\ ?|(?<=[a-z]))
-    (?P<three>[0-9]{{1,4}}) [.日일]? (?:(?:[t_:]|,?\ +(?:at\ |-\ )?){_CLOCK}{_ZONE})?""",
-    re.VERBOSE,
+    (?P<three>[0-9]{{1,4}}) [.日일]? (?:(?:[t_:]|,?\ +(?:at\ |-\ )?){_CLOCK}{_ZONE})?"""
+_AS_UNIX_WRITES_IT = rf"""(?x)
+    (?P<weekday>{_NAME})\ (?P<one>{_NAME})\ +(?P<two>[0-9]{{1,2}})\ {_CLOCK}{_ZONE}\ (?P<three>[0-9]{{4}})"""
+_MONTH_PATTERNS = (
+    r"(?P<year>[0-9]{4})(?:[-/]|[- ]?m|年)(?P<month>[0-9]{1,2})月?",
+    r"(?P<month>[0-9]{1,2})[-/](?P<year>[0-9]{4})",
+    rf"(?P<month>{_NAME})\.?(?:[-/]|,? (?:de )?)?(?P<year>[0-9]{{4}})",
+    rf"(?P<month>{_NAME})\.?(?:[-/. ]| ?['’])(?P<year>[0-9]{{2}})",
+    rf"(?P<year>[0-9]{{4}})[-/ ](?P<month>{_NAME})\.?",
 )
-_YEAR_AFTER_TIME = re.compile(  # as Unix writes it
-    rf"(?P<weekday>{_NAME})\ (?P<one>{_NAME})\ +(?P<two>[0-9]{{1,2}})\ {_CLOCK}{_ZONE}\ (?P<three>[0-9]{{4}})",
-    re.VERBOSE,
-)
-_MONTH_PATTERNS = [
-    re.compile(pattern)
-    for pattern in (
-        r"(?P<year>[0-9]{4})(?:[-/]|[- ]?m|年)(?P<month>[0-9]{1,2})月?",
-        r"(?P<month>[0-9]{1,2})[-/](?P<year>[0-9]{4})",
-        rf"(?P<month>{_NAME})\.?(?:[-/]|,? (?:de )?)?(?P<year>[0-9]{{4}})",
-        rf"(?P<month>{_NAME})\.?(?:[-/. ]| ?['’])(?P<year>[0-9]{{2}})",
-        rf"(?P<year>[0-9]{{4}})[-/ ](?P<month>{_NAME})\.?",
-    )
-]
 
 
 class Parts(NamedTuple):
@@ -123,14 +116,14 @@ class Stamp(NamedTuple):
 
 @lru_cache(maxsize=1000)
 def stamp(text: str) -> Stamp | None:
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or not re.search("[0-9]{2}", text):
         return None
     text = text.lower().replace("\xa0", " ").replace("\u202f", " ")
     for pattern in _MONTH_PATTERNS:
-        found = pattern.fullmatch(text)
+        found = re.fullmatch(pattern, text)
         if found and (found["month"].isdigit() or found["month"] in MONTHS):
             return Stamp(found, (YEAR_FIRST,))
-    found = _DAY.fullmatch(text) or _YEAR_AFTER_TIME.fullmatch(text)
+    found = re.fullmatch(_DAY, text) or re.fullmatch(_AS_UNIX_WRITES_IT, text)
     if not found or (found["weekday"] and found["weekday"] not in WEEKDAYS):
         return None
     orders = _orders(found)

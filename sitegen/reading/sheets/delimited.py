@@ -46,7 +46,7 @@ def split(text: bytes, file: str, separator: str) -> Grid:
         lines = lines[is_outside[is_break]]
         bounds = bounds[is_outside]
         is_break = is_break[is_outside]
-    return Grid(file, buffer, bounds, np.flatnonzero(is_break), lines[:-1], separator)
+    return Grid(file, buffer, bounds, np.flatnonzero(is_break).astype(np.int32), lines[:-1], separator)
 
 
 def _places(signs: Ints, wanted: str, file: str) -> Ints:

@@ -9,8 +9,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # the first that can read 
 _MEND = "save the file as `CSV UTF-8`, or name its encoding, as in `encoding: windows-1251`"
 _LETTER = "A-Za-zÀ-ÖØ-öø-ÿŒœŠšŽž"
 # Almost any bytes can be read as Windows-1252, but no language that is written in it spells like this.
-_NOT_WESTERN = re.compile(
-    rf"""(?=[^\0-\x7f]) (?:
+_NOT_WESTERN = rf"""(?x) (?=[^\0-\x7f]) (?:
       [À-ÿ]{{4}} | (?<![{_LETTER}]) (?!ÅÅ|åå|él|½) [À-ÿ]{{2,}} (?![{_LETTER}])  # a word without a plain letter
     | [ƒ„†‡ˆ‰‹˜›Ÿ¢-©«-¬¯-±¶¸»-¿] (?<=[{_LETTER}].) (?=[{_LETTER}]) | [¹³ºª] (?<=[a-zà-ÿ].) (?=[a-zà-ÿ])
     | [ƒˆ˜Ÿ¤¦¨¬¯¸‡] | [£¥¼¾] [{_LETTER}]{{2}} | [£³][ó] | [¹¾] (?<=[a-z].) | ³ (?<=[a-z]{{3}}.)  # signs for letters
@@ -18,9 +17,7 @@ _NOT_WESTERN = re.compile(
     | œ (?![uiln]) | ñ (?![aeiouyáéíóú]) | [ìù] [a-z] | ò (?<=[eáí].) | õ (?![e]) | [ýÝ] | [þÞ] (?<=[a-z].)
     | ø [eíáé] (?<=[PTBDKHptbdkh]..) | È [ea] | ð (?<=[uoae].) [lr]a | æ (?<=i.) \b
     | [ÃÂ] [\x80-¿ŒœŠšŽžŸ‘-›€™] | â€  # UTF-8 among other bytes
-    )""",
-    re.VERBOSE,
-)
+    )"""
 
 
 def as_utf8(content: bytes, file: str, encoding: str | None) -> bytes:
@@ -37,7 +34,7 @@ def as_utf8(content: bytes, file: str, encoding: str | None) -> bytes:
     if reading.encoding == "utf_8":
         return content.removeprefix(codecs.BOM_UTF8)
     text = str(reading)
-    if reading.encoding == "cp1252" and (odd := _NOT_WESTERN.search(text)):
+    if reading.encoding == "cp1252" and (odd := re.search(_NOT_WESTERN, text)):
         start = text.rfind("\n", 0, odd.start()) + 1
         around = text[max(start, odd.start() - 10) : odd.end() + 10].splitlines()[0]
         message = f"the file is not UTF-8, and as `windows-1252` it reads `{around}`; {_MEND}"

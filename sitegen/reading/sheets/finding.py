@@ -32,7 +32,6 @@ class Found:
         self.rows = self._filled_rows()  # of the grid; in the end, those of data
         if not len(self.rows):
             raise Mistake("the file is empty", Place(grid.file))
-        self._filled = self.rows
         self._leave_out(self._skipped())
         self._find_heading()
         self._leave_out(self._between_rows())
@@ -174,7 +173,7 @@ class Found:
         titles = self.heading.titles
         named = max((at for at, title in enumerate(titles, 1) if title), default=len(titles))
         widths = self.grid.widths[self.rows]
-        for width in np.unique(widths[widths != len(titles)]).tolist():
+        for width in sorted(set(widths[widths != len(titles)].tolist())):
             rows = self.rows[widths == width]
             counts = f"has {width} cells, and line {self.place.line} names {named} columns"
             if width > len(titles):

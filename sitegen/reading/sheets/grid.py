@@ -231,6 +231,11 @@ def first_appearances(keys: Ints) -> tuple[Ints, Ints]:
     return code_at.take(earliest), firsts
 
 
+def distinct(numbers: Ints) -> Ints:
+    keys = np.ascontiguousarray(numbers, np.int64)
+    return keys.take(first_appearances(keys)[1])
+
+
 def _earliest(keys: Ints, mixer: np.uint64) -> Ints:
     """Where each key first appears. A hash table is quicker than sorting; keys that lose their slot get a new one."""
     bits = max(8, len(keys).bit_length())

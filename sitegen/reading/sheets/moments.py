@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sitegen.reading.sheets.cells import Cells, Others, Typed
-from sitegen.reading.sheets.grid import Ints, first_appearances
+from sitegen.reading.sheets.grid import Ints, distinct, first_appearances
 from sitegen.reading.sheets.kinds import Kind
 from sitegen.values.choices import DATE_ORDERS
 from sitegen.values.dates import Month
@@ -44,7 +44,7 @@ def read_moments(cells: Cells, is_declared: bool) -> Typed | None:
     rows = np.flatnonzero(clocks != _NONE)
     others.read(rows)
     codes = np.zeros(len(cells), np.int32)
-    local, values = _months(cells, rows, clocks[rows]) if is_monthly else _distinct(clocks[rows], ahead, rows)
+    local, values = _months(cells, rows, clocks[rows]) if is_monthly else _days_or_moments(clocks[rows], ahead, rows)
     codes[rows] = local
     what = (
         "months" if is_monthly else "dates" if all(type(value) is date for value in values[:1]) else "dates and times"
@@ -80,7 +80,7 @@ def _are_dates(cells: Cells, groups: Sequence[Group]) -> bool:
     impossible = sum(int(np.all([each == _NONE for each in group.by_order.values()], axis=0).sum()) for group in groups)
     if not all(group.stamp.is_month for group in groups):
         return 2 * impossible <= count or count == 1
-    months = np.unique(np.concatenate([group.by_order[YEAR_FIRST] for group in groups]))
+    months = distinct(np.concatenate([group.by_order[YEAR_FIRST] for group in groups]))
     years, numbers = np.divmod(months[months != _NONE].astype("M8[us]").astype("M8[M]").astype(np.int64), 12)
     if all(group.stamp.has_short_year for group in groups):  # `Jan-27` is a month, but not among `Jan-26` and `Jan-28`
         short = (years + 1970) % 100
@@ -134,8 +134,10 @@ def _settled(group: Group, orders: set[str], others: Others) -> Ints:
 
 def _zones(groups: Sequence[Group], clocks: Ints, others: Others) -> Ints | None:
     """How many minutes each clock is ahead of UTC, if the column says. A cell that does not say is like the rest."""
-    offsets = {int(each) for group in groups if group.stamp.has_zone for each in np.unique(group.minutes_ahead)}
+    offsets = {int(each) for group in groups if group.stamp.has_zone for each in distinct(group.minutes_ahead)}
     names = {group.stamp.unknown_zone for group in groups} - {""}
+    if not offsets and len(names) < 2:
+        return None
     ahead = np.full(len(clocks), min(offsets, default=0))
     for group in groups:
         if group.stamp.has_zone:
@@ -156,15 +158,15 @@ def _months(cells: Cells, rows: Ints, clocks: Ints) -> tuple[Ints, list[object]]
     ]
 
 
-def _distinct(clocks: Ints, ahead: Ints | None, rows: Ints) -> tuple[Ints, list[object]]:
+def _days_or_moments(clocks: Ints, ahead: Ints | None, rows: Ints) -> tuple[Ints, list[object]]:
     """A column holds either days or moments, and days if all of its clocks stand at midnight."""
     codes, firsts = first_appearances(clocks)
-    if not (clocks[firsts] % _DAY).any() and (ahead is None or len(set(ahead[rows].tolist())) == 1):
+    if not (clocks[firsts] % _DAY).any() and (ahead is None or len(distinct(ahead[rows])) == 1):
         return codes, clocks[firsts].astype("M8[us]").astype("M8[D]").tolist()
     if ahead is None:
         return codes, clocks[firsts].astype("M8[us]").tolist()
     ahead = ahead[rows]
     codes, firsts = first_appearances(codes.astype(np.int64) * 4096 + ahead)
-    zones = {minutes: timezone(timedelta(minutes=minutes)) for minutes in np.unique(ahead).tolist()}
+    zones = {minutes: timezone(timedelta(minutes=minutes)) for minutes in distinct(ahead).tolist()}
     moments = zip(clocks[firsts].astype("M8[us]").tolist(), ahead[firsts].tolist(), strict=True)
     return codes, [moment.replace(tzinfo=zones[minutes]) for moment, minutes in moments]
