@@ -8,6 +8,7 @@ from datetime import date, timedelta
 import numpy as np
 
 from sitegen.reading.sheets.cells import Cells, Others, Typed
+from sitegen.reading.sheets.grid import shape_of
 from sitegen.reading.sheets.kinds import Kind, kind_of
 from sitegen.reading.sheets.moments import read_moments
 from sitegen.reading.sheets.numbers import groups_of, read_numbers
@@ -22,7 +23,8 @@ _TWO_PARTS = re.compile(r"[01]+(\.[01]+)?")
 _THREE_PARTS = re.compile(r"[01]+(\.[01]{1,2}){2}")
 _MONTH_WITH_A_POINT = re.compile(r"[01]1\.1111")
 _SPREADSHEET_ZERO = date(1899, 12, 30)
-_JUDGED = 2000  # shapes; a column with more, most of them words, is text
+_LONG = 20_000
+_JUDGED = 1000  # cells from all through a long column; if nearly all are different words, it is text
 
 
 def read_column(cells: Cells, mark_in_file: Callable[[], str | None]) -> Typed:
@@ -45,9 +47,11 @@ def _type_of(cells: Cells) -> str:
     """That of the commonest kind of value, unless the column has more different words than such values."""
     if cells.are_plain_numbers:
         return "number"
+    if len(cells) > _LONG:
+        spread = cells.texts(np.arange(0, len(cells), len(cells) // _JUDGED)).texts
+        if sum(kind_of(shape_of(text)) is Kind.WORD for text in spread) > 0.8 * _JUDGED:
+            return "text"
     shapes = cells.shapes
-    if len(shapes.texts) > _JUDGED and sum(kind_of(text) is Kind.WORD for text in shapes.texts[:_JUDGED]) > _JUDGED / 2:
-        return "text"
     counts: Counter[Kind] = Counter()
     for kind, shape, count in zip(cells.kinds, shapes.texts, shapes.counts(), strict=True):
         is_one_word = kind is Kind.WORD and "0" not in shape and "1" not in shape

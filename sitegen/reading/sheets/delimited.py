@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,15 +18,18 @@ _SEPARATORS = "\t;,|"  # of two that fit equally well, the first is taken
 _ANY_SEPARATOR = re.compile(f"[{_SEPARATORS}]")
 _DECLARED = re.compile(rb'"?sep=([\t -!#-~])"?[,;]*(?=\n)', re.IGNORECASE)
 _QUOTED = re.compile(rb'"(?:[^"]++|"")*+"[ \xa0\xc2]*')
-NO_SEPARATOR = "\0"
-_STRETCH = 2**20
+_LONE_RETURN = re.compile(rb"\r(?!\r?\n)")
+_NO_SEPARATOR = "\0"
+_STRETCH = 2**18
+_BREAK = ord("\n")
+_QUOTE = ord('"')
 
 
 def delimited_grid(text: bytes, file: str) -> Grid:
     if b"\0" in text:
         text = text.replace(b"\0", b"")
     if b"\r" in text:
-        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        text = _LONE_RETURN.sub(b"\n", text).replace(b"\r", b"")
     if declared := _DECLARED.match(text):
         separator = declared[1].decode()
         text = text[declared.end() :]
@@ -38,43 +42,55 @@ def split(text: bytes, file: str, separator: str) -> Grid:
     # With a line break at each end, every cell lies between two bounds.
     buffer = b"".join([b"\n", text, b"" if text.endswith(b"\n") else b"\n", bytes(SPARE)])
     signs = np.frombuffer(buffer, np.uint8)[:-SPARE]
-    bounds = _places(signs, f"\n{separator}", file)
-    is_break = signs[bounds] == ord("\n")
-    lines = np.arange(1, np.count_nonzero(is_break) + 1, dtype=np.int32)
-    if b'"' in text:
-        is_outside = _outside(bounds, _quotes(buffer, signs, separator, file))
-        lines = lines[is_outside[is_break]]
-        bounds = bounds[is_outside]
-        is_break = is_break[is_outside]
-    return Grid(file, buffer, bounds, np.flatnonzero(is_break).astype(np.int32), lines[:-1], separator)
+    found = _bounds(signs, separator, file, trust_quotes=False)
+    if found is None:
+        signs = np.where(signs == _QUOTE, np.uint8(0), signs)
+        signs[np.fromiter(_typed_quotes(buffer, separator, file), np.intp)] = _QUOTE
+        found = _bounds(signs, separator, file, trust_quotes=True)
+    assert found
+    return Grid(file, buffer, found.bounds, found.firsts, found.lines[:-1], separator)
 
 
-def _places(signs: Ints, wanted: str, file: str) -> Ints:
-    found = []
-    count = 0
+class _Layout(NamedTuple):
+    bounds: Ints
+    firsts: Ints
+    lines: Ints
+
+
+def _bounds(signs: Ints, separator: str, file: str, trust_quotes: bool) -> _Layout | None:
+    """The separators and line breaks outside quotes. None if some quote may not open or close a cell."""
+    parts = []
+    cells = lines = quotes = 0
     for start in range(0, len(signs), _STRETCH):
         stretch = signs[start : start + _STRETCH]
-        is_wanted = np.logical_or.reduce([stretch == ord(sign) for sign in wanted])
-        found.append(np.flatnonzero(is_wanted).astype(np.uint32) + start)
-        count += len(found[-1])
-        require_within_limits(file, cells=count // 2 if wanted == '"' else count)
-    return np.concatenate(found)
+        places = np.flatnonzero((stretch == _BREAK) | (stretch == ord(separator)) | (stretch == _QUOTE))
+        marks = stretch.take(places)
+        is_quote = marks == _QUOTE
+        breaks = int(np.count_nonzero(marks == _BREAK))
+        numbers = np.arange(lines + 1, lines + breaks + 1, dtype=np.int32)
+        if quotes % 2 or is_quote.any():
+            if not trust_quotes and not _are_at_ends(signs, places[is_quote] + start, quotes, separator):
+                return None
+            is_inside = np.logical_xor.accumulate(is_quote) ^ bool(quotes % 2)
+            numbers = numbers[~is_inside[marks == _BREAK]]
+            kept = np.flatnonzero(~(is_inside | is_quote))
+            places = places.take(kept)
+            marks = marks.take(kept)
+        firsts = np.flatnonzero(marks == _BREAK) + cells
+        parts.append((places.astype(np.uint32) + start, firsts.astype(np.int32), numbers))
+        cells += len(places)
+        lines += breaks
+        quotes += int(np.count_nonzero(is_quote))
+        require_within_limits(file, cells=cells)
+    return None if quotes % 2 else _Layout(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _outside(bounds: Ints, quotes: Ints) -> Ints:
-    """Which bounds have an even number of quotes before them."""
-    stretches = np.split(bounds, range(_STRETCH, len(bounds), _STRETCH))
-    return np.concatenate([np.searchsorted(quotes, stretch) % 2 == 0 for stretch in stretches])
-
-
-def _quotes(buffer: bytes, signs: Ints, separator: str, file: str) -> Ints:
-    """The places of the quotes that open and close cells. In a file that a program wrote, they all do."""
-    quotes = _places(signs, '"', file)
-    may_adjoin = np.zeros(256, bool)
-    may_adjoin[list(f'"\n{separator}'.encode())] = True
-    if len(quotes) % 2 == 0 and may_adjoin[signs[quotes[::2] - 1]].all() and may_adjoin[signs[quotes[1::2] + 1]].all():
-        return quotes
-    return np.fromiter(_typed_quotes(buffer, separator, file), np.uint32)
+def _are_at_ends(signs: Ints, quotes: Ints, earlier: int, separator: str) -> bool:
+    """Whether quotes open and close cells by turns, as they do in a file that a program wrote."""
+    opening = quotes[earlier % 2 :: 2]
+    closing = quotes[1 - earlier % 2 :: 2]
+    outside = np.concatenate([signs.take(opening - 1), signs.take(closing + 1)])
+    return bool(((outside == _BREAK) | (outside == ord(separator)) | (outside == _QUOTE)).all())
 
 
 def _typed_quotes(buffer: bytes, separator: str, file: str) -> Iterator[int]:
@@ -103,7 +119,7 @@ def _separator(start: str) -> str:
     lines = [line for line in start.split("\n") if line.strip()][:300]
     # A single column of numbers such as 0,25 has its commas only in the numbers.
     if lines[1:] and not _ANY_SEPARATOR.search(lines[0]) and all(is_number(line.strip()) for line in lines[1:]):
-        return NO_SEPARATOR if any("," in line for line in lines) else ","
+        return _NO_SEPARATOR if any("," in line for line in lines) else ","
     fits = {separator: _fit(lines, separator) for separator in _SEPARATORS}
     return max(fits, key=fits.__getitem__) if any(fits.values()) else ","
 

@@ -70,10 +70,10 @@ class Found:
             self.rows = np.delete(self.rows, np.searchsorted(self.rows, gone))
 
     def _filled_rows(self) -> Ints:
-        empty = np.arange(len(self.grid))
-        is_filled = np.zeros(len(self.grid), bool)
+        is_filled = self.grid.begin_plainly(np.arange(len(self.grid))) if len(self.grid) else np.zeros(0, bool)
+        empty = np.flatnonzero(~is_filled)
         column = 0
-        while len(empty):  # nearly all rows are settled by their first cell
+        while len(empty):
             is_filled[empty] = self.grid.shapes(column, empty).where(bool)
             column += 1
             empty = empty[~is_filled[empty] & (self.grid.widths[empty] > column)]
@@ -121,9 +121,12 @@ class Found:
         headed = {shape_of(row[column]) for row in self.heading.rows}
         above = [self.grid.row(row) for row in list(self.left_out)[:5]] if self._width > 1 else []
         headed |= {shape_of(cells[column]) for cells in above if cells[column:]}
-        shapes = self.grid.shapes(column, self.rows)
-        is_suspect = shapes.where(lambda text: (text and text in headed) or COMMENT.match(text) or PRINTOUT.match(text))
-        suspects = self.rows[is_suspect]
+
+        def is_suspect(shape: str) -> object:
+            return (shape and shape in headed) or COMMENT.match(shape) or PRINTOUT.match(shape)
+
+        like = [row.index for row in self.heading.rows]
+        suspects = self.rows[list(self.grid.search(column, self.rows, is_suspect, like))]
         if len(suspects) > _MOST_GAPS and 2 * len(suspects) > len(self.rows):
             return
         for row in self._some(suspects):

@@ -5,7 +5,7 @@ handful of shapes, so it is the shapes that are parsed, and the digits are then 
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 from unicodedata import normalize
@@ -23,6 +23,9 @@ PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u200e\
 SPARE = 96  # a cell of up to this many bytes is fetched whole, so a buffer ends in as many spare ones
 _WORD = 8
 _BATCH = 2**17
+_VARIED = 20_000  # rows that show whether nearly all cells of a column differ
+_ENDS = 200
+_IS_PLAIN = np.array([bytes([byte]).isalnum() for byte in range(256)])
 _SAFE_DIGITS = 18  # as many as fit in 64 bits
 _FIRST_BYTES = np.tril(np.full((SPARE + 1, SPARE), 255, np.uint8), -1).view(np.uint64)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -31,8 +34,15 @@ _NOT_A_FIRST_ZERO = re.compile(rb"[1-9]|(?<=[0-9])0")
 Ints: TypeAlias = NDArray[Any]
 
 
-def tidy(cell: str) -> str:
-    return normalize("NFC", cell.strip(PADDING).replace("\xa0", " "))
+def _as_typed(text: str) -> str:
+    return normalize("NFC", text).replace("\xa0", " ")
+
+
+def _unquoted(text: str) -> str:
+    if text[-1:] != '"' or not text[:-1].startswith(('"', '="')):
+        return text
+    text = text.removeprefix("=")[1:-1].replace('""', '"').strip(PADDING)
+    return text[2:-1] if text.startswith('="') and text.endswith('"') else text  # Excel's guard for `007`
 
 
 def shown(cell: str) -> str:
@@ -115,7 +125,33 @@ class Grid:
 
     def row(self, row: int) -> list[str]:
         bounds = self._bounds[self._firsts[row] : self._firsts[row + 1] + 1].tolist()
-        return [self._text(self._buffer[start + 1 : end]) for start, end in pairwise(bounds)]
+        return self._decoded([self._buffer[start + 1 : end] for start, end in pairwise(bounds)])
+
+    def begin_plainly(self, rows: Ints) -> NDArray[np.bool_]:
+        """Which rows have a digit or a Latin letter in their first two bytes, and so are not empty."""
+        pairs = self._fetched(self._spans(0, rows)[0], 2)
+        return np.asarray(_IS_PLAIN.take(pairs[:, 0]) | (_IS_PLAIN.take(pairs[:, 1]) & (pairs[:, 0] == ord('"'))))
+
+    def _rows_to_search(self, column: int, rows: Ints, like: Sequence[int]) -> Ints | None:
+        """Positions in `rows`, or None for all of them.
+
+        A million different addresses would take seconds to read. In such a column it is enough to search the rows at
+        each end, those with an empty cell, and those as long as one of `like`.
+        """
+        if len(rows) <= _VARIED:
+            return None
+        spans = self._spans(column, rows[:_VARIED])
+        shapes, texts = (len(self._distinct(*spans, as_shapes)[1]) for as_shapes in (True, False))
+        if shapes < 0.1 * _VARIED or texts < 0.9 * _VARIED:
+            return None
+        lengths = np.diff(self._bounds.take(self._firsts))
+        is_searched = self.widths < self.widths[rows[0]]
+        for row in like:
+            is_searched |= lengths == lengths[row]
+        empty_cells = np.flatnonzero(np.diff(self._bounds) == 1)
+        is_searched[np.searchsorted(self._firsts, empty_cells, "right") - 1] = True
+        is_searched[rows[:_ENDS]] = is_searched[rows[-_ENDS:]] = True
+        return np.flatnonzero(is_searched[rows])
 
     def shapes(self, column: int, rows: Ints) -> Coded:
         """`rows` rise. Finding the table and reading it ask for ever fewer, so the last answer is kept."""
@@ -132,6 +168,16 @@ class Grid:
         if column in self._shapes and not any("0" in text or "1" in text for text in self._shapes[column][1].texts):
             return self.shapes(column, rows)
         return self._coded(column, rows, as_shapes=False)
+
+    def search(
+        self, column: int, rows: Ints, test: Callable[[str], object], like: Sequence[int] = ()
+    ) -> dict[int, str]:
+        """The shapes that pass a test, by their positions in `rows`."""
+        positions = self._rows_to_search(column, rows, like)
+        shapes = self.shapes(column, rows if positions is None else rows[positions])
+        hits = np.flatnonzero(shapes.where(test))
+        places = hits if positions is None else positions[hits]
+        return {at: shapes.texts[code] for at, code in zip(places.tolist(), shapes.codes[hits].tolist(), strict=True)}
 
     def digits(self, column: int, rows: Ints, shape: str) -> Callable[[int, int], Ints]:
         """For cells of one shape: the numbers that their digits make between two places in that shape."""
@@ -167,12 +213,10 @@ class Grid:
         starts = self._bounds[cells].astype(np.intp) + 1
         return starts, np.where(is_there, self._bounds[cells + 1], starts)
 
-    def _text(self, written: bytes) -> str:
-        text = tidy(written.decode())
-        if self.separator and text[-1:] == '"' and text[:-1].startswith(('"', '="')):
-            text = tidy(text.removeprefix("=")[1:-1].replace('""', '"'))
-            return text[2:-1] if text.startswith('="') and text.endswith('"') else text  # Excel's guard for `007`
-        return text
+    def _decoded(self, cells: Collection[bytes]) -> list[str]:
+        joined = _as_typed(b"\0".join(cells).decode())
+        texts = [text.strip(PADDING) for text in joined.split("\0")] if cells else []
+        return list(map(_unquoted, texts)) if self.separator and '"' in joined else texts
 
     def _coded(self, column: int, rows: Ints, as_shapes: bool) -> Coded:
         """Texts come in order of first appearance. One that is padded in two ways comes twice."""
@@ -183,9 +227,9 @@ class Grid:
             codes[at : at + _BATCH] = np.array([seen.setdefault(text, len(seen)) for text in texts], np.int32).take(
                 local
             )
-        return Coded(codes, list(map(self._text, seen)))
+        return Coded(codes, self._decoded(seen))
 
-    def _distinct(self, starts: Ints, ends: Ints, as_shapes: bool) -> tuple[Ints, Iterable[bytes]]:
+    def _distinct(self, starts: Ints, ends: Ints, as_shapes: bool) -> tuple[Ints, list[bytes]]:
         lengths = ends - starts
         if lengths.max() <= SPARE:
             words = self._padded(starts, lengths)
@@ -194,7 +238,7 @@ class Grid:
             codes, firsts = first_appearances(_hashes(words))
             if (words == words[firsts].take(codes, axis=0)).all():
                 return codes, words[firsts].view(f"S{words[0].nbytes}").ravel().tolist()
-        return np.arange(len(starts)), self._one_by_one(starts, ends, as_shapes)
+        return np.arange(len(starts)), list(self._one_by_one(starts, ends, as_shapes))
 
     def _one_by_one(self, starts: Ints, ends: Ints, as_shapes: bool) -> Iterator[bytes]:
         for start, end in zip(starts.tolist(), ends.tolist(), strict=True):

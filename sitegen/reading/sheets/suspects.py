@@ -1,11 +1,9 @@
 """The rows that may be totals or other summaries, by their names and their build."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
-
-import numpy as np
 
 from sitegen.reading.sheets.grid import Grid, Ints, shown
 from sitegen.reading.sheets.kinds import Kind, Profile, Row, kind_of
@@ -48,6 +46,7 @@ class Category(NamedTuple):
     rows: list[int]
 
 
+@lru_cache(maxsize=1000)
 def name_of(label: str) -> Name | None:
     if len(label) > _LONGEST_LABEL or label.count(" ") > 5:
         return None
@@ -55,7 +54,10 @@ def name_of(label: str) -> Name | None:
         return Name.TOTAL
     if OTHER_SUMMARY.fullmatch(label):
         return Name.OTHER_SUMMARY
-    return Name.WITH_WORD if WITH_SUMMARY_WORD.search(label) else None
+    # Searching at every letter would be slow, and in Latin script the word stands first or last.
+    last_word = label.partition("(")[0].rstrip(" :*.").rpartition(" ")[2].rpartition("-")[2]
+    is_worded = WITH_SUMMARY_WORD.match(label) or WITH_SUMMARY_WORD.match(last_word) or not label.isascii()
+    return Name.WITH_WORD if is_worded and WITH_SUMMARY_WORD.search(label) else None
 
 
 class Suspects:
@@ -131,12 +133,10 @@ class Suspects:
         """The rows with a word for a summary: its column, its kind and the shape of the label."""
         named: dict[int, tuple[int, Name, str]] = {}
         for column in reversed(self._labelled):
-            shapes = self._grid.shapes(column, self._body)
-            names = {text: name for text in shapes.texts if (name := name_of(text))}
-            for at in np.flatnonzero(shapes.where(names.get)).tolist() if names else ():
-                label = shapes.texts[shapes.codes[at]]
-                if at not in named or names[label] is Name.TOTAL:
-                    named[at] = column, names[label], label
+            for at, label in self._grid.search(column, self._body, name_of).items():
+                name = name_of(label)
+                if name and (at not in named or name is Name.TOTAL):
+                    named[at] = column, name, label
         return named
 
     def _unnamed(self) -> Iterator[Suspect]:
@@ -146,21 +146,18 @@ class Suspects:
             if suspect.row.kinds.get(self._first) is Kind.WORD and (last < _SHORT_FILE or self.is_odd(suspect)):
                 yield suspect
         for column in self._usually_filled:
-            rows = np.flatnonzero(self._unlike_the_rest(column))
+            rows = list(self._grid.search(column, self._body, self._test_for_odd(column)))
             if len(rows) > _MOST_UNNAMED or 2 * len(rows) > len(self._body):
-                rows = rows[rows == last]
-            yield from (Suspect(at, self.row(at), column, Name.ODD) for at in rows.tolist())
+                rows = [at for at in rows if at == last]
+            yield from (Suspect(at, self.row(at), column, Name.ODD) for at in rows)
 
-    def _unlike_the_rest(self, column: int) -> Ints:
-        shapes = self._grid.shapes(column, self._body)
+    def _test_for_odd(self, column: int) -> Callable[[str], bool]:
         sample = self._profile.cells(column)
         if column in self._profile.typed:
-            return shapes.where(
-                lambda text: not text or kind_of(text) not in (self._profile.typed[column], Kind.NOTHING)
-            )
+            return lambda text: not text or kind_of(text) not in (self._profile.typed[column], Kind.NOTHING)
         if 2 * sum(month_name(cell) is not None for cell in sample) > len(sample):
-            return shapes.where(lambda text: month_name(text) is None)
-        return shapes.where(lambda text: not text)
+            return lambda text: month_name(text) is None
+        return lambda text: not text
 
 
 def _rest_of(suspect: Suspect) -> str:

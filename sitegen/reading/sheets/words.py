@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from unicodedata import normalize
 
 import numpy as np
 
@@ -44,17 +46,19 @@ def read_words(cells: Cells, declared: str = "") -> Typed:
     """`declared` is the type that the author gave, if any."""
     written = cells.texts()
     missing = cells.choices.missing
-    texts = list(map(shown, written.texts))
+    texts = written.texts if cells.separator else list(map(shown, written.texts))
     if missing:
         texts = ["" if text in missing else text for text in texts]
     coded = _merged(Coded(written.codes, texts), texts)
     order = _order_of(coded.texts, cells.name, declared)
     meanings: Sequence[str] = coded.texts
     if order in (orders.time_of_day, orders.duration, orders.period, orders.month_name, orders.weekday):
-        meanings = _joined(coded, lambda text: _rank_or_text(order, text), lambda texts: "")
-    elif declared != "text" and len(set(map(folded, coded.texts))) < len(coded.texts):
+        is_uniform = order is orders.time_of_day and len(set(map(len, coded.texts))) == 1
+        meanings = meanings if is_uniform else _joined(coded, partial(_rank_or_text, order), lambda texts: "")
+    elif declared != "text" and _may_repeat(coded.texts):
         meanings = _joined(coded, _name, lambda texts: "" if declared == "name" else _doubt(texts, cells))
-    coded = _merged(coded, meanings)
+    if meanings is not coded.texts:
+        coded = _merged(coded, meanings)
     values = _with_true_letters(
         [_known(text, order, missing, cells) for text in coded.texts] if order or missing else coded.texts
     )
@@ -71,6 +75,12 @@ def _merged(coded: Coded, meanings: Sequence[str]) -> Coded:
     positions: dict[str, int] = {}
     codes = np.array([positions.setdefault(text, len(positions)) for text in meanings], np.int32)
     return Coded(codes[coded.codes], list(positions))
+
+
+def _may_repeat(texts: Sequence[str]) -> bool:
+    """A quick look at all texts together, which spares folding each where no two can be one."""
+    bare = normalize("NFKC", "\0".join(texts)).casefold().encode().translate(None, b" \t\n.,;")
+    return len(set(bare.split(b"\0"))) < len(texts)
 
 
 def _name(text: str) -> str:

@@ -1,5 +1,6 @@
 import csv
 import io
+import random
 from fractions import Fraction
 from unicodedata import normalize
 
@@ -172,6 +173,18 @@ def test_western_text_is_not_refused():
         "Reykjavík",
     ]
     assert table("\n".join(["word,n", *(f"{word},1" for word in words)]), "cp1252")["word"] == words
+
+
+def test_a_long_file_is_split_as_the_standard_library_splits_it():
+    chance = random.Random(1)
+    rows = [
+        [f"x{''.join(chance.choices(PIECES[:12], k=chance.randrange(150)))}x".replace("\r", ""), n] for n in range(9000)
+    ]
+    written = io.StringIO()
+    csv.writer(written).writerows([["text", "n"], *rows])
+    sheet = read_sheet(written.getvalue().encode(), "d.csv", choices=Choices(types=(("text", "text"),)))
+    assert list(map(list, zip(sheet.column("text"), sheet.column("n"), strict=True))) == rows
+    assert sheet.place(8999).line == 9001 + sum(text.count("\n") for text, _ in rows[:-1])
 
 
 def test_quotes_as_people_type_them():

@@ -248,3 +248,10 @@ def test_subtotals_are_found_all_through_a_long_file():
         lines.append(f"R{region} Total,,{sum(sales)}")
         total += sum(sales)
     assert sum(last_column("\n".join([*lines, f"Grand Total,,{total}"]))) == total
+
+
+def test_odd_rows_are_found_among_many_different_names():
+    chance = random.Random(1)
+    rows = [f'"{"".join(chance.choices("abcdefgh", k=12))}",North,2' for _ in range(30_000)]
+    rows[15_000:15_000] = ["Subtotal,,30000", "shop,region,sales", "# a remark"]
+    assert last_column("\n".join(["shop,region,sales", *rows, "Total,all,60000"])) == [2] * 30_000
