@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar, dataclass_transform
 from sitegen.model.results import View
 from sitegen.problems import Place
 from sitegen.stats.numbers import Undefined
-from sitegen.values.choices import NO_CHOICES, Choices
+from sitegen.values.choices import NO_CHOICES, FileChoices
 from sitegen.values.formats import Format
 from sitegen.values.sheet import Sheet
 
@@ -30,7 +30,7 @@ class Outcomes(tuple[bool, ...]):
 class DataFile(Protocol):
     """A file that the author named. The build reads it, and so knows when the numbers must be computed again."""
 
-    def sheet(self, name: str | None = None, choices: Choices = NO_CHOICES) -> Sheet: ...
+    def sheet(self, name: str | None = None, choices: FileChoices = NO_CHOICES) -> Sheet: ...
 
 
 class Formula(Protocol):

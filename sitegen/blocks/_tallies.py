@@ -1,20 +1,19 @@
 """Each group's successes and failures, added up from the rows of a table."""
 
 from collections.abc import Callable, Iterable, Iterator
-from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sitegen.blocks import Mistake, Parameters, Sheet, reads
+from sitegen.blocks._cells import categories, category_name
 from sitegen.blocks._observations import outcomes
 from sitegen.problems import Failure, Problem
-from sitegen.values.cells import CellText, Datum, known_of
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from sitegen.values.columns import Column
+from sitegen.values.cells import CellText, known_of
+from sitegen.values.columns import Column
 
 _MOST_REPORTED = 20
 
@@ -30,12 +29,11 @@ def tallies(sheet: Sheet, columns: Columns) -> dict[str, tuple[int, int]]:
     _report(_bad_cells(sheet, columns))
     hits = _per_row(sheet.column(columns.successes), list if columns.trials else outcomes)
     trials = _per_row(sheet.column(columns.trials), list) if columns.trials else None
-    counts: dict[str, tuple[int, int]] = {}
-    for group, rows in sheet.groups(columns.group).items():
+    groups = categories(sheet.column(columns.group), "a group's name")
+    counts = {}
+    for name, rows in zip(groups.names, groups.rows(), strict=False):
         successes = hits[rows].sum()
-        failures = (len(rows) if trials is None else trials[rows].sum()) - successes
-        earlier = counts.get(_name(group), (0, 0))
-        counts[_name(group)] = earlier[0] + successes, earlier[1] + failures
+        counts[name] = successes, (len(rows) if trials is None else trials[rows].sum()) - successes
     return counts
 
 
@@ -47,18 +45,10 @@ def _report(mistakes: Iterator[Mistake]) -> None:
         raise Failure(Problem(mistake.place, str(mistake)) for mistake in first if mistake.place)
 
 
-def _per_row(column: "Column", read: Callable[[list[Any]], Iterable[Any]]) -> "NDArray[Any]":
+def _per_row(column: Column, read: Callable[[list[Any]], Iterable[Any]]) -> NDArray[Any]:
     """What `read` makes of the distinct cells, as Python's whole numbers, which cannot overflow."""
-    import numpy as np
-
     cells, codes = column.levels
     return np.array(list(map(int, read(cells))), object)[codes]
-
-
-def _name(group: Datum) -> str:
-    if isinstance(group, bool):
-        return str(group).upper()
-    return f"{Decimal(group.numerator) / group.denominator:f}" if isinstance(group, Fraction) else str(group)
 
 
 def _is_count(cell: object) -> bool:
@@ -69,7 +59,7 @@ def _bad_cells(sheet: Sheet, columns: Columns) -> Iterator[Mistake]:
     def each_that_is_not(wanted: str, name: str, bad: list[Any]) -> Iterator[Mistake]:
         for cell in bad:
             for row in sheet.groups(name)[cell]:
-                text = "" if cell is None else _name(cell)
+                text = "" if cell is None else category_name(cell)
                 yield CellText(text, sheet.place(row), name, known_of(cell)).is_not(wanted)
 
     def values(name: str) -> list[Any]:

@@ -28,7 +28,7 @@ from typing import Annotated
 from sitegen.blocks import DataFile, Formula, Parameters, Role, Table, view
 from sitegen.blocks._filtering import kept
 from sitegen.blocks._rows import Data, for_each_row, table_of
-from sitegen.values.choices import Choices
+from sitegen.values.choices import FileChoices
 
 SHOWN_BY_DEFAULT = False
 _CellTexts = list[Annotated[str, Role.FILTER]] | None
@@ -54,7 +54,7 @@ class Source(Parameters):
 
 
 def compute(given: Source) -> Data:
-    choices = Choices.written(**{name: getattr(given, name) for name in Choices._fields})
+    choices = FileChoices.written(**{name: getattr(given, name) for name in FileChoices._fields})
     sheet = kept(given.file.sheet(given.sheet, choices), given.where)
     if given.order and len(sheet):
         sheet = sheet.only(for_each_row(given.order, sheet).order())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sitegen.commands._console import say
 from sitegen.problems import Mistake, WrongCall
-from sitegen.values.choices import DATE_ORDERS, TYPES, Choices
+from sitegen.values.choices import DATE_ORDERS, TYPES, FileChoices
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,10 +48,10 @@ def _content(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def _choices(arguments: Namespace) -> Choices:
-    given = {key: getattr(arguments, key) for key in Choices._fields}
+def _choices(arguments: Namespace) -> FileChoices:
+    given = {key: getattr(arguments, key) for key in FileChoices._fields}
     given["types"] = dict(pair.rpartition("=")[::2] for pair in arguments.types)
     try:
-        return Choices.written(**given)
+        return FileChoices.written(**given)
     except Mistake as mistake:
         raise WrongCall(str(mistake)) from None

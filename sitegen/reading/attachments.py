@@ -11,7 +11,7 @@ from sitegen.model.outline import Scalar
 from sitegen.model.works import Work
 from sitegen.problems import Mistake
 from sitegen.storage.files import SiteFiles, beside, is_hidden
-from sitegen.values.choices import NO_CHOICES, Choices
+from sitegen.values.choices import NO_CHOICES, FileChoices
 from sitegen.values.orders import natural
 from sitegen.values.sheet import Sheet
 
@@ -24,7 +24,7 @@ class NamedFile:
     files: SiteFiles
     name: Scalar
 
-    def sheet(self, name: str | None = None, choices: Choices = NO_CHOICES) -> Sheet:
+    def sheet(self, name: str | None = None, choices: FileChoices = NO_CHOICES) -> Sheet:
         from sitegen.reading.sheets import LARGEST_FILE_MB, read_files
 
         def read() -> Sheet:

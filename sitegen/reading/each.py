@@ -13,7 +13,7 @@ from sitegen.problems import Mistake
 from sitegen.reading.attachments import NamedFile
 from sitegen.storage.files import SiteFiles
 from sitegen.values.cells import CellText, Datum
-from sitegen.values.choices import Choices
+from sitegen.values.choices import FileChoices
 from sitegen.values.dates import Month
 from sitegen.values.formats import Setting, in_full, reads, verbatim
 from sitegen.values.orders import natural
@@ -93,7 +93,7 @@ def _as_in_an_index(text: str) -> tuple[str | int, ...]:
     return natural(re.sub("[\u0300-\u036f]", "", normalize("NFKD", text.casefold())))
 
 
-def _choices(options: Mapping[str, Node]) -> Choices:
+def _choices(options: Mapping[str, Node]) -> FileChoices:
     def words(node: Node) -> str:
         return as_scalar(node).word
 
@@ -105,4 +105,4 @@ def _choices(options: Mapping[str, Node]) -> Choices:
             given[key] = list(map(words, as_items(node)))
         else:
             given[key] = words(node)
-    return Choices.written(**given)
+    return FileChoices.written(**given)

@@ -12,7 +12,7 @@ DATE_ORDERS = {"day first": DAY_FIRST, "month first": MONTH_FIRST, "year first":
 _MARKS = {".": ".", "point": ".", ",": ",", "comma": ","}
 
 
-class Choices(NamedTuple):
+class FileChoices(NamedTuple):
     """Whatever is left empty is decided from the file."""
 
     types: tuple[tuple[str, str], ...] = ()  # a column's name, and one of `TYPES`
@@ -36,7 +36,7 @@ class Choices(NamedTuple):
         encoding: str | None = None,
         keep: Sequence[str] | None = None,
         skip: Sequence[str] | None = None,
-    ) -> "Choices":
+    ) -> "FileChoices":
         """From the author's words, whether in a block, in `each` or on the command line."""
         for name in (types or {}).values():
             _require_one_of(name, TYPES, "types")
@@ -56,7 +56,7 @@ class Choices(NamedTuple):
         )
 
 
-NO_CHOICES = Choices()
+NO_CHOICES = FileChoices()
 
 
 def _require_one_of(word: str, known: Sequence[str], parameter: str) -> None:

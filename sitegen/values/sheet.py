@@ -32,7 +32,7 @@ class OddRows(NamedTuple):
 _NO_ODD_ROWS = OddRows()
 
 
-class Names(Sequence[str]):
+class ColumnNames(Sequence[str]):
     """The names of columns. One may be asked for in any letter case, and with `_` for a space, where that is clear."""
 
     def __init__(self, names: Sequence[str], others: Mapping[str, str] = {}) -> None:
@@ -90,7 +90,7 @@ class Sheet:
         odd_rows: OddRows = _NO_ODD_ROWS,
     ) -> None:
         self.file = file  # or whatever else messages call it
-        self.names = names if isinstance(names, Names) else Names(names)
+        self.names = names if isinstance(names, ColumnNames) else ColumnNames(names)
         self.origin = origin
         self.odd_rows = odd_rows
         self._length = length

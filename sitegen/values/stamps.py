@@ -36,7 +36,7 @@ _MONTH_PATTERNS = (
 )
 
 
-class Parts(NamedTuple):
+class StampParts(NamedTuple):
     """Each is a whole number, or an array of them for many cells."""
 
     year: Any
@@ -73,7 +73,7 @@ class Stamp(NamedTuple):
     def has_short_year(self) -> bool:
         return len(self._text("year")) == 2
 
-    def parts(self, order: str, digits_at: Callable[[int, int], Any]) -> Parts:
+    def parts(self, order: str, digits_at: Callable[[int, int], Any]) -> StampParts:
         """`digits_at` gives the number that stands between two places in the text."""
 
         def number(group: str) -> Any:
@@ -90,7 +90,7 @@ class Stamp(NamedTuple):
         if self._text("half"):
             hour = hour % 12 + 12 * (self._text("half") == "p")
         offset = 60 * number("zone_hours") + number("zone_minutes")
-        return Parts(
+        return StampParts(
             year,
             number(groups["m"]),
             1 if self.is_month else number(groups["d"]),

@@ -153,7 +153,7 @@ def test_a_stray_decimal_elsewhere_does_not_turn_thousands_into_decimals(site):
 
 
 def test_totals_under_an_unfamiliar_name_are_not_counted_twice(site):
-    assert site.problems(with_data("", csv="r;n\nN;10\nS;25\nO;7\nAll regions;42\n")).startswith("content/d.csv:5:")
+    assert site.problems(with_data("", csv="r;n\nN;10\nS;25\nO;7\nWorld;42\n")).startswith("content/d.csv:5:")
 
 
 @given(st.lists(st.tuples(*[st.integers(0, 2)] * 3), min_size=1, max_size=30))

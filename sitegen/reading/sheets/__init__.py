@@ -1,18 +1,18 @@
 """Data files as people and spreadsheets save them. docs/data-files.md gives the rules.
 
-`delimited` and `workbook` make a `grid` of text. `finding` finds the table in it, with `heading`, `footing` and
-`summaries`. `joining` puts the tables of several files end to end, and `columns` gives each column its type.
+`text` makes a grid of a file, and `rows` finds the table in it. `joining` puts the tables of several files end to end,
+and `columns` gives each column its type. `kinds` and `phrases` say what a single cell looks like.
 """
 
 from collections.abc import Iterable
 
 from sitegen.problems import Mistake, Place
-from sitegen.reading.sheets.delimited import delimited_grid
-from sitegen.reading.sheets.encoding import as_utf8
-from sitegen.reading.sheets.grid import require_within_limits
 from sitegen.reading.sheets.joining import Joined
-from sitegen.reading.sheets.parts import Part, part_in
-from sitegen.values.choices import NO_CHOICES, Choices
+from sitegen.reading.sheets.parts import FileTable, part_in
+from sitegen.reading.sheets.text.delimited import delimited_grid
+from sitegen.reading.sheets.text.encoding import as_utf8
+from sitegen.reading.sheets.text.grid import require_within_limits
+from sitegen.values.choices import NO_CHOICES, FileChoices
 from sitegen.values.sheet import Sheet
 
 LARGEST_FILE_MB = 2000
@@ -21,11 +21,11 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _PARQUET = b"PAR1"
 
 
-def read_sheet(content: bytes, file: str, sheet: str | None = None, choices: Choices = NO_CHOICES) -> Sheet:
+def read_sheet(content: bytes, file: str, sheet: str | None = None, choices: FileChoices = NO_CHOICES) -> Sheet:
     return read_files(file, [(file, content)], sheet, choices).sheet()
 
 
-def read_files(name: str, files: Iterable[tuple[str, bytes]], sheet: str | None, choices: Choices) -> Joined:
+def read_files(name: str, files: Iterable[tuple[str, bytes]], sheet: str | None, choices: FileChoices) -> Joined:
     """`name` stands for all the files, each of which comes as its path and its content."""
     parts = []
     size = rows = 0
@@ -43,12 +43,12 @@ def require_modest(file: str, size: int) -> None:
         raise Mistake(f"the data is larger than the limit of {LARGEST_FILE_MB:,} MB; sum it up first", Place(file))
 
 
-def _part(content: bytes, file: str, sheet: str | None, choices: Choices) -> Part:
+def _part(content: bytes, file: str, sheet: str | None, choices: FileChoices) -> FileTable:
     """The content says which format it has, since exports are often misnamed."""
     if content.startswith(_OLD_OFFICE):
         raise Mistake("this is an old or password-protected workbook; save it as a plain xlsx or CSV", Place(file))
     if content.startswith(_ZIP):
-        from sitegen.reading.sheets.workbook import workbook_grid
+        from sitegen.reading.sheets.text.workbook import workbook_grid
 
         return part_in(workbook_grid(content, file, sheet), choices)
     if sheet is not None:

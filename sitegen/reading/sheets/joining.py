@@ -7,27 +7,27 @@ from functools import cache, cached_property
 import numpy as np
 
 from sitegen.problems import Mistake, Problem, hint
-from sitegen.reading.sheets.cells import Cells, Stretch, Typed
-from sitegen.reading.sheets.columns import read_column
-from sitegen.reading.sheets.parts import Part
-from sitegen.values.choices import Choices
+from sitegen.reading.sheets.columns.cells import Cells, FileColumn, Typed
+from sitegen.reading.sheets.columns.deciding import read_column
+from sitegen.reading.sheets.parts import FileTable
+from sitegen.values.choices import FileChoices
 from sitegen.values.columns import Column
 from sitegen.values.origin import LINES_IN_A_FILE, Origin
-from sitegen.values.sheet import Names, OddRows, Sheet
+from sitegen.values.sheet import ColumnNames, OddRows, Sheet
 
 
 class Joined:
     """Columns are matched by name, and each is given its type from its cells in all the files."""
 
-    def __init__(self, name: str, parts: Sequence[Part], choices: Choices) -> None:
+    def __init__(self, name: str, parts: Sequence[FileTable], choices: FileChoices) -> None:
         self.name = name
         self.parts = parts
         self._names = [_names_of(part) for part in parts]
         names = list(self._names[0])
         for more in self._names[1:]:
-            known = Names(names)
+            known = ColumnNames(names)
             names += [title for title in more if known.find(title) is None]
-        self.names = Names(names, self._names[0].others)
+        self.names = ColumnNames(names, self._names[0].others)
         self._choices = choices._replace(types=tuple((self._typed_name(name), type) for name, type in choices.types))
         if not any(len(part.lines) for part in parts):
             raise Mistake("the file has no rows under its column names", parts[0].header)
@@ -85,7 +85,7 @@ class Joined:
         return found
 
     @staticmethod
-    def _stretch(part: Part, names: Names, name: str) -> Stretch:
+    def _stretch(part: FileTable, names: ColumnNames, name: str) -> FileColumn:
         own = names.find(name)
         if own is None:
             raise Mistake(f"this file has no column `{name}`, though others do{hint(name, names, False)}", part.header)
@@ -99,9 +99,9 @@ class Joined:
         return part.stretch(first)
 
 
-def _names_of(part: Part) -> Names:
+def _names_of(part: FileTable) -> ColumnNames:
     """A column also answers to its name with all that stands over it, and, if it shares its name, to its position."""
     counts = Counter(part.titles.values())
     longer = {title: part.titles[column] for title, column in part.longer_titles.items() if column in part.titles}
     by_position = {f"column {column + 1}" for column, title in part.titles.items() if counts[title] > 1}
-    return Names(list(counts), longer | {name: name for name in by_position})
+    return ColumnNames(list(counts), longer | {name: name for name in by_position})

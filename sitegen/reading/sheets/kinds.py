@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from enum import Enum
 from functools import cached_property, lru_cache
 
-from sitegen.reading.sheets.grid import Grid, shape_of
 from sitegen.reading.sheets.phrases import COMMENT, TOTAL
+from sitegen.reading.sheets.text.grid import TextGrid, shape_of
 from sitegen.values.cells import TRUTHS
 from sitegen.values.numerals import is_number
 from sitegen.values.orders import period, time_of_day
@@ -20,7 +20,7 @@ _DIGIT = re.compile(r"\d")
 _MOST_JUDGED = 300  # columns
 
 
-class Kind(Enum):
+class Content(Enum):
     NOTHING = "nothing"
     NUMBER = "number"
     DATE = "date"
@@ -30,27 +30,27 @@ class Kind(Enum):
 
     @property
     def is_value(self) -> bool:
-        return self not in (Kind.NOTHING, Kind.WORD)
+        return self not in (Content.NOTHING, Content.WORD)
 
 
 @lru_cache(maxsize=4096)
-def kind_of(text: str) -> Kind:
+def kind_of(text: str) -> Content:
     lower = text.lower()
     if lower in MISSING or _PLACEHOLDER.fullmatch(text):
-        return Kind.NOTHING
+        return Content.NOTHING
     if not _DIGIT.search(text):
-        return Kind.TRUTH if lower in TRUTHS else Kind.WORD
+        return Content.TRUTH if lower in TRUTHS else Content.WORD
     if is_number(text):
-        return Kind.NUMBER
+        return Content.NUMBER
     if stamp(text):
-        return Kind.DATE
-    return Kind.CLOCK if time_of_day(text) is not None or period(text) else Kind.WORD
+        return Content.DATE
+    return Content.CLOCK if time_of_day(text) is not None or period(text) else Content.WORD
 
 
-class Row:
+class TextRow:
     """One of the few rows that are looked at singly."""
 
-    def __init__(self, grid: Grid, index: int) -> None:
+    def __init__(self, grid: TextGrid, index: int) -> None:
         self.index = index
         self.place = grid.place(index)
         self.separator = grid.separator
@@ -61,10 +61,10 @@ class Row:
         return self.cells[column] if column < len(self.cells) else ""
 
     @cached_property
-    def kinds(self) -> dict[int, Kind]:
+    def kinds(self) -> dict[int, Content]:
         """Of the cells that hold something."""
         kinds = {at: kind_of(shape_of(cell)) for at, cell in enumerate(self.cells[:_MOST_JUDGED]) if cell}
-        return {at: kind for at, kind in kinds.items() if kind is not Kind.NOTHING}
+        return {at: kind for at, kind in kinds.items() if kind is not Content.NOTHING}
 
     @property
     def label(self) -> str:
@@ -82,13 +82,13 @@ class Row:
         return bool(COMMENT.match(self.label))
 
 
-class Profile:
+class RowProfile:
     """What some rows of data have in common."""
 
-    def __init__(self, rows: Sequence[Row]) -> None:
+    def __init__(self, rows: Sequence[TextRow]) -> None:
         self.rows = rows
         wide = [row for row in rows if not row.is_lone and not TOTAL.fullmatch(row.label)] or rows
-        counts: dict[int, Counter[Kind]] = {}
+        counts: dict[int, Counter[Content]] = {}
         for row in wide:
             for column, kind in row.kinds.items():
                 counts.setdefault(column, Counter())[kind] += 1
@@ -99,13 +99,13 @@ class Profile:
     def cells(self, column: int) -> list[str]:
         return [row[column] for row in self.rows]
 
-    def columns_of(self, kind: Kind) -> list[int]:
+    def columns_of(self, kind: Content) -> list[int]:
         return [column for column, each in self.typed.items() if each is kind]
 
-    def fitting(self, row: Row) -> Collection[int]:
+    def fitting(self, row: TextRow) -> Collection[int]:
         """The columns of values in which a row has such a value."""
         return [column for column, kind in self.typed.items() if row.kinds.get(column) is kind]
 
-    def misfitting(self, row: Row) -> Collection[int]:
+    def misfitting(self, row: TextRow) -> Collection[int]:
         """The columns of values in which a row has something else."""
         return [column for column, kind in self.typed.items() if row.kinds.get(column, kind) is not kind]

@@ -9,10 +9,10 @@ import duckdb
 import numpy as np
 
 from sitegen.problems import Mistake, Place
-from sitegen.reading.sheets.cells import Stretch
-from sitegen.reading.sheets.delimited import split
-from sitegen.reading.sheets.grid import require_within_limits
-from sitegen.reading.sheets.parts import Part
+from sitegen.reading.sheets.columns.cells import FileColumn
+from sitegen.reading.sheets.parts import FileTable
+from sitegen.reading.sheets.text.delimited import split
+from sitegen.reading.sheets.text.grid import require_within_limits
 
 LARGEST_COLUMN_MB = 2000
 _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
@@ -22,7 +22,7 @@ _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
 _NUMBERS = ("DECIMAL", "DOUBLE", "FLOAT")
 
 
-def parquet_part(content: bytes, file: str) -> Part:
+def parquet_part(content: bytes, file: str) -> FileTable:
     """Every row is data, and its number stands for its line."""
     with _opened(content, file) as (table, _):
         titles = table.columns
@@ -31,7 +31,7 @@ def parquet_part(content: bytes, file: str) -> Part:
     require_within_limits(file, rows=length, columns=len(titles))
     rows = np.arange(length)
 
-    def stretch(column: int) -> Stretch:
+    def stretch(column: int) -> FileColumn:
         with _opened(content, file) as (table, folder):
             written = folder / "column.csv"
             table.project(f"#{column + 1}").write_csv(str(written), header=False, sep=",")
@@ -40,9 +40,9 @@ def parquet_part(content: bytes, file: str) -> Part:
                     f"`{titles[column]}` unpacks to more than the limit of {LARGEST_COLUMN_MB} MB", Place(file)
                 )
             grid = split(written.read_bytes().replace(b"\0", b""), file, ",")
-        return Stretch(grid, 0, rows, are_plain_numbers=types[column].startswith(_NUMBERS) or "INT" in types[column])
+        return FileColumn(grid, 0, rows, are_plain_numbers=types[column].startswith(_NUMBERS) or "INT" in types[column])
 
-    return Part(Place(file), dict(enumerate(titles)), rows + 1, stretch)
+    return FileTable(Place(file), dict(enumerate(titles)), rows + 1, stretch)
 
 
 @contextmanager

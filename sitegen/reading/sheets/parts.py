@@ -6,13 +6,14 @@ from functools import cache
 from typing import NamedTuple
 
 from sitegen.problems import Place
-from sitegen.reading.sheets.cells import Stretch
-from sitegen.reading.sheets.finding import Found
-from sitegen.reading.sheets.grid import Grid, Ints, shown
-from sitegen.reading.sheets.numbers import mark_of
+from sitegen.reading.sheets.columns.cells import FileColumn
+from sitegen.reading.sheets.columns.numbers import mark_of
 from sitegen.reading.sheets.phrases import TOTAL
-from sitegen.reading.sheets.suspects import name_of
-from sitegen.values.choices import Choices
+from sitegen.reading.sheets.rows.finding import Found
+from sitegen.reading.sheets.rows.suspects import name_of
+from sitegen.reading.sheets.text.coding import Ints
+from sitegen.reading.sheets.text.grid import TextGrid, shown
+from sitegen.values.choices import FileChoices
 from sitegen.values.sheet import Doubt
 
 
@@ -23,18 +24,18 @@ class LeftOut(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Part:
+class FileTable:
     header: Place
     titles: Mapping[int, str]  # by the column's position
     lines: Ints  # of the rows of data
-    stretch: Callable[[int], Stretch]
+    stretch: Callable[[int], FileColumn]
     longer_titles: Mapping[str, int] = field(default_factory=dict)
     decimal_mark: Callable[[], str | None] = lambda: None  # as far as the file as a whole shows it
     left_out: Callable[[], list[LeftOut]] = list
     doubts: Mapping[int, Callable[[], Doubt]] = field(default_factory=dict)  # by line, for rows that may not be data
 
 
-def part_in(grid: Grid, choices: Choices) -> Part:
+def part_in(grid: TextGrid, choices: FileChoices) -> FileTable:
     found = Found(grid, choices)
 
     def left_out() -> list[LeftOut]:
@@ -44,11 +45,11 @@ def part_in(grid: Grid, choices: Choices) -> Part:
     def doubt(row: int) -> Callable[[], Doubt]:
         return lambda: _doubt(_filled(grid, row), found.doubts[row])
 
-    return Part(
+    return FileTable(
         header=found.place,
         titles=found.titles,
         lines=grid.lines[found.rows],
-        stretch=lambda column: Stretch(grid, column, found.rows),
+        stretch=lambda column: FileColumn(grid, column, found.rows),
         longer_titles={title: column for column, title in enumerate(found.heading.longer) if title},
         decimal_mark=cache(lambda: mark_of(found.profile, grid.separator)),
         left_out=left_out,
@@ -56,7 +57,7 @@ def part_in(grid: Grid, choices: Choices) -> Part:
     )
 
 
-def _filled(grid: Grid, row: int) -> list[str]:
+def _filled(grid: TextGrid, row: int) -> list[str]:
     return [shown(cell) for cell in grid.row(row) if cell]
 
 

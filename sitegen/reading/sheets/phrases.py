@@ -65,8 +65,10 @@ PRINTOUT = _any_case(
 REMARK = _any_case(
     r"""[*†‡¹²³]+(?:\ \w|\w+\ \w) | [\[(]?(?:\d|[a-z])[\])]\ \w+\ \w | (?:strictly\ )?confidential\b
     | (?:foot)?notes?$ | sources?$
-    | (?:(?:report|data)\ )? (?:generated|exported|downloaded|printed|created|prepared|extracted|retrieved|produced|run
-    |(?:last\ )?updated|erstellt|exportiert|généré|generado) (?:$|\ ?:|\ (?:on|at|by|from|with|am|von|le|el)\b|\ \d)"""
+    | (?:(?:report|data)\ )?
+      (?:generated|exported|downloaded|printed|created|prepared|extracted|retrieved|produced|run(?=\ (?:on|at|by)\b|:)
+        |(?:last\ )?updated|erstellt|exportiert|généré|generado)
+      (?:$|\ ?:|\ (?:on|at|by|from|with|am|von|le|el)\b|\ \d)"""
 )
 # The first cell of a line of particulars, such as `Account,4411`.
 PARTICULAR = _any_case(

@@ -7,7 +7,7 @@ import pytest
 
 from sitegen.problems import Mistake
 from sitegen.reading.sheets import read_sheet
-from sitegen.values.choices import Choices
+from sitegen.values.choices import FileChoices
 from sitegen.values.comparing import equal, in_order
 from sitegen.values.dates import Month
 
@@ -15,7 +15,7 @@ from sitegen.values.dates import Month
 def sheet_of(cells, separator=";", beside="x", name="b", **choices):
     rows = [f'{beside}{separator}"{cell}"' for cell in cells]
     text = "\n".join([f"a{separator}{name}", *rows])
-    return read_sheet(text.encode(), "d.csv", choices=Choices.written(header=["1"], **choices))
+    return read_sheet(text.encode(), "d.csv", choices=FileChoices.written(header=["1"], **choices))
 
 
 def column(*arguments, name="b", **options):

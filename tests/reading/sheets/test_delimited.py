@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from sitegen.problems import Mistake, Place
 from sitegen.reading.sheets import read_sheet
-from sitegen.values.choices import Choices
+from sitegen.values.choices import FileChoices
 
 CLEAN = "city,n,rate\nZürich,1200,0.25\nMálaga,900,0.5\n"
 TABLE = {"city": ["Zürich", "Málaga"], "n": [1200, 900], "rate": [Fraction(1, 4), Fraction(1, 2)]}
@@ -130,7 +130,7 @@ def test_another_legacy_encoding_is_refused_until_it_is_named(encoding, words):
     content = "\n".join(["city;n", *(f"{word};1" for word in words.split())]).encode(encoding)
     with pytest.raises(Mistake, match=r"UTF-8.*`encoding"):
         read_sheet(content, "d.csv")
-    assert read_sheet(content, "d.csv", choices=Choices(encoding=encoding)).column("city") == words.split()
+    assert read_sheet(content, "d.csv", choices=FileChoices(encoding=encoding)).column("city") == words.split()
 
 
 def test_western_text_is_not_refused():
@@ -182,7 +182,7 @@ def test_a_long_file_is_split_as_the_standard_library_splits_it():
     ]
     written = io.StringIO()
     csv.writer(written).writerows([["text", "n"], *rows])
-    sheet = read_sheet(written.getvalue().encode(), "d.csv", choices=Choices(types=(("text", "text"),)))
+    sheet = read_sheet(written.getvalue().encode(), "d.csv", choices=FileChoices(types=(("text", "text"),)))
     assert list(map(list, zip(sheet.column("text"), sheet.column("n"), strict=True))) == rows
     assert sheet.place(8999).line == 9001 + sum(text.count("\n") for text, _ in rows[:-1])
 
@@ -223,5 +223,5 @@ def test_no_written_row_is_lost(rows, dialect):
     written = io.StringIO()
     cells = [(f"x{name}x", n, str(x).replace(".", mark)) for name, n, x in rows]
     csv.writer(written, delimiter=separator).writerows([("name", "n", "x"), *cells])
-    sheet = read_sheet(written.getvalue().encode(), "d.csv", choices=Choices(types=(("name", "text"),)))
+    sheet = read_sheet(written.getvalue().encode(), "d.csv", choices=FileChoices(types=(("name", "text"),)))
     assert list(zip(*map(sheet.column, sheet.names), strict=True)) == [(f"x{a}x", n, x) for a, n, x in rows]

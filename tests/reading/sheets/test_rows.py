@@ -6,7 +6,7 @@ import pytest
 
 from sitegen.problems import Mistake
 from sitegen.reading.sheets import read_sheet
-from sitegen.values.choices import Choices
+from sitegen.values.choices import FileChoices
 
 SHOPS = "shop,sales\nOak,10\nElm,25\nFir,61\n"
 WIDE = "shop,region,sales\nOak,North,10\nElm,North,25\nFir,South,61\n"
@@ -15,7 +15,7 @@ GROUPS = "region,shop,sales\nNorth,Oak,10\nNorth,Elm,25\n{},35\nSouth,Fir,61\n{}
 
 
 def read(text, **choices):
-    sheet = read_sheet(text.encode(), "d.csv", choices=Choices.written(**choices))
+    sheet = read_sheet(text.encode(), "d.csv", choices=FileChoices.written(**choices))
     for place, doubt in sheet.doubts():
         raise Mistake(doubt.message, place)
     return sheet
@@ -125,7 +125,7 @@ def test_rounded_totals_are_totals():
 @pytest.mark.parametrize(
     "text",
     [
-        "title,rating\nAlien,8\nJaws,7\nSource Code,\nUp,\nHer,\n",
+        "title,rating\nAlien,8\nJaws,7\nSource Code,\nRun,\nHer,\n",
         "title,rating\nAlien,8\nJaws,7\nNote Perfect,\n",
         "title,rating\nAlien,8\nJaws,6\nMean Girls,7\n",
         "title,rating\nAlien,8\nAll About Eve,8\nSum 41,2\nTotal Recall,7\n",
@@ -197,6 +197,7 @@ def test_what_could_be_either_is_refused_with_its_mend(text, line, mend):
         (SHOPS + "Total,99\n", {"skip": ["Total"]}, [10, 25, 61]),
         (SHOPS + "Total,96\n", {"keep": ["Total"]}, [10, 25, 61, 96]),
         (GROUPS.format("North Total,", "South Total,").replace("35", "99"), {"skip": ["* Total"]}, [10, 25, 61]),
+        ("shop,Total\nOak,10\nTotal,99\n", {"skip": ["Total"]}, [10]),
         ("Oak,10\nElm,25\n", {"header": ["none"]}, [10, 25]),
         ("dose,1,2\na,3,4\n", {"header": ["1"]}, [4]),
         (SHOPS + "\nday,n\n2027-01-01,1\n", {"header": ["1"]}, [10, 25, 61]),

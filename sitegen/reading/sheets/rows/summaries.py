@@ -10,13 +10,14 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from sitegen.reading.sheets.footing import Finding
-from sitegen.reading.sheets.grid import Grid, Ints
-from sitegen.reading.sheets.kinds import Kind, Profile
-from sitegen.reading.sheets.ledger import Ledger, Match
-from sitegen.reading.sheets.numbers import roughly
+from sitegen.reading.sheets.columns.numbers import roughly
+from sitegen.reading.sheets.kinds import Content, RowProfile
 from sitegen.reading.sheets.phrases import STATISTICS, SUBTOTAL
-from sitegen.reading.sheets.suspects import Category, Name, Suspect, Suspects, name_of
+from sitegen.reading.sheets.rows.footing import Ruling
+from sitegen.reading.sheets.rows.ledger import Ledger, Match
+from sitegen.reading.sheets.rows.suspects import Category, Naming, Suspect, Suspects, name_of
+from sitegen.reading.sheets.text.coding import Ints
+from sitegen.reading.sheets.text.grid import TextGrid
 
 _SUMMED_COLUMNS = 12
 _TRIED_OF_A_CATEGORY = 10
@@ -37,13 +38,13 @@ class Evidence(NamedTuple):
 
 
 class Summaries:
-    def __init__(self, grid: Grid, body: Ints, profile: Profile, titles: Sequence[str]) -> None:
+    def __init__(self, grid: TextGrid, body: Ints, profile: RowProfile, titles: Sequence[str]) -> None:
         self._grid = grid
         self._body = body
-        self._summed = profile.columns_of(Kind.NUMBER)[-_SUMMED_COLUMNS:]
+        self._summed = profile.columns_of(Content.NUMBER)[-_SUMMED_COLUMNS:]
         self._suspects = Suspects(grid, body, profile, titles)
 
-    def findings(self) -> Iterator[Finding]:
+    def rulings(self) -> Iterator[Ruling]:
         if len(self._body) < 2:
             return
         if not self._summed:
@@ -51,29 +52,29 @@ class Summaries:
             return
         suspects, categories = self._suspects.all()
         for category in filter(self._is_of_totals, categories):
-            yield from (self._finding(at, "could be the total of other rows") for at in category.rows)
+            yield from (self._ruling(at, "could be the total of other rows") for at in category.rows)
         yield from self._judged(list(filter(self._has_numbers, suspects)))
 
-    def _finding(self, at: int, reason: str, is_sure: bool = False) -> Finding:
-        return Finding(int(self._body[at]), reason, is_sure)
+    def _ruling(self, at: int, reason: str, is_sure: bool = False) -> Ruling:
+        return Ruling(int(self._body[at]), reason, is_sure)
 
     @cached_property
     def _numbers(self) -> list[tuple[Ints, Ints]]:
         return [roughly(self._grid, column, self._body) for column in self._summed]
 
-    def _count_of_rows(self) -> Iterator[Finding]:
+    def _count_of_rows(self) -> Iterator[Ruling]:
         """All that a table without numbers can have for a total."""
         last = len(self._body) - 1
         label, *others = self._suspects.row(last).filled
-        if others == [str(last)] and name_of(label) in (Name.TOTAL, Name.OTHER_SUMMARY):
-            yield self._finding(last, "a count of the rows", is_sure=True)
+        if others == [str(last)] and name_of(label) in (Naming.TOTAL, Naming.OTHER_SUMMARY):
+            yield self._ruling(last, "a count of the rows", is_sure=True)
 
     def _has_numbers(self, suspect: Suspect) -> bool:
-        is_last_total = suspect.name is Name.TOTAL and suspect.at == len(self._body) - 1
-        return is_last_total or any(suspect.row.kinds.get(column) is Kind.NUMBER for column in self._summed)
+        is_last_total = suspect.name is Naming.TOTAL and suspect.at == len(self._body) - 1
+        return is_last_total or any(suspect.row.kinds.get(column) is Content.NUMBER for column in self._summed)
 
     def _is_of_totals(self, category: Category) -> bool:
-        if category.first.name is Name.TOTAL:
+        if category.first.name is Naming.TOTAL:
             return True
         claims = self._claims(category.first) & {"sum", "mean"}
         if not claims or not self._may_sum_up(category.first):
@@ -84,9 +85,9 @@ class Summaries:
     def _may_sum_up(self, suspect: Suspect) -> bool:
         """Spares adding up a long file for every product that is called `All Purpose Flour`."""
         is_of_a_group = self._suspects.rows_of_its_group(suspect) or self._suspects.is_plainly_worded(suspect)
-        return suspect.name is not Name.WITH_WORD or bool(is_of_a_group) or len(suspect.label.split()) <= 2
+        return suspect.name is not Naming.WITH_WORD or bool(is_of_a_group) or len(suspect.label.split()) <= 2
 
-    def _judged(self, suspects: list[Suspect]) -> Iterator[Finding]:
+    def _judged(self, suspects: list[Suspect]) -> Iterator[Ruling]:
         matches = self._matches(suspects)
         alike = Counter(each.name for each in suspects)
         adding_up = Counter(each.name for each in suspects if matches[each.at].columns)
@@ -97,35 +98,37 @@ class Summaries:
             follows_total = verdicts.get(each.at - 1, Verdict.DATA) is not Verdict.DATA
             verdicts[each.at] = self._verdict(each, Evidence(match, has_peers, follows_total))
             if verdicts[each.at] is Verdict.SUMMARY:
-                yield self._finding(each.at, "a summary of other rows", is_sure=True)
+                yield self._ruling(each.at, "a summary of other rows", is_sure=True)
             elif verdicts[each.at] is Verdict.DOUBT and match.columns:
-                yield self._finding(each.at, "follows from other rows, so it could be their total or a summary")
+                yield self._ruling(each.at, "follows from other rows, so it could be their total or a summary")
             elif verdicts[each.at] is Verdict.DOUBT:
-                yield self._finding(each.at, "is named like a total or an average, but is not that of other rows")
+                yield self._ruling(each.at, "is named like a total or an average, but is not that of other rows")
         yield from self._under_the_total([each for each in suspects if verdicts[each.at] is Verdict.SUMMARY])
 
-    def _under_the_total(self, summaries: list[Suspect]) -> Iterator[Finding]:
+    def _under_the_total(self, summaries: list[Suspect]) -> Iterator[Ruling]:
         """What follows the total of a whole table, such as `Tax` or `Target`, is seldom more of its data."""
-        totals = [each for each in summaries if each.name is Name.TOTAL and not SUBTOTAL.search(each.label)]
+        totals = [each for each in summaries if each.name is Naming.TOTAL and not SUBTOTAL.search(each.label)]
         if not totals or totals[0].at == 0 or (totals[1:] and totals[1].label == totals[0].label):
             return
         rows = range(totals[0].at + 1, len(self._body))
         if len(rows) <= _MOST_UNDER_A_TOTAL:
-            yield from (self._finding(at, "stands under the table's total") for at in rows)
+            yield from (self._ruling(at, "stands under the table's total") for at in rows)
 
     def _matches(self, suspects: list[Suspect]) -> dict[int, Match]:
         """The sums leave out first every row with a summary's name, and then only those that proved to be one."""
         matches = dict.fromkeys((each.at for each in suspects), Match())
-        left_out = [each.at for each in suspects if each.name is not Name.UNKNOWN]
+        left_out = [each.at for each in suspects if each.name is not Naming.UNKNOWN]
         for _ in range(2 if suspects else 0):
             ledger = Ledger(self._numbers, left_out)
             for each in suspects:
-                match = ledger.match(each.at, self._claims(each), is_named=each.name not in (Name.ODD, Name.UNKNOWN))
+                match = ledger.match(
+                    each.at, self._claims(each), is_named=each.name not in (Naming.ODD, Naming.UNKNOWN)
+                )
                 matches[each.at] = max(matches[each.at], match, key=lambda found: found[::-1])
             proved = [
                 each.at
                 for each in suspects
-                if each.name is Name.TOTAL or (each.name is not Name.UNKNOWN and matches[each.at].columns)
+                if each.name is Naming.TOTAL or (each.name is not Naming.UNKNOWN and matches[each.at].columns)
             ]
             if proved == left_out:
                 break
@@ -137,20 +140,20 @@ class Summaries:
         named = {
             word for name, words in STATISTICS.items() if words.search(suspect.label) for word in name.split(" or ")
         }
-        if suspect.name is Name.OTHER_SUMMARY:
+        if suspect.name is Naming.OTHER_SUMMARY:
             return named
-        if suspect.name is Name.WITH_WORD and named and "sum" not in named:
+        if suspect.name is Naming.WITH_WORD and named and "sum" not in named:
             is_meant = self._suspects.is_plainly_worded(suspect) or self._suspects.rows_of_its_group(suspect)
             return named if is_meant else set()
         return {"sum"}
 
     def _verdict(self, suspect: Suspect, evidence: Evidence) -> Verdict:
         match suspect.name:
-            case Name.TOTAL:
+            case Naming.TOTAL:
                 is_summary, is_in_doubt = self._as_total(suspect, evidence)
-            case Name.OTHER_SUMMARY:
+            case Naming.OTHER_SUMMARY:
                 is_summary, is_in_doubt = self._as_other_summary(suspect, evidence)
-            case Name.WITH_WORD:
+            case Naming.WITH_WORD:
                 is_summary, is_in_doubt = self._as_longer_name(suspect, evidence)
             case _:
                 is_summary, is_in_doubt = self._as_unnamed(suspect, evidence)
@@ -189,7 +192,7 @@ class Summaries:
 
     def _as_unnamed(self, suspect: Suspect, evidence: Evidence) -> tuple[bool, bool]:
         match = evidence.match
-        if suspect.name is Name.UNKNOWN:
+        if suspect.name is Naming.UNKNOWN:
             return False, match.is_telling
         is_nameless = self._suspects.is_nameless(suspect)
         is_at_the_end = self._suspects.is_last(suspect) and (is_nameless or self._suspects.is_among_values(suspect))

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sitegen.reading.sheets.heading import is_set_apart
-from sitegen.reading.sheets.kinds import Kind, Profile, Row
+from sitegen.reading.sheets.kinds import Content, RowProfile, TextRow
 from sitegen.reading.sheets.phrases import NOTE, PARTICULAR, PRINTOUT, REMARK
+from sitegen.reading.sheets.rows.heading import is_set_apart
 
 MOST_NOTES = 200
 
 
-class Finding(NamedTuple):
+class Ruling(NamedTuple):
     """That a row is not data, or may not be."""
 
     row: int
@@ -18,18 +18,22 @@ class Finding(NamedTuple):
     is_sure: bool = True
 
 
-def is_marked(row: Row) -> bool:
+def is_marked(row: TextRow) -> bool:
     return row.is_comment or bool(NOTE.match(row.label) or PRINTOUT.match(row.label))
 
 
+def _is_cut_short(row: TextRow, data: Sequence[TextRow]) -> bool:
+    return len(row.cells) < min(len(each.cells) for each in data)
+
+
 class Footing:
-    def __init__(self, profile: Profile, width: int, are_gaps_rare: bool) -> None:
+    def __init__(self, profile: RowProfile, width: int, are_gaps_rare: bool) -> None:
         self._profile = profile
         self._width = width  # how many columns are in use
         self._are_gaps_rare = are_gaps_rare
         self._usual_labels = {row.label for row in profile.rows[: len(profile.rows) // 3]}
 
-    def notes(self, last: Sequence[Row]) -> Iterator[Finding]:
+    def notes(self, last: Sequence[TextRow]) -> Iterator[Ruling]:
         """Among the last rows, of which the first is taken to be data."""
         start = self._end_of_data(last)
         data = [row for row in [*self._profile.rows, *last] if row.index <= last[start - 1].index]
@@ -39,26 +43,22 @@ class Footing:
             is_apart = is_apart or (self._are_gaps_rare and is_set_apart(row, previous))
             is_in_notes = is_in_notes or self._is_note(row, data, is_apart)
             if is_in_notes:
-                yield Finding(row.index, "a note under the table")
+                yield Ruling(row.index, "a note under the table")
             elif self._may_be_note(row, data, is_apart):
-                yield Finding(row.index, "could be a note under the table", is_sure=False)
+                yield Ruling(row.index, "could be a note under the table", is_sure=False)
 
-    def _end_of_data(self, last: Sequence[Row]) -> int:
+    def _end_of_data(self, last: Sequence[TextRow]) -> int:
         end = next((at for at in range(len(last) - 1, 0, -1) if self._is_data(last[at])), 0) + 1
         # A list of notes may hold a line that looks like data, such as `Version,3`.
         for at in range(end - 1, 0, -1):
-            if (
-                self._profile.typed
-                and last[at].is_lone
-                and is_set_apart(last[at], last[at - 1])
-                and NOTE.match(last[at].label)
-            ):
+            opens_notes = last[at].is_lone and is_set_apart(last[at], last[at - 1]) and NOTE.match(last[at].label)
+            if opens_notes and self._profile.typed:
                 rest = last[at + 1 :]
-                if 2 * sum(bool(self._profile.fitting(row)) and self._is_data(row) for row in rest) < len(rest):
-                    end = at
+                like_data = [row for row in rest if self._profile.fitting(row) and self._is_data(row)]
+                end = at if 2 * len(like_data) < len(rest) else end
         return end
 
-    def _is_data(self, row: Row) -> bool:
+    def _is_data(self, row: TextRow) -> bool:
         if row.label in self._usual_labels:
             return True
         fitting = len(self._profile.fitting(row))
@@ -69,34 +69,35 @@ class Footing:
             return fitting > 0
         return fitting > misfitting or not misfitting or (len(row.filled) > max(2, self._width // 2) and fitting > 0)
 
-    def _is_note(self, row: Row, data: Sequence[Row], is_apart: bool) -> bool:
+    def _is_note(self, row: TextRow, data: Sequence[TextRow], is_apart: bool) -> bool:
         if self._is_full(row):
             return bool(NOTE.match(row.label)) and " " in row.label and not any(":" in each.label for each in data)
         if is_marked(row):
             return self._width > 1 or not any(map(is_marked, data))
+        is_cut_short = _is_cut_short(row, data)
         if REMARK.match(row.label) and self._width > 1:
-            return True
+            is_like_data = self._profile.fitting(row) or any(each.is_lone for each in data)
+            return is_apart or is_cut_short or ":" in row.label or not is_like_data
         if not row.is_lone and PARTICULAR.fullmatch(row.label):
             return is_apart or row.label.endswith(":")
         is_out_of_place = row.cells.index(row.label) in self._profile.typed
-        is_cut_short = len(row.cells) < min(len(each.cells) for each in data)
         if is_apart and row.is_lone and len(row.label.split()) > 2 and self._width > 1:
             return self._is_sentence(row, data) or is_cut_short
         return self._is_sentence(row, data) and (is_apart or is_cut_short or (is_out_of_place and row.is_lone))
 
-    def _may_be_note(self, row: Row, data: Sequence[Row], is_apart: bool) -> bool:
+    def _may_be_note(self, row: TextRow, data: Sequence[TextRow], is_apart: bool) -> bool:
         if self._is_full(row):
             return bool(NOTE.match(row.label) or is_apart)
         if self._width == 1:
             return False
-        if self._is_sentence(row, data) or is_apart:
+        if self._is_sentence(row, data) or is_apart or REMARK.match(row.label):
             return True
         is_out_of_place = row.cells.index(row.label) in self._profile.misfitting(row)
-        is_cut_short = len(row.cells) < min(len(each.cells) for each in data)
-        is_odd = is_out_of_place or is_cut_short or (": " in row.label and not any(": " in each.label for each in data))
+        has_odd_colon = ": " in row.label and not any(": " in each.label for each in data)
+        is_odd = is_out_of_place or has_odd_colon or _is_cut_short(row, data)
         return row.is_lone and is_odd and not any(each.is_lone for each in data)
 
-    def _is_full(self, row: Row) -> bool:
+    def _is_full(self, row: TextRow) -> bool:
         return (
             len(row.filled) >= self._width > 1
             and bool(self._profile.fitting(row))
@@ -104,8 +105,8 @@ class Footing:
         )
 
     @staticmethod
-    def _is_sentence(row: Row, data: Sequence[Row]) -> bool:
+    def _is_sentence(row: TextRow, data: Sequence[TextRow]) -> bool:
         """Whether its first cell has many more words than any name in that column."""
         column = row.cells.index(row.label)
-        longest = max((len(each[column].split()) for each in data if each.kinds.get(column) is Kind.WORD), default=0)
+        longest = max((len(each[column].split()) for each in data if each.kinds.get(column) is Content.WORD), default=0)
         return len(row.label.split()) > (longest + 2 if longest else 2)

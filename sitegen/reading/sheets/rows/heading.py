@@ -7,22 +7,22 @@ from statistics import median_high
 from typing import NamedTuple
 
 from sitegen.problems import Mistake
-from sitegen.reading.sheets.grid import shape_of, shown
-from sitegen.reading.sheets.kinds import Kind, Profile, Row
+from sitegen.reading.sheets.kinds import Content, RowProfile, TextRow
 from sitegen.reading.sheets.phrases import INSTEAD_OF_A_VALUE, PARTICULAR, UNIT
+from sitegen.reading.sheets.text.grid import shape_of, shown
 
 MOST_TITLES = 200
 SAMPLE = 40  # rows that show what those above them are
 _YEAR = re.compile("(1[89]|2[01])[0-9]{2}")
 
 
-class Heading(NamedTuple):
-    rows: Sequence[Row]  # none, if the file has no names
+class Header(NamedTuple):
+    rows: Sequence[TextRow]  # none, if the file has no names
     titles: list[str]  # blank for a column without one
     longer: list[str]  # the same with all that stands over and under them: `Weight (kg)`
 
 
-def find_heading(rows: Sequence[Row], lines: Sequence[int] | None) -> Heading:
+def find_heading(rows: Sequence[TextRow], lines: Sequence[int] | None) -> Header:
     """`rows` are the first that hold anything, and `lines` those of the names, if the author gave them."""
     if lines is not None:
         return _as_told(rows, lines)
@@ -39,24 +39,24 @@ def find_heading(rows: Sequence[Row], lines: Sequence[int] | None) -> Heading:
         at += 1
         heading.append(rows[at])
     if _has_row_names(heading[0], _below(rows, at)):
-        return Heading(heading, ["", *_named(heading).titles], [])
+        return Header(heading, ["", *_named(heading).titles], [])
     above = at - len(heading)
     if above >= 0 and _spans(rows[above], heading[0]):
         heading.insert(0, rows[above])
     return _named(heading)
 
 
-def _has_row_names(names: Row, below: Profile) -> bool:
+def _has_row_names(names: TextRow, below: RowProfile) -> bool:
     """R writes no separator for the names of the rows. Among commas, the extra cell could be the end of a number."""
     is_one_short = all(len(row.cells) == len(names.cells) + 1 and row.cells[-1] for row in below.rows)
     labels = below.cells(0)
     return names.separator != "," and is_one_short and len(set(labels)) == len(labels) > 1
 
 
-def _as_told(rows: Sequence[Row], lines: Sequence[int]) -> Heading:
+def _as_told(rows: Sequence[TextRow], lines: Sequence[int]) -> Header:
     if not lines:
         blanks = [""] * max(len(row.cells) for row in rows)
-        return Heading([], blanks, blanks)
+        return Header([], blanks, blanks)
     by_line = {row.place.line: row for row in rows}
     for line in lines:
         if line not in by_line:
@@ -64,15 +64,15 @@ def _as_told(rows: Sequence[Row], lines: Sequence[int]) -> Heading:
     return _named([by_line[line] for line in sorted(lines)])
 
 
-def _below(rows: Sequence[Row], at: int) -> Profile:
-    return Profile(rows[at + 1 : at + 1 + SAMPLE])
+def _below(rows: Sequence[TextRow], at: int) -> RowProfile:
+    return RowProfile(rows[at + 1 : at + 1 + SAMPLE])
 
 
-def is_set_apart(row: Row, previous: Row) -> bool:
+def is_set_apart(row: TextRow, previous: TextRow) -> bool:
     return row.index - previous.index > 1
 
 
-def _first_names(rows: Sequence[Row]) -> int:
+def _first_names(rows: Sequence[TextRow]) -> int:
     """The last row of names with only titles above it. Failing that, the first row that is no title."""
     fallback = 0
     for at in range(min(MOST_TITLES, len(rows) - 2), 0, -1):
@@ -94,11 +94,11 @@ def _first_names(rows: Sequence[Row]) -> int:
     return fallback
 
 
-def _are_comments(rows: Sequence[Row]) -> bool:
+def _are_comments(rows: Sequence[TextRow]) -> bool:
     return all(row.is_comment or ":" in row.label for row in rows)
 
 
-def _is_title(above: Row, names: Row, is_apart: bool) -> bool:
+def _is_title(above: TextRow, names: TextRow, is_apart: bool) -> bool:
     """Whether a row could be one, if `names` were the names."""
     count = len(above.filled)
     width = len(names.filled)
@@ -111,7 +111,7 @@ def _is_title(above: Row, names: Row, is_apart: bool) -> bool:
     return is_apart or ":" in above.label or count <= (width + 1) // 2
 
 
-def _outranks(above: Sequence[Row], row: Row, below: Profile) -> bool:
+def _outranks(above: Sequence[TextRow], row: TextRow, below: RowProfile) -> bool:
     """Whether a row is the names, though the file began earlier. Beside a row as wide, only the types can show it."""
     if not are_names(row, below):
         return False
@@ -121,35 +121,39 @@ def _outranks(above: Sequence[Row], row: Row, below: Profile) -> bool:
             return True
         is_like_those_below = any(
             row[column] in below.cells(column)
-            or (row.kinds[column] is Kind.WORD and INSTEAD_OF_A_VALUE.search(row[column]))
+            or (row.kinds[column] is Content.WORD and INSTEAD_OF_A_VALUE.search(row[column]))
             for column in below.misfitting(row)
         )
         return (words > 0 or _are_labels(row, below)) and not is_like_those_below and not _could_head(above, row, below)
     if not below.typed and not is_set_apart(row, above[-1]):  # words above may be rows with blanks
-        wide = [each for each in above if not each.is_lone and not each.is_comment and ":" not in each.label]
+        wide = _wide(above)
         return not wide or (len(wide) == 1 and 2 * len(wide[0].filled) <= len(row.filled))
     return words >= len(below.fitting(row)) or _are_labels(row, below)
 
 
-def _could_head(above: Sequence[Row], row: Row, below: Profile) -> bool:
+def _wide(rows: Sequence[TextRow]) -> list[TextRow]:
+    return [row for row in rows if not row.is_lone and not row.is_comment and ":" not in row.label]
+
+
+def _could_head(above: Sequence[TextRow], row: TextRow, below: RowProfile) -> bool:
     """Whether the only wide row above this one could as well be the names, and this one data or units."""
-    wide = [each for each in above if not each.is_lone and not each.is_comment and ":" not in each.label]
+    wide = _wide(above)
     if len(wide) != 1 or (is_set_apart(row, wide[0]) and PARTICULAR.fullmatch(wide[0].label)):
         return False
     return are_names(wide[0], below) and len(below.misfitting(wide[0])) == len(below.typed)
 
 
-def _is_a_table(rows: Sequence[Row]) -> bool:
+def _is_a_table(rows: Sequence[TextRow]) -> bool:
     """Of what would be left out as particulars."""
     wide = [row for row in rows if not row.is_lone and not row.is_comment]
     if len(wide) < 3 or any(PARTICULAR.fullmatch(row.label) for row in wide[1:]):
         return False
-    profile = Profile(wide[1:])
+    profile = RowProfile(wide[1:])
     fitting = sum(bool(profile.fitting(row)) for row in wide[1:])
     return bool(profile.misfitting(wide[0])) and 3 * fitting > 2 * len(wide[1:])
 
 
-def two_tables(first_line: int, names: Row) -> Mistake:
+def two_tables(first_line: int, names: TextRow) -> Mistake:
     return Mistake(
         f"a second table seems to begin here; choose one with `header: {first_line}` or `header: {names.place.line}`,"
         f' or write `keep: ["{shown(names.label)}"]` and the first of those if this row is data',
@@ -157,16 +161,16 @@ def two_tables(first_line: int, names: Row) -> Mistake:
     )
 
 
-def are_names(row: Row, below: Profile) -> bool:
-    if any(row.kinds[column] is Kind.WORD for column in below.misfitting(row)):
+def are_names(row: TextRow, below: RowProfile) -> bool:
+    if any(row.kinds[column] is Content.WORD for column in below.misfitting(row)):
         return True
     if any(kind.is_value for kind in row.kinds.values()):
         return _are_labels(row, below)
     if below.typed and not any(column in row.kinds for column in below.typed):
         return row.is_lone and not any(row[column] for column in below.typed) and len(row.cells) == 1
-    return not any(_is_one_of(row[column], below.cells(column)) for column in row.kinds if below.rows[1:]) or any(
-        each.cells == row.cells and not row.is_lone for each in below.rows
-    )
+    is_repeated = not row.is_lone and any(each.cells == row.cells for each in below.rows)
+    is_like_the_rest = len(below.rows) > 1 and any(_is_one_of(row[column], below.cells(column)) for column in row.kinds)
+    return is_repeated or not is_like_the_rest
 
 
 def _is_one_of(cell: str, column: Sequence[str]) -> bool:
@@ -176,12 +180,12 @@ def _is_one_of(cell: str, column: Sequence[str]) -> bool:
     return cell in column or 2 * len(alike) > len(column)
 
 
-def _are_labels(row: Row, below: Profile) -> bool:
+def _are_labels(row: TextRow, below: RowProfile) -> bool:
     """Whether the values in a row name their columns, as years, months and 1, 2, 3 can."""
     columns = [column for column, kind in row.kinds.items() if kind.is_value]
     if not columns:
         return False
-    if all(row.kinds[column] is not Kind.NUMBER and column not in below.fitting(row) for column in columns):
+    if all(row.kinds[column] is not Content.NUMBER and column not in below.fitting(row) for column in columns):
         return True
     if not row[0] and 0 in below.worded and all(below.cells(0)):  # the empty corner of a cross table
         return True
@@ -194,14 +198,13 @@ def _are_labels(row: Row, below: Profile) -> bool:
         return 3 * sum(map(bool, map(is_like_a_year, under))) <= (len(under) if cells[1:] else 0)
     if len(cells) > 2 and all(cell.isdecimal() and len(cell) < 5 for cell in cells):
         is_counting = all(int(after) - int(before) == 1 for before, after in pairwise(cells))
-        return is_counting and (
-            len(cells) > (3 if int(cells[0]) < 2 else 5)
-            or not all(cell.isdecimal() and len(cell) < 3 for cell in under)
-        )
+        is_a_scale = len(cells) > (3 if int(cells[0]) < 2 else 5)
+        stands_over_its_like = all(cell.isdecimal() and len(cell) < 3 for cell in under)
+        return is_counting and (is_a_scale or not stands_over_its_like)
     return False
 
 
-def _continues(heading: Sequence[Row], row: Row, below: Profile) -> bool:
+def _continues(heading: Sequence[TextRow], row: TextRow, below: RowProfile) -> bool:
     """Whether a row is a further one of names or units."""
     if row.is_comment:
         return False
@@ -237,7 +240,7 @@ def _continues(heading: Sequence[Row], row: Row, below: Profile) -> bool:
     return False
 
 
-def _spans(upper: Row, names: Row) -> bool:
+def _spans(upper: TextRow, names: TextRow) -> bool:
     """Whether what looked like a title stands over groups of columns."""
     is_a_remark = ":" in upper.label or upper.is_comment or (PARTICULAR.fullmatch(upper.label) and upper[1])
     if upper.is_lone and upper[0]:
@@ -245,7 +248,7 @@ def _spans(upper: Row, names: Row) -> bool:
     return not is_set_apart(names, upper) and not is_a_remark and len(upper.cells) <= len(names.cells)
 
 
-def _named(rows: Sequence[Row]) -> Heading:
+def _named(rows: Sequence[TextRow]) -> Header:
     """One row alone gives the names if it tells all columns apart. Otherwise they are joined: `Sales 2027`."""
     width = max(len(row.cells) for row in rows)
     tiers = [[" ".join(shown(row[column]).split()) for column in range(width)] for row in rows]
@@ -255,8 +258,8 @@ def _named(rows: Sequence[Row]) -> Heading:
         titles = [title for title, long in zip(tier, longer, strict=True) if long]
         are_units = tier is not tiers[0] and all(map(UNIT.fullmatch, titles))
         if all(titles) and len(set(titles)) == len(titles) and not are_units:
-            return Heading(rows, tier, longer)
-    return Heading(rows, longer, longer)
+            return Header(rows, tier, longer)
+    return Header(rows, longer, longer)
 
 
 def _spread(tier: list[str], lower: Sequence[list[str]]) -> list[str]:

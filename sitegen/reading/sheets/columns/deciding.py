@@ -7,12 +7,12 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from sitegen.reading.sheets.cells import Cells, Others, Typed
-from sitegen.reading.sheets.grid import shape_of
-from sitegen.reading.sheets.kinds import Kind, kind_of
-from sitegen.reading.sheets.moments import read_moments
-from sitegen.reading.sheets.numbers import groups_of, read_numbers
-from sitegen.reading.sheets.words import read_truths, read_words
+from sitegen.reading.sheets.columns.cells import Cells, Others, Typed
+from sitegen.reading.sheets.columns.moments import read_moments
+from sitegen.reading.sheets.columns.numbers import groups_of, read_numbers
+from sitegen.reading.sheets.columns.words import read_truths, read_words
+from sitegen.reading.sheets.kinds import Content, kind_of
+from sitegen.reading.sheets.text.grid import shape_of
 from sitegen.values.dates import Month, dates_in
 
 _CODE = re.compile(r"0[01]+|\+[01]{8,15}|\+[01]{1,3}( [01]{3}){3,4}")
@@ -32,7 +32,7 @@ def read_column(cells: Cells, mark_in_file: Callable[[], str | None]) -> Typed:
     match declared or _type_of(cells):
         case "number":
             return read_numbers(cells, mark_in_file)
-        case "date" if Kind.NUMBER in cells.kinds and Kind.DATE not in cells.kinds:
+        case "date" if Content.NUMBER in cells.kinds and Content.DATE not in cells.kinds:
             return _read_numbered_days(cells)
         case "date":
             return read_moments(cells, is_declared=bool(declared)) or read_words(cells)
@@ -49,19 +49,19 @@ def _type_of(cells: Cells) -> str:
         return "number"
     if len(cells) > _LONG:
         spread = cells.texts(np.arange(0, len(cells), len(cells) // _JUDGED)).texts
-        if sum(kind_of(shape_of(text)) is Kind.WORD for text in spread) > 0.8 * _JUDGED:
+        if sum(kind_of(shape_of(text)) is Content.WORD for text in spread) > 0.8 * _JUDGED:
             return "text"
     shapes = cells.shapes
-    counts: Counter[Kind] = Counter()
+    counts: Counter[Content] = Counter()
     for kind, shape, count in zip(cells.kinds, shapes.texts, shapes.counts(), strict=True):
-        is_one_word = kind is Kind.WORD and "0" not in shape and "1" not in shape
+        is_one_word = kind is Content.WORD and "0" not in shape and "1" not in shape
         counts[kind] += 1 if is_one_word else count
-    kind = max((Kind.NUMBER, Kind.DATE, Kind.TRUTH), key=counts.__getitem__)
-    if kind is Kind.NUMBER and counts[kind] and (lookalike := _lookalike(cells)):
+    kind = max((Content.NUMBER, Content.DATE, Content.TRUTH), key=counts.__getitem__)
+    if kind is Content.NUMBER and counts[kind] and (lookalike := _lookalike(cells)):
         return lookalike
-    if not counts[kind] or counts[kind] < counts[Kind.WORD] + counts[Kind.CLOCK]:
+    if not counts[kind] or counts[kind] < counts[Content.WORD] + counts[Content.CLOCK]:
         return "text"
-    return "text" if kind is Kind.TRUTH and counts[Kind.WORD] else kind.value
+    return "text" if kind is Content.TRUTH and counts[Content.WORD] else kind.value
 
 
 def _lookalike(cells: Cells) -> str:

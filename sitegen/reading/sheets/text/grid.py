@@ -7,13 +7,13 @@ handful of shapes, so it is the shapes that are parsed, and the digits are then 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeAlias
 from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.problems import Mistake, Place
+from sitegen.reading.sheets.text.coding import CodedTexts, Ints, first_appearances, hashes
 from sitegen.values.numerals import POINT
 
 MOST_ROWS = 20_000_000
@@ -28,10 +28,7 @@ _ENDS = 200
 _IS_PLAIN = np.array([bytes([byte]).isalnum() for byte in range(256)])
 _SAFE_DIGITS = 18  # as many as fit in 64 bits
 _FIRST_BYTES = np.tril(np.full((SPARE + 1, SPARE), 255, np.uint8), -1).view(np.uint64)
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _NOT_A_FIRST_ZERO = re.compile(rb"[1-9]|(?<=[0-9])0")
-
-Ints: TypeAlias = NDArray[Any]
 
 
 def _as_typed(text: str) -> str:
@@ -65,35 +62,7 @@ def require_within_limits(file: str, *, rows: int = 0, columns: int = 0, cells: 
             )
 
 
-class Coded(NamedTuple):
-    """Many cells, as the texts among them and the number of each cell's text."""
-
-    codes: Ints
-    texts: list[str]
-
-    def take(self, rows: Ints) -> "Coded":
-        codes = self.codes.take(rows)
-        is_used = np.zeros(len(self.texts), bool)
-        is_used[codes] = True
-        renumbered = np.cumsum(is_used, dtype=np.int32) - 1
-        return Coded(renumbered.take(codes), [self.texts[code] for code in np.flatnonzero(is_used).tolist()])
-
-    def counts(self) -> list[int]:
-        return list(np.bincount(self.codes, minlength=len(self.texts)).tolist())
-
-    def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
-        holds = np.fromiter(map(bool, map(test, self.texts)), bool, len(self.texts))
-        return holds.take(self.codes) if holds.any() else np.zeros(len(self.codes), bool)
-
-    def positions(self) -> list[Ints]:
-        """The cells that hold each text."""
-        if len(self.texts) == 1:
-            return [np.arange(len(self.codes))]
-        small = self.codes.astype(np.min_scalar_type(len(self.texts)))  # which are sorted in linear time
-        return np.split(np.argsort(small, kind="stable"), np.cumsum(self.counts())[:-1])
-
-
-class Grid:
+class TextGrid:
     """Cell number i lies between `bounds[i]` and `bounds[i + 1]`, and row r begins with cell number `firsts[r]`."""
 
     def __init__(self, file: str, buffer: bytes, bounds: Ints, firsts: Ints, lines: Ints, separator: str) -> None:
@@ -104,11 +73,11 @@ class Grid:
         self._buffer = buffer
         self._bounds = bounds
         self._firsts = firsts
-        self._shapes: dict[int, tuple[Ints, Coded]] = {}  # by column: of the rows that were last asked for
+        self._shapes: dict[int, tuple[Ints, CodedTexts]] = {}  # by column: of the rows that were last asked for
         require_within_limits(file, rows=len(lines), columns=int(self.widths.max(initial=0)))
 
     @classmethod
-    def of(cls, file: str, rows: Iterable[Sequence[str]]) -> "Grid":
+    def of(cls, file: str, rows: Iterable[Sequence[str]]) -> "TextGrid":
         """From rows of text, one to a line, all of one width."""
         lines = ["\0".join(row).encode() + b"\0" for row in rows]
         buffer = b"".join([b"\0", *lines, bytes(SPARE)])
@@ -153,7 +122,7 @@ class Grid:
         is_searched[rows[:_ENDS]] = is_searched[rows[-_ENDS:]] = True
         return np.flatnonzero(is_searched[rows])
 
-    def shapes(self, column: int, rows: Ints) -> Coded:
+    def shapes(self, column: int, rows: Ints) -> CodedTexts:
         """`rows` rise. Finding the table and reading it ask for ever fewer, so the last answer is kept."""
         known_rows, known = self._shapes.get(column, (None, None))
         if known and known_rows is rows:
@@ -164,7 +133,7 @@ class Grid:
             self._shapes[column] = rows, shapes
         return shapes
 
-    def texts(self, column: int, rows: Ints) -> Coded:
+    def texts(self, column: int, rows: Ints) -> CodedTexts:
         if column in self._shapes and not any("0" in text or "1" in text for text in self._shapes[column][1].texts):
             return self.shapes(column, rows)
         return self._coded(column, rows, as_shapes=False)
@@ -218,7 +187,7 @@ class Grid:
         texts = [text.strip(PADDING) for text in joined.split("\0")] if cells else []
         return list(map(_unquoted, texts)) if self.separator and '"' in joined else texts
 
-    def _coded(self, column: int, rows: Ints, as_shapes: bool) -> Coded:
+    def _coded(self, column: int, rows: Ints, as_shapes: bool) -> CodedTexts:
         """Texts come in order of first appearance. One that is padded in two ways comes twice."""
         codes = np.empty(len(rows), np.int32)
         seen: dict[bytes, int] = {}
@@ -227,7 +196,7 @@ class Grid:
             codes[at : at + _BATCH] = np.array([seen.setdefault(text, len(seen)) for text in texts], np.int32).take(
                 local
             )
-        return Coded(codes, self._decoded(seen))
+        return CodedTexts(codes, self._decoded(seen))
 
     def _distinct(self, starts: Ints, ends: Ints, as_shapes: bool) -> tuple[Ints, list[bytes]]:
         lengths = ends - starts
@@ -235,7 +204,7 @@ class Grid:
             words = self._padded(starts, lengths)
             if as_shapes:
                 _blur(words.view(np.uint8))
-            codes, firsts = first_appearances(_hashes(words))
+            codes, firsts = first_appearances(hashes(words))
             if (words == words[firsts].take(codes, axis=0)).all():
                 return codes, words[firsts].view(f"S{words[0].nbytes}").ravel().tolist()
         return np.arange(len(starts)), list(self._one_by_one(starts, ends, as_shapes))
@@ -264,42 +233,6 @@ def _positions(rows: Ints, among: Ints) -> Ints | None:
         return rows - among[0] if not len(rows) or (among[0] <= rows[0] and rows[-1] <= among[-1]) else None
     positions = np.searchsorted(among, rows)
     return positions if (among.take(positions, mode="clip") == rows).all() else None
-
-
-def first_appearances(keys: Ints) -> tuple[Ints, Ints]:
-    """A code for each 64-bit key, counted in order of first appearance, and where each code first appears."""
-    earliest = _earliest(keys.view(np.uint64), _MIXER)
-    firsts = np.flatnonzero(earliest == np.arange(len(keys), dtype=np.int32))
-    code_at = np.empty(len(keys), np.int32)
-    code_at[firsts] = np.arange(len(firsts))
-    return code_at.take(earliest), firsts
-
-
-def distinct(numbers: Ints) -> Ints:
-    keys = np.ascontiguousarray(numbers, np.int64)
-    return keys.take(first_appearances(keys)[1])
-
-
-def _earliest(keys: Ints, mixer: np.uint64) -> Ints:
-    """Where each key first appears. A hash table is quicker than sorting; keys that lose their slot get a new one."""
-    bits = max(8, len(keys).bit_length())
-    slots = ((keys * mixer) >> np.uint64(64 - bits)).view(np.int64)
-    table = np.full(2**bits, len(keys), np.int32)
-    np.minimum.at(table, slots, np.arange(len(keys), dtype=np.int32))
-    earliest = table.take(slots)
-    lost = np.flatnonzero(keys.take(earliest) != keys)
-    if len(lost):
-        earliest[lost] = lost[_earliest(keys[lost], np.uint64(int(mixer) * int(_MIXER) % 2**64))]
-    return earliest
-
-
-def _hashes(words: Ints) -> Ints:
-    hashes = words[:, 0].copy()
-    for more in words.T[1:]:
-        hashes *= _MIXER
-        hashes ^= hashes >> np.uint64(29)
-        hashes += more
-    return hashes
 
 
 def _blur(cells: Ints) -> None:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.reading.sheets.cells import Cells, Digits, Others, Typed
-from sitegen.reading.sheets.grid import Grid, Ints
-from sitegen.reading.sheets.kinds import Kind, Profile
+from sitegen.reading.sheets.columns.cells import Cells, Digits, Others, Typed
+from sitegen.reading.sheets.kinds import Content, RowProfile
+from sitegen.reading.sheets.text.coding import Ints
+from sitegen.reading.sheets.text.grid import TextGrid
 from sitegen.values.columns import Column
 from sitegen.values.numerals import LARGEST_EXPONENT, MOST_DIGITS, POINT, Numeral, numeral
 
@@ -20,7 +21,7 @@ _TWO_MARKS = 'its mark could separate thousands or decimals; write `decimal: "."
 _DECIMALS = re.compile(rf"[01]+[.{POINT}]([01]+)")
 
 
-class Group(NamedTuple):
+class NumeralShape(NamedTuple):
     """The cells of one shape."""
 
     shape: str
@@ -36,8 +37,10 @@ class Scaled(NamedTuple):
     places: Ints
 
 
-def groups_of(cells: Cells) -> list[Group]:
-    return [Group(shape, found, rows) for shape, rows in cells.of_kind(Kind.NUMBER) if (found := numeral(shape))]
+def groups_of(cells: Cells) -> list[NumeralShape]:
+    return [
+        NumeralShape(shape, found, rows) for shape, rows in cells.of_kind(Content.NUMBER) if (found := numeral(shape))
+    ]
 
 
 def read_numbers(cells: Cells, mark_in_file: Callable[[], str | None]) -> Typed:
@@ -71,7 +74,7 @@ def types_as(cells: Cells, type: str) -> str:
     return f"`types: {{{cells.name}: {type}}}`"
 
 
-def _scaled(group: Group, mark: str, read: Digits) -> Scaled:
+def _scaled(group: NumeralShape, mark: str, read: Digits) -> Scaled:
     found = group.numeral
     exponent = _EXPONENT.search(group.shape) if found.exponent else None
     digits = read(0, exponent.start() if exponent else len(group.shape))
@@ -91,7 +94,9 @@ def _over_one_power(parts: Sequence[Scaled], length: int) -> tuple[Ints, int]:
     return scaled, places
 
 
-def _mark(group: Group, groups: Sequence[Group], cells: Cells, mark_in_file: Callable[[], str | None]) -> str | None:
+def _mark(
+    group: NumeralShape, groups: Sequence[NumeralShape], cells: Cells, mark_in_file: Callable[[], str | None]
+) -> str | None:
     """The decimal mark by which to read a shape. That of 1.234 or 1,234 must be shown by other cells."""
     if cells.are_plain_numbers:
         return "."
@@ -126,10 +131,10 @@ def _marks_shown(numerals: Sequence[tuple[Numeral, int]]) -> Counter[str]:
     return shown
 
 
-def mark_of(profile: Profile, separator: str) -> str | None:
+def mark_of(profile: RowProfile, separator: str) -> str | None:
     """The mark of a file's other columns, as far as they are beyond doubt numbers: `1,2` may be a list of answers."""
     marks: set[str] = set()
-    for column in profile.columns_of(Kind.NUMBER):
+    for column in profile.columns_of(Content.NUMBER):
         texts = [row[column] for row in profile.rows if column in row.kinds]
         numerals = [found for text in texts if (found := numeral(text))]
         telling = [found for found in numerals if len(found.by_mark) == 1]
@@ -147,7 +152,7 @@ def _is_no_list(found: Numeral) -> bool:
     return bool(found.unit) or found.negative or whole == "0" or len(whole) > 2 or decimals.startswith("0")
 
 
-def _like_versions(cells: Cells, groups: Sequence[Group], scaled: Ints) -> tuple[int, str] | None:
+def _like_versions(cells: Cells, groups: Sequence[NumeralShape], scaled: Ints) -> tuple[int, str] | None:
     """`3.1` and `3.10` are one number, but two versions."""
     by_places: dict[int, list[Ints]] = {}
     for group in groups:
@@ -164,13 +169,13 @@ def _like_versions(cells: Cells, groups: Sequence[Group], scaled: Ints) -> tuple
     return None
 
 
-def roughly(grid: Grid, column: int, rows: Ints) -> tuple[Ints, Ints]:
+def roughly(grid: TextGrid, column: int, rows: Ints) -> tuple[Ints, Ints]:
     """For checking totals: each cell as a float, or NaN, and what its last digit is worth."""
     values = np.full(len(rows), np.nan)
     steps = np.ones(len(rows))
     shapes = grid.shapes(column, rows)
     found = zip(shapes.texts, map(numeral, shapes.texts), shapes.positions(), strict=True)
-    groups = [Group(shape, each, some) for shape, each, some in found if each and len(each.exponent) < 4]
+    groups = [NumeralShape(shape, each, some) for shape, each, some in found if each and len(each.exponent) < 4]
     shown = _marks_shown([(group.numeral, len(group.rows)) for group in groups])
     has_counts = any(group.shape.isdigit() for group in groups)
     for group in groups:

@@ -8,14 +8,15 @@ from itertools import pairwise
 import numpy as np
 
 from sitegen.problems import Mistake, Place
-from sitegen.reading.sheets.footing import MOST_NOTES, Finding, Footing
-from sitegen.reading.sheets.grid import Grid, Ints, shape_of, shown
-from sitegen.reading.sheets.heading import MOST_TITLES, SAMPLE, find_heading, is_set_apart, two_tables
-from sitegen.reading.sheets.kinds import Kind, Profile, Row
+from sitegen.reading.sheets.kinds import Content, RowProfile, TextRow
 from sitegen.reading.sheets.phrases import COMMENT, PARTICULAR, PRINTOUT
-from sitegen.reading.sheets.summaries import Summaries
-from sitegen.reading.sheets.suspects import name_of
-from sitegen.values.choices import Choices
+from sitegen.reading.sheets.rows.footing import MOST_NOTES, Footing, Ruling
+from sitegen.reading.sheets.rows.heading import MOST_TITLES, SAMPLE, find_heading, is_set_apart, two_tables
+from sitegen.reading.sheets.rows.summaries import Summaries
+from sitegen.reading.sheets.rows.suspects import name_of
+from sitegen.reading.sheets.text.coding import Ints
+from sitegen.reading.sheets.text.grid import TextGrid, shape_of, shown
+from sitegen.values.choices import FileChoices
 
 _MOST_GAPS = 200
 
@@ -23,7 +24,7 @@ _MOST_GAPS = 200
 class Found:
     """The table in a grid."""
 
-    def __init__(self, grid: Grid, choices: Choices) -> None:
+    def __init__(self, grid: TextGrid, choices: FileChoices) -> None:
         self.grid = grid
         self._choices = choices
         self._kept = _matcher(choices.keep)
@@ -32,13 +33,14 @@ class Found:
         self.rows = self._filled_rows()  # of the grid; in the end, those of data
         if not len(self.rows):
             raise Mistake("the file is empty", Place(grid.file))
-        self._leave_out(self._skipped())
+        self._leave_out(self._skipped_at_the_top())
         self._find_heading()
+        self._leave_out(self._skipped())
         self._leave_out(self._between_rows())
         self._leave_out(self._second_table())
         self._leave_out(self._notes())
         self._leave_out(self._ragged())
-        self._leave_out(Summaries(grid, self.rows, self.profile, self.heading.titles).findings())
+        self._leave_out(Summaries(grid, self.rows, self.profile, self.heading.titles).rulings())
 
     @property
     def place(self) -> Place:
@@ -53,12 +55,12 @@ class Found:
             if title or (len(self.rows) and any(self.grid.shapes(column, self.rows).texts))
         }
 
-    def _some(self, rows: Ints) -> list[Row]:
-        return [Row(self.grid, row) for row in rows.tolist()]
+    def _some(self, rows: Ints) -> list[TextRow]:
+        return [TextRow(self.grid, row) for row in rows.tolist()]
 
-    def _leave_out(self, findings: Iterator[Finding]) -> None:
+    def _leave_out(self, rulings: Iterator[Ruling]) -> None:
         gone = []
-        for row, reason, is_sure in findings:
+        for row, reason, is_sure in rulings:
             if self._choices.keep and any(self._kept(shown(cell)) for cell in self.grid.row(row)):
                 continue
             if is_sure:
@@ -79,19 +81,26 @@ class Found:
             empty = empty[~is_filled[empty] & (self.grid.widths[empty] > column)]
         return np.flatnonzero(is_filled)
 
-    def _skipped(self) -> Iterator[Finding]:
+    def _skipped_at_the_top(self) -> Iterator[Ruling]:
+        """Until the column names are found, only a first cell counts: `Total` may name a column too."""
+        is_named = _matcher(self._choices.skip)
+        for row in self._some(self.rows[:MOST_TITLES]) if self._choices.skip else ():
+            if is_named(shown(row.label)):
+                yield Ruling(row.index, "named in `skip`")
+
+    def _skipped(self) -> Iterator[Ruling]:
         if self._choices.skip:
             is_named = _matcher(self._choices.skip)
             columns = range(int(self.grid.widths.max()))
             hits = sum(self.grid.texts(at, self.rows).where(lambda text: is_named(shown(text))) for at in columns)
-            yield from (Finding(row, "named in `skip`") for row in self.rows[np.flatnonzero(hits)].tolist())
+            yield from (Ruling(row, "named in `skip`") for row in self.rows[np.flatnonzero(hits)].tolist())
 
     def _find_heading(self) -> None:
         lines = self._choices.header
         start = np.searchsorted(self.grid.lines[self.rows], lines[0]) if lines else 0
         first = self._some(self.rows[start : start + MOST_TITLES + SAMPLE])
         if not first:
-            raise Mistake(f"{self.grid.file} has no names there", parameter="header")
+            raise Mistake(f"no column names are left in {self.grid.file}", parameter="header" if lines else "skip")
         self.heading = find_heading(first, lines)
         named = [row.index for row in self.heading.rows]
         end = np.searchsorted(self.rows, max(named, default=-1), "right")
@@ -100,9 +109,9 @@ class Found:
         # The rows before the first gap show best what the table is like, since a second table may follow it.
         sample = self._some(self.rows[: 2 * SAMPLE])
         gap = next((at for at, pair in enumerate(pairwise(sample), 1) if self._is_a_break(*pair)), len(sample))
-        self.profile = Profile(sample[:gap] if gap > 1 else sample)
+        self.profile = RowProfile(sample[:gap] if gap > 1 else sample)
 
-    def _is_a_break(self, previous: Row, row: Row) -> bool:
+    def _is_a_break(self, previous: TextRow, row: TextRow) -> bool:
         return is_set_apart(row, previous) and self._are_gaps_rare and not any(k.is_value for k in row.kinds.values())
 
     @cached_property
@@ -114,7 +123,7 @@ class Found:
     def _width(self) -> int:
         return max(sum(map(bool, self.heading.titles)), len(self.profile.typed) + len(self.profile.worded))
 
-    def _between_rows(self) -> Iterator[Finding]:
+    def _between_rows(self) -> Iterator[Ruling]:
         """What a program repeats on every page, and comments."""
         names = [row.cells for row in self.heading.rows]
         column = next((at for at, title in enumerate(self.heading.titles) if title), 0)
@@ -132,30 +141,34 @@ class Found:
         for row in self._some(suspects):
             if any(_without_blanks_at_end(cells) == _without_blanks_at_end(row.cells) for cells in names):
                 if self._width > 1 or self.profile.typed:
-                    yield Finding(row.index, "the column names again")
+                    yield Ruling(row.index, "the column names again")
             elif row.cells in above:
-                yield Finding(row.index, "a title again")
-            elif (all(map(COMMENT.match, row.filled)) and (self._width > 1 or self.profile.typed)) or (
-                row.is_comment and not self.profile.fitting(row) and len(row.cells) != len(names[-1] if names else [])
-            ):
-                yield Finding(row.index, "a comment or a ruled line")
+                yield Ruling(row.index, "a title again")
+            elif self._is_comment(row):
+                yield Ruling(row.index, "a comment or a ruled line")
             elif row.is_lone and self._width > 1 and PRINTOUT.match(row.label):
-                yield Finding(row.index, "a count of rows or pages")
+                yield Ruling(row.index, "a count of rows or pages")
 
-    def _second_table(self) -> Iterator[Finding]:
+    def _is_comment(self, row: TextRow) -> bool:
+        """But `# 1` may be a rank, and any line of a single column of text may be data."""
+        if all(map(COMMENT.match, row.filled)):
+            return self._width > 1 or bool(self.profile.typed)
+        return row.is_comment and not self.profile.fitting(row) and len(row.cells) != len(self.heading.titles)
+
+    def _second_table(self) -> Iterator[Ruling]:
         """It begins after a gap, with names over the columns in which the first has values."""
         starts = np.flatnonzero(np.diff(self.rows) > 1)[:_MOST_GAPS] + 1
         for start in starts.tolist() if self._are_gaps_rare else ():
             block = self._some(self.rows[start : start + SAMPLE])
             at = next((at for at, row in enumerate(block[:3]) if not row.is_lone), len(block))
-            if at + 1 >= len(block) or not self._heads_another(block[at], Profile(block[at + 1 :])):
+            if at + 1 >= len(block) or not self._heads_another(block[at], RowProfile(block[at + 1 :])):
                 continue
             if self._choices.header is None:
                 raise two_tables(self.place.line, block[at])
-            yield from (Finding(row, "in a second table") for row in self.rows[start:].tolist())
+            yield from (Ruling(row, "in a second table") for row in self.rows[start:].tolist())
             return
 
-    def _heads_another(self, row: Row, below: Profile) -> bool:
+    def _heads_another(self, row: TextRow, below: RowProfile) -> bool:
         if any(kind.is_value for kind in row.kinds.values()) or any(map(self._kept, row.filled)) or name_of(row.label):
             return False
         if all(PARTICULAR.fullmatch(each.label) or each.is_lone for each in [row, *below.rows]):
@@ -165,13 +178,13 @@ class Found:
         is_followed = bool(below.fitting(below.rows[0])) and not row.label.endswith(":")
         return is_followed and len(set(words)) == len(below.typed) and not is_a_known_word
 
-    def _notes(self) -> Iterator[Finding]:
+    def _notes(self) -> Iterator[Ruling]:
         if len(self.rows) > 1:
             yield from Footing(self.profile, self._width, self._are_gaps_rare).notes(
                 self._some(self.rows[-MOST_NOTES:])
             )
 
-    def _ragged(self) -> Iterator[Finding]:
+    def _ragged(self) -> Iterator[Ruling]:
         """A row may be short or long only where that cannot put a cell in the wrong column."""
         titles = self.heading.titles
         named = max((at for at, title in enumerate(titles, 1) if title), default=len(titles))
@@ -186,10 +199,10 @@ class Found:
                 if len(spilt):
                     mend = "quote any cell that holds the separator, or leave the row out with `skip`"
                     raise Mistake(f"this row {counts}; {mend}", self.grid.place(spilt[0]))
-            elif any(width <= column < named for column in self.profile.columns_of(Kind.NUMBER)):
-                has_numbers = self._holding(rows, self.profile.columns_of(Kind.NUMBER))
+            elif any(width <= column < named for column in self.profile.columns_of(Content.NUMBER)):
+                has_numbers = self._holding(rows, self.profile.columns_of(Content.NUMBER))
                 reason = f"{counts}, so its numbers could be in the wrong columns"
-                yield from (Finding(row, reason, is_sure=False) for row in rows[has_numbers].tolist())
+                yield from (Ruling(row, reason, is_sure=False) for row in rows[has_numbers].tolist())
 
     def _holding(self, rows: Ints, columns: Sequence[int]) -> Ints:
         holds = np.zeros(len(rows), bool)

@@ -10,7 +10,7 @@ from typing import Any
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from sitegen.problems import Mistake, Place, hint
-from sitegen.reading.sheets.grid import Grid
+from sitegen.reading.sheets.text.grid import TextGrid
 from sitegen.values.numerals import POINT
 
 LARGEST_UNPACKED_MB = 300
@@ -23,7 +23,7 @@ _ADDRESS = re.compile(
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 
 
-def workbook_grid(content: bytes, file: str, name: str | None) -> Grid:
+def workbook_grid(content: bytes, file: str, name: str | None) -> TextGrid:
     try:
         _require_modest(content, file)
         sheet = _chosen(CalamineWorkbook.from_filelike(io.BytesIO(content)), file, name)
@@ -37,7 +37,7 @@ def workbook_grid(content: bytes, file: str, name: str | None) -> Grid:
         if top < len(rows) and column < len(rows[top]) and isinstance(label := rows[top][column], str):
             for row in rows[top + 1 : bottom + 1]:
                 row[column] = label if any(cell != "" for cell in row) else ""
-    return Grid.of(file, (list(map(_text, row)) for row in rows))
+    return TextGrid.of(file, (list(map(_text, row)) for row in rows))
 
 
 def _require_modest(content: bytes, file: str) -> None:

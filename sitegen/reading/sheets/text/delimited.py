@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sitegen.problems import Mistake, Place
-from sitegen.reading.sheets.grid import SPARE, Grid, Ints, require_within_limits
+from sitegen.reading.sheets.text.coding import Ints
+from sitegen.reading.sheets.text.grid import SPARE, TextGrid, require_within_limits
 from sitegen.values.numerals import is_number
 
 _SEPARATORS = "\t;,|"  # of two that fit equally well, the first is taken
@@ -25,7 +26,7 @@ _BREAK = ord("\n")
 _QUOTE = ord('"')
 
 
-def delimited_grid(text: bytes, file: str) -> Grid:
+def delimited_grid(text: bytes, file: str) -> TextGrid:
     if b"\0" in text:
         text = text.replace(b"\0", b"")
     if b"\r" in text:
@@ -38,7 +39,7 @@ def delimited_grid(text: bytes, file: str) -> Grid:
     return split(text, file, separator)
 
 
-def split(text: bytes, file: str, separator: str) -> Grid:
+def split(text: bytes, file: str, separator: str) -> TextGrid:
     # With a line break at each end, every cell lies between two bounds.
     buffer = b"".join([b"\n", text, b"" if text.endswith(b"\n") else b"\n", bytes(SPARE)])
     signs = np.frombuffer(buffer, np.uint8)[:-SPARE]
@@ -48,7 +49,7 @@ def split(text: bytes, file: str, separator: str) -> Grid:
         signs[np.fromiter(_typed_quotes(buffer, separator, file), np.intp)] = _QUOTE
         found = _bounds(signs, separator, file, trust_quotes=True)
     assert found
-    return Grid(file, buffer, found.bounds, found.firsts, found.lines[:-1], separator)
+    return TextGrid(file, buffer, found.bounds, found.firsts, found.lines[:-1], separator)
 
 
 class _Layout(NamedTuple):

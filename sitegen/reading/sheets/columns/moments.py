@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.reading.sheets.cells import Cells, Others, Typed
-from sitegen.reading.sheets.grid import Ints, distinct, first_appearances
-from sitegen.reading.sheets.kinds import Kind
+from sitegen.reading.sheets.columns.cells import Cells, Others, Typed
+from sitegen.reading.sheets.kinds import Content
+from sitegen.reading.sheets.text.coding import Ints, distinct, first_appearances
 from sitegen.values.choices import DATE_ORDERS
 from sitegen.values.dates import Month
-from sitegen.values.stamps import YEAR_FIRST, Parts, Stamp, stamp
+from sitegen.values.stamps import YEAR_FIRST, Stamp, StampParts, stamp
 
 _MINUTE = 60 * 10**6  # all times here are in microseconds from 1970
 _DAY = 24 * 60 * _MINUTE
@@ -19,7 +19,7 @@ _NONE = np.iinfo(np.int64).min
 _WORDS = {order: words for words, order in DATE_ORDERS.items()}
 
 
-class Group(NamedTuple):
+class StampShape(NamedTuple):
     """The cells of one shape."""
 
     stamp: Stamp
@@ -30,7 +30,9 @@ class Group(NamedTuple):
 
 def read_moments(cells: Cells, is_declared: bool) -> Typed | None:
     """None for what only has the shape of dates, such as the seasons `2019-20` or the part number `4711-63`."""
-    groups = [_group(cells, shape, found, rows) for shape, rows in cells.of_kind(Kind.DATE) if (found := stamp(shape))]
+    groups = [
+        _group(cells, shape, found, rows) for shape, rows in cells.of_kind(Content.DATE) if (found := stamp(shape))
+    ]
     if not is_declared and not _are_dates(cells, groups):
         return None
     others = Others(cells)
@@ -54,14 +56,14 @@ def read_moments(cells: Cells, is_declared: bool) -> Typed | None:
     return Typed(others.beside(codes, values), what)
 
 
-def _group(cells: Cells, shape: str, found: Stamp, rows: Ints) -> Group:
+def _group(cells: Cells, shape: str, found: Stamp, rows: Ints) -> StampShape:
     digits = cells.digits(shape, rows)
     parts = {order: found.parts(order, digits) for order in found.orders}
     ahead = np.broadcast_to(parts[found.orders[0]].minutes_ahead, rows.shape)
-    return Group(found, rows, {order: _clocks(each, found.is_month) for order, each in parts.items()}, ahead)
+    return StampShape(found, rows, {order: _clocks(each, found.is_month) for order, each in parts.items()}, ahead)
 
 
-def _clocks(parts: Parts, is_month: bool) -> Ints:
+def _clocks(parts: StampParts, is_month: bool) -> Ints:
     months = (parts.year - 1970) * 12 + parts.month - 1
     calendar = np.arange(months.min(), months.max() + 2).astype("M8[M]").astype("M8[D]").astype(np.int64)
     first = calendar[months - months.min()]
@@ -75,7 +77,7 @@ def _clocks(parts: Parts, is_month: bool) -> Ints:
     return np.where(exists, clocks, _NONE)
 
 
-def _are_dates(cells: Cells, groups: Sequence[Group]) -> bool:
+def _are_dates(cells: Cells, groups: Sequence[StampShape]) -> bool:
     count = sum(len(group.rows) for group in groups)
     impossible = sum(int(np.all([each == _NONE for each in group.by_order.values()], axis=0).sum()) for group in groups)
     if not all(group.stamp.is_month for group in groups):
@@ -90,7 +92,7 @@ def _are_dates(cells: Cells, groups: Sequence[Group]) -> bool:
     return 5 * impossible <= count and not are_seasons
 
 
-def _possible_orders(groups: Sequence[Group], chosen: str) -> set[str]:
+def _possible_orders(groups: Sequence[StampShape], chosen: str) -> set[str]:
     """Those under which every cell that can be a day at all is one."""
     if chosen:
         return {chosen}
@@ -104,7 +106,7 @@ def _possible_orders(groups: Sequence[Group], chosen: str) -> set[str]:
     return orders - {YEAR_FIRST} if len(orders) == 2 and _scatters_with_year_first(groups, orders) else orders
 
 
-def _scatters_with_year_first(groups: Sequence[Group], orders: set[str]) -> bool:
+def _scatters_with_year_first(groups: Sequence[StampShape], orders: set[str]) -> bool:
     """Whether, of two readings, that with the year first scatters over more years than the other."""
     if YEAR_FIRST not in orders:
         return False
@@ -115,7 +117,7 @@ def _scatters_with_year_first(groups: Sequence[Group], orders: set[str]) -> bool
     return bool(spans[YEAR_FIRST] > 4 * min(spans.values()) + 300 * _DAY)
 
 
-def _settled(group: Group, orders: set[str], others: Others) -> Ints:
+def _settled(group: StampShape, orders: set[str], others: Others) -> Ints:
     """A cell is read if it is the same day under every order that its column allows."""
     allowed = [order for order in group.by_order if order in orders]
     if not allowed and not orders and group.stamp.orders[1:]:
@@ -132,7 +134,7 @@ def _settled(group: Group, orders: set[str], others: Others) -> Ints:
     return np.where(is_open, _NONE, clocks)
 
 
-def _zones(groups: Sequence[Group], clocks: Ints, others: Others) -> Ints | None:
+def _zones(groups: Sequence[StampShape], clocks: Ints, others: Others) -> Ints | None:
     """How many minutes each clock is ahead of UTC, if the column says. A cell that does not say is like the rest."""
     offsets = {int(each) for group in groups if group.stamp.has_zone for each in distinct(group.minutes_ahead)}
     names = {group.stamp.unknown_zone for group in groups} - {""}

@@ -8,17 +8,18 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from sitegen.reading.sheets.grid import Coded, Grid, Ints, shape_of, shown
-from sitegen.reading.sheets.kinds import MISSING, Kind, kind_of
+from sitegen.reading.sheets.kinds import MISSING, Content, kind_of
+from sitegen.reading.sheets.text.coding import CodedTexts, Ints
+from sitegen.reading.sheets.text.grid import TextGrid, shape_of, shown
 from sitegen.values.cells import CellText, Known, doubtful
-from sitegen.values.choices import Choices
+from sitegen.values.choices import FileChoices
 from sitegen.values.columns import Column
 
 
-class Stretch(NamedTuple):
+class FileColumn(NamedTuple):
     """The cells of a column that lie in one file."""
 
-    grid: Grid
+    grid: TextGrid
     column: int
     rows: Ints
     are_plain_numbers: bool = False  # the file itself says that they are numbers, and they have decimal points
@@ -39,8 +40,8 @@ class Cells:
     """The text of a column, which may run through several files. Its rows are counted from 0."""
 
     name: str
-    stretches: list[Stretch]
-    choices: Choices
+    stretches: list[FileColumn]
+    choices: FileChoices
 
     def __len__(self) -> int:
         return sum(len(stretch.rows) for stretch in self.stretches)
@@ -55,7 +56,7 @@ class Cells:
         return all(stretch.are_plain_numbers for stretch in self.stretches)
 
     @cached_property
-    def shapes(self) -> Coded:
+    def shapes(self) -> CodedTexts:
         """A cell that the author calls `missing` has a blank one."""
         shapes = _joined([each.grid.shapes(each.column, each.rows) for each in self.stretches])
         missing = self.choices.missing
@@ -66,19 +67,19 @@ class Cells:
         )
         codes = shapes.codes.copy()
         codes[rows[self.texts(rows).where(lambda text: shown(text) in missing)]] = len(shapes.texts)
-        return Coded(codes, [*shapes.texts, ""]).take(np.arange(len(codes)))
+        return CodedTexts(codes, [*shapes.texts, ""]).take(np.arange(len(codes)))
 
     @cached_property
-    def kinds(self) -> list[Kind]:
+    def kinds(self) -> list[Content]:
         """Of each shape."""
         return list(map(kind_of, self.shapes.texts))
 
-    def of_kind(self, kind: Kind) -> list[tuple[str, Ints]]:
+    def of_kind(self, kind: Content) -> list[tuple[str, Ints]]:
         """Each such shape, with its rows."""
         shapes = zip(self.shapes.texts, self.kinds, self.shapes.positions(), strict=True)
         return [(shape, rows) for shape, each, rows in shapes if each is kind]
 
-    def texts(self, rows: Ints | None = None) -> Coded:
+    def texts(self, rows: Ints | None = None) -> CodedTexts:
         """`rows` are in rising order, here and below."""
         stretches = self.stretches if rows is None else self._within(rows)
         return _joined([each.grid.texts(each.column, each.rows) for each in stretches])
@@ -92,7 +93,7 @@ class Cells:
             return readers[0]
         return lambda start, end: np.concatenate([read(start, end) for read in readers])
 
-    def _within(self, rows: Ints) -> list[Stretch]:
+    def _within(self, rows: Ints) -> list[FileColumn]:
         found = []
         start = 0
         for stretch in self.stretches:
@@ -158,7 +159,7 @@ def _stray(text: str) -> CellText:
     return CellText(text, known=Known(mend=f'if it means that nothing is known, write `missing: ["{text}"]`'))
 
 
-def _joined(parts: list[Coded]) -> Coded:
+def _joined(parts: list[CodedTexts]) -> CodedTexts:
     if len(parts) == 1:
         return parts[0]
     # A text that one file pads in two ways stays two, since the digits of a shape are found by their places.
@@ -171,4 +172,4 @@ def _joined(parts: list[Coded]) -> Coded:
             renumbered.append(positions.setdefault((text, seen[text]), len(positions)))
             seen[text] += 1
         codes.append(np.array(renumbered, np.int32)[part.codes])
-    return Coded(np.concatenate([np.empty(0, np.int32), *codes]), [text for text, _ in positions])
+    return CodedTexts(np.concatenate([np.empty(0, np.int32), *codes]), [text for text, _ in positions])

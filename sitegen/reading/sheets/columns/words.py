@@ -8,10 +8,11 @@ from unicodedata import normalize
 
 import numpy as np
 
-from sitegen.reading.sheets.cells import Cells, Others, Typed
-from sitegen.reading.sheets.grid import Coded, shown
-from sitegen.reading.sheets.kinds import MISSING, Kind, kind_of
-from sitegen.reading.sheets.numbers import types_as
+from sitegen.reading.sheets.columns.cells import Cells, Others, Typed
+from sitegen.reading.sheets.columns.numbers import types_as
+from sitegen.reading.sheets.kinds import MISSING, Content, kind_of
+from sitegen.reading.sheets.text.coding import CodedTexts
+from sitegen.reading.sheets.text.grid import shown
 from sitegen.values import orders
 from sitegen.values.cells import ANSWERS, CellText, Known, Order, TrueLetter
 from sitegen.values.columns import Column
@@ -49,7 +50,7 @@ def read_words(cells: Cells, declared: str = "") -> Typed:
     texts = written.texts if cells.separator else list(map(shown, written.texts))
     if missing:
         texts = ["" if text in missing else text for text in texts]
-    coded = _merged(Coded(written.codes, texts), texts)
+    coded = _merged(CodedTexts(written.codes, texts), texts)
     order = _order_of(coded.texts, cells.name, declared)
     meanings: Sequence[str] = coded.texts
     if order in (orders.time_of_day, orders.duration, orders.period, orders.month_name, orders.weekday):
@@ -69,12 +70,12 @@ def read_words(cells: Cells, declared: str = "") -> Typed:
     return Typed(Column.coded(coded.codes, values), what)
 
 
-def _merged(coded: Coded, meanings: Sequence[str]) -> Coded:
+def _merged(coded: CodedTexts, meanings: Sequence[str]) -> CodedTexts:
     if len(set(meanings)) == len(meanings):
-        return Coded(coded.codes, list(meanings))
+        return CodedTexts(coded.codes, list(meanings))
     positions: dict[str, int] = {}
     codes = np.array([positions.setdefault(text, len(positions)) for text in meanings], np.int32)
-    return Coded(codes[coded.codes], list(positions))
+    return CodedTexts(codes[coded.codes], list(positions))
 
 
 def _may_repeat(texts: Sequence[str]) -> bool:
@@ -92,7 +93,7 @@ def _rank_or_text(order: Order, text: str) -> object:
     return text if rank is None else rank
 
 
-def _joined(coded: Coded, key: Callable[[str], object], doubt: Callable[[list[str]], str]) -> list[str]:
+def _joined(coded: CodedTexts, key: Callable[[str], object], doubt: Callable[[list[str]], str]) -> list[str]:
     """Texts with one key are read as the commonest of them, unless there is a doubt that they are one."""
     counts = dict(zip(coded.texts, coded.counts(), strict=True))
     families: dict[object, list[str]] = {}
@@ -148,7 +149,7 @@ def _order_of(all_texts: Sequence[str], name: str, declared: str) -> Order | Non
     if declared:
         return {"time": orders.time_of_day, "duration": orders.duration, "version": orders.version}.get(declared)
     tried = all_texts[:: 1 + len(all_texts) // _TRIED]
-    texts = [text for text in tried if text.lower() not in MISSING and kind_of(text) is not Kind.NOTHING]
+    texts = [text for text in tried if text.lower() not in MISSING and kind_of(text) is not Content.NOTHING]
 
     def share(test: Callable[[str], object]) -> float:
         return sum(test(text) is not None for text in texts) / max(len(texts), 1)

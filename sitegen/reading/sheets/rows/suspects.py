@@ -5,9 +5,10 @@ from enum import Enum, auto
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from sitegen.reading.sheets.grid import Grid, Ints, shown
-from sitegen.reading.sheets.kinds import Kind, Profile, Row, kind_of
+from sitegen.reading.sheets.kinds import Content, RowProfile, TextRow, kind_of
 from sitegen.reading.sheets.phrases import FILLER, OTHER_SUMMARY, SUBTOTAL, TOTAL, WITH_SUMMARY_WORD
+from sitegen.reading.sheets.text.coding import Ints
+from sitegen.reading.sheets.text.grid import TextGrid, shown
 from sitegen.values.comparing import folded
 from sitegen.values.orders import month_name
 
@@ -18,7 +19,7 @@ _LONGEST_LABEL = 80
 _LAST_ROWS = 12
 
 
-class Name(Enum):
+class Naming(Enum):
     """How a suspect is named."""
 
     TOTAL = auto()
@@ -30,9 +31,9 @@ class Name(Enum):
 
 class Suspect(NamedTuple):
     at: int  # among the rows of the body
-    row: Row
+    row: TextRow
     column: int
-    name: Name
+    name: Naming
 
     @property
     def label(self) -> str:
@@ -47,27 +48,27 @@ class Category(NamedTuple):
 
 
 @lru_cache(maxsize=1000)
-def name_of(label: str) -> Name | None:
+def name_of(label: str) -> Naming | None:
     if len(label) > _LONGEST_LABEL or label.count(" ") > 5:
         return None
     if TOTAL.fullmatch(label):
-        return Name.TOTAL
+        return Naming.TOTAL
     if OTHER_SUMMARY.fullmatch(label):
-        return Name.OTHER_SUMMARY
+        return Naming.OTHER_SUMMARY
     # Searching at every letter would be slow, and in Latin script the word stands first or last.
     last_word = label.partition("(")[0].rstrip(" :*.").rpartition(" ")[2].rpartition("-")[2]
     is_worded = WITH_SUMMARY_WORD.match(label) or WITH_SUMMARY_WORD.match(last_word) or not label.isascii()
-    return Name.WITH_WORD if is_worded and WITH_SUMMARY_WORD.search(label) else None
+    return Naming.WITH_WORD if is_worded and WITH_SUMMARY_WORD.search(label) else None
 
 
 class Suspects:
-    def __init__(self, grid: Grid, body: Ints, profile: Profile, titles: Sequence[str]) -> None:
+    def __init__(self, grid: TextGrid, body: Ints, profile: RowProfile, titles: Sequence[str]) -> None:
         self._grid = grid
         self._body = body
         self._profile = profile
         self._titles = {folded(title) for title in titles if title}
         self._first = min([*profile.typed, *profile.worded], default=0)
-        self._labelled = sorted({self._first, *profile.worded[:_LABEL_COLUMNS], *profile.columns_of(Kind.DATE)[:1]})
+        self._labelled = sorted({self._first, *profile.worded[:_LABEL_COLUMNS], *profile.columns_of(Content.DATE)[:1]})
         plain = [row for row in profile.rows if not any(name_of(row[column]) for column in self._labelled)]
         self._usually_filled = [
             column for column in self._labelled if 5 * sum(not row[column] for row in plain) < 2 * len(plain)
@@ -75,7 +76,7 @@ class Suspects:
 
     def all(self) -> tuple[list[Suspect], list[Category]]:
         named = self._named()
-        by_label: dict[tuple[int, Name, str], list[int]] = {}
+        by_label: dict[tuple[int, Naming, str], list[int]] = {}
         for at, label in sorted(named.items()):
             by_label.setdefault(label, []).append(at)
         suspects = {each.at: each for each in self._unnamed() if each.at not in named}
@@ -88,8 +89,8 @@ class Suspects:
                 suspects |= {at: Suspect(at, self.row(at), column, name) for at in rows}
         return [each for _, each in sorted(suspects.items())], categories
 
-    def row(self, at: int) -> Row:
-        return Row(self._grid, int(self._body[at]))
+    def row(self, at: int) -> TextRow:
+        return TextRow(self._grid, int(self._body[at]))
 
     def is_odd(self, suspect: Suspect) -> bool:
         """Whether a row is built unlike the others: it lacks a name that they have, or has a word among values."""
@@ -129,32 +130,32 @@ class Suspects:
         """Whether rows whose labels have one shape are subtotals, as `Total 2026` and `Total 2027` are."""
         return self.is_odd(first) or self.row(rows[1])[first.column] != first.label
 
-    def _named(self) -> dict[int, tuple[int, Name, str]]:
+    def _named(self) -> dict[int, tuple[int, Naming, str]]:
         """The rows with a word for a summary: its column, its kind and the shape of the label."""
-        named: dict[int, tuple[int, Name, str]] = {}
+        named: dict[int, tuple[int, Naming, str]] = {}
         for column in reversed(self._labelled):
             for at, label in self._grid.search(column, self._body, name_of).items():
                 name = name_of(label)
-                if name and (at not in named or name is Name.TOTAL):
+                if name and (at not in named or name is Naming.TOTAL):
                     named[at] = column, name, label
         return named
 
     def _unnamed(self) -> Iterator[Suspect]:
         last = len(self._body) - 1
         for at in (0, last):
-            suspect = Suspect(at, self.row(at), self._first, Name.UNKNOWN)
-            if suspect.row.kinds.get(self._first) is Kind.WORD and (last < _SHORT_FILE or self.is_odd(suspect)):
+            suspect = Suspect(at, self.row(at), self._first, Naming.UNKNOWN)
+            if suspect.row.kinds.get(self._first) is Content.WORD and (last < _SHORT_FILE or self.is_odd(suspect)):
                 yield suspect
         for column in self._usually_filled:
             rows = list(self._grid.search(column, self._body, self._test_for_odd(column)))
             if len(rows) > _MOST_UNNAMED or 2 * len(rows) > len(self._body):
                 rows = [at for at in rows if at == last]
-            yield from (Suspect(at, self.row(at), column, Name.ODD) for at in rows)
+            yield from (Suspect(at, self.row(at), column, Naming.ODD) for at in rows)
 
     def _test_for_odd(self, column: int) -> Callable[[str], bool]:
         sample = self._profile.cells(column)
         if column in self._profile.typed:
-            return lambda text: not text or kind_of(text) not in (self._profile.typed[column], Kind.NOTHING)
+            return lambda text: not text or kind_of(text) not in (self._profile.typed[column], Content.NOTHING)
         if 2 * sum(month_name(cell) is not None for cell in sample) > len(sample):
             return lambda text: month_name(text) is None
         return lambda text: not text

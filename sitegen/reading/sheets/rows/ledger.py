@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.reading.sheets.grid import Ints
+from sitegen.reading.sheets.text.coding import Ints
 
 _MOST_STRETCHES = 400
 _STATISTICS: dict[str, Callable[[Ints], object]] = {

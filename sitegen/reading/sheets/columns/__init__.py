@@ -1,0 +1,1 @@
+"""The type of each column, and its values."""
