@@ -10,7 +10,7 @@ from sitegen.stats import numbers
 from sitegen.stats.numbers import Approx, Number, bits, bounded
 from sitegen.values import comparing, dates
 from sitegen.values.budget import LONGEST_LIST, spend
-from sitegen.values.demands import LISTS, as_number, as_truth
+from sitegen.values.demands import LISTS, as_number, as_truth, as_whole
 from sitegen.values.many import Many, Operation, attempted, operation, succeeded
 
 _NUMBERS = (int, Fraction, Approx)
@@ -46,8 +46,21 @@ def subtract(left: Any, right: Any) -> Any:
 
 
 @operation()
-def multiply(left: object, right: object) -> Number:
+def multiply(left: object, right: object) -> Any:
+    if isinstance(left, list) or isinstance(right, list):
+        return _repeated(left, right) if isinstance(left, list) else _repeated(right, left)
     return _arithmetic(operator.mul, left, right)
+
+
+def _repeated(items: Any, times: object) -> list[object]:
+    """As in `["red"] * 3 + ["blue"] * 5`. Of several numbers, it could as well mean their multiples."""
+    if isinstance(times, LISTS) or (len(items) > 1 and any(type(item) in _NUMBERS for item in items)):
+        raise Mistake("to multiply a list item by item, make it a `column(…)`; to repeat it, join copies with `+`")
+    count = as_whole(times)
+    if not 0 <= count * len(items) <= LONGEST_LIST:
+        raise Mistake(f"a list may hold from 0 to {LONGEST_LIST:,} items")
+    spend(count * len(items))
+    return list(items * count)
 
 
 @operation()

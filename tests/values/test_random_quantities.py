@@ -112,6 +112,10 @@ NORMAL = stats.norm()
             "chance(Z > gamma(2, rate=3))",
             integrate.quad(lambda x: NORMAL.sf(x) * stats.gamma(2, 0, 1 / 3).pdf(x), 0, 40)[0],
         ),
+        ("correlation(Z, 0.6 * Z + 0.8 * W)", 0.6),
+        ("((Z + 1) * (Z - W + 2)).mean", 3),
+        ("covariance(T, sick)", 5 * 0.01 * 0.99),
+        ("chance(Z + W > 2, given=Z == 1)", NORMAL.sf(1)),
         ("normal(Z, 2).above(1)", NORMAL.sf(5**-0.5)),
         ("normal(0, 1).mean_of(roll(2)).above(1)", (NORMAL.sf(1) + NORMAL.sf(2**0.5)) / 2),
         ("lognormal(0, 1).mean_of(30).sd", stats.lognorm(1).std() / 30**0.5),
@@ -157,3 +161,14 @@ def test_poisson_works_in_prose_a_table_and_the_reference(site):
     text = site.text("{{ poisson(1.4).at_least(1) | percent }}\n\n" + table)
     assert all(number in text for number in ("75.3%", "0.247", "0.0395"))
     assert "`poisson(mean)`" in site.spawn("blocks", "poisson").out
+
+
+def test_a_long_chain_of_steps_settles_to_its_steady_state(value):
+    let = "next(i): min(3, max(1, i + points([-1, 1], weights=[1, 2]))); walk(n): 1 if n == 0 else next(walk(n - 1))"
+    assert float(value("walk(300).at(3)", let)) == pytest.approx(4 / 7)
+
+
+def test_an_urn_is_a_repeated_list(value):
+    assert value('points(["red"] * 3 + ["blue"] * 5).at("red")') == Fraction(3, 8)
+    with pytest.raises(Mistake, match="column"):
+        value("[1, 2] * 2")

@@ -93,6 +93,12 @@ def cos(x: Number) -> Number:
 
 
 @built_in
+def tan(x: Any) -> Any:
+    """Its tangent."""
+    return divide(call(sin, [x]), call(cos, [x]))
+
+
+@built_in
 def factorial(n: Large) -> Number:
     """1 × 2 × … × n."""
     return gamma.factorial(n)

@@ -1,13 +1,17 @@
 """Summaries"""
 
+from collections import Counter
 from fractions import Fraction
 from typing import Any
 
 from sitegen.stats.numbers import Undefined
 from sitegen.values.annotations import Probability
-from sitegen.values.lists import as_column, item, length, packed, rising, total
+from sitegen.values.calls import call
+from sitegen.values.demands import LISTS
+from sitegen.values.lists import as_column, item, items_of, key_of, length, packed, rising, total
 from sitegen.values.many import operation
 from sitegen.values.operators import add, divide, floor, lesser, multiply, power, subtract
+from sitegen.values.random.nodes import Random
 from sitegen.values.registry import built_in
 
 _HALF = Fraction(1, 2)
@@ -40,10 +44,25 @@ def sd(values: Any) -> Any:
 
 
 @built_in
+def covariance(x: Any, y: Any) -> Any:
+    """Of two columns, with n − 1 below, or of two random quantities."""
+    if _are_single_quantities(x, y):
+        from sitegen.values.random.moments import covariance_of
+
+        return covariance_of(x, y)
+    return divide(_shared_spread(x, y), subtract(_enough(length(x), 2, "covariance"), 1))
+
+
+@built_in
 def correlation(x: Any, y: Any) -> Any:
-    """Pearson's."""
-    _enough(length(x), 2, "correlation")
-    return _ratio_to_root(_shared_spread(x, y), multiply(_shared_spread(x, x), _shared_spread(y, y)))
+    """Pearson's, of the same."""
+    if not _are_single_quantities(x, y):
+        _enough(length(x), 2, "correlation")
+    return _ratio_to_root(covariance(x, y), multiply(covariance(x, x), covariance(y, y)))
+
+
+def _are_single_quantities(*several: object) -> bool:
+    return all(isinstance(x, Random) and x.length is None for x in several)
 
 
 @operation()
@@ -73,8 +92,29 @@ def median(values: Any) -> Any:
 
 
 @built_in
-def quantile(values: Any, q: Probability) -> Any:
-    """The value with the share q below it, interpolated as in R, numpy and Excel."""
+def mode(values: Any) -> Any:
+    """The commonest item. It is undefined if several tie."""
+    return _commonest(packed(values))
+
+
+@operation(whole=[0])
+def _commonest(values: Any) -> Any:
+    _enough(length(values), 1, "mode")
+    ranked = Counter(map(key_of, items_of(values))).most_common(2)
+    if len(ranked) == 2 and ranked[0][1] == ranked[1][1]:
+        raise Undefined("there is no one `mode`, as several items are equally common")
+    return ranked[0][0]
+
+
+@built_in
+def quantile(values: Any, q: Any) -> Any:
+    """The value with the share q below it, interpolated as in R, numpy and Excel. A list of shares gives a list."""
+    if isinstance(q, LISTS):
+        return [quantile(values, each) for each in q]
+    return call(_quantile, [values, q])
+
+
+def _quantile(values: Any, q: Probability) -> Any:
     last = subtract(_enough(length(values), 1, "quantile"), 1)
     in_order = rising(packed(values))
     place = multiply(last, q)

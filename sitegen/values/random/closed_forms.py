@@ -15,7 +15,7 @@ from sitegen.stats.numbers import Number, Refusal, log
 from sitegen.values import operators
 from sitegen.values.operators import COMPARISONS
 from sitegen.values.random.linear import LinearForm, gap_of, linear_form
-from sitegen.values.random.nodes import Derived, Draw, FamilyDraw, Random, are_independent
+from sitegen.values.random.nodes import Derived, Draw, FamilyDraw, Random, are_independent, is_continuous_draw, under
 
 Solve: TypeAlias = Callable[[Random], Distribution]
 
@@ -40,6 +40,8 @@ def closed_form(node: Random, solve: Solve) -> Distribution | None:
             return _compounded(node, solve)
         if node.operation in COMPARISONS:
             return _compared(node, solve)
+        if node.operation in (operators.lesser, operators.larger, operators.abs_) and _is_plainly_discrete(node):
+            return None  # listing it is as quick, and needs no recursion down a long chain of steps
         if node.operation in (operators.lesser, operators.larger):
             return _extreme(node, solve)
         if node.operation is operators.abs_ and not (inner := solve(node.inputs[0])).is_discrete:
@@ -48,6 +50,10 @@ def closed_form(node: Random, solve: Solve) -> Distribution | None:
         return _summed(form, solve) if form and node not in form.terms else _transformed(node, solve)
     except Refusal:  # another way may still work, or else say better why none does
         return None
+
+
+def _is_plainly_discrete(node: Random) -> bool:
+    return not any(map(is_continuous_draw, under([node])))
 
 
 def _summed(form: LinearForm, solve: Solve) -> Distribution | None:

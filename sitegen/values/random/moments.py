@@ -21,6 +21,8 @@ def mean_of(node: Random) -> Number:
         return (copies.length or 0) * mean_of(copies.template)
     if factors := _independent_factors(node):
         return bounded(mean_of(factors[0]) * mean_of(factors[1]))
+    if _is_product(node) and (shared := _shared_variance(*node.inputs)) is not None:
+        return bounded(mean_of(node.inputs[0]) * mean_of(node.inputs[1]) + shared)
     if _is_square(node):
         base = node.inputs[0]
         return bounded(variance_of(base) + mean_of(base) ** 2) if _has_known_variance(base) else _mean_of_whole(node)
@@ -45,6 +47,22 @@ def variance_of(node: Random) -> Number:
         return _integrated(operators.power(operators.subtract(node, mean_of(node)), 2), refusal)
 
 
+def covariance_of(first: Random, second: Random) -> Number:
+    shared = _shared_variance(first, second)
+    if shared is not None:
+        return shared
+    return bounded(mean_of(operators.multiply(first, second)) - mean_of(first) * mean_of(second))
+
+
+def _shared_variance(first: Random, second: Random) -> Number | None:
+    """The covariance of two weighted sums of independent terms."""
+    one, other = linear_form((first, 1)), linear_form((second, 1))
+    if not (one and other and are_independent(list(one.terms | other.terms))):
+        return None
+    shared = [term for term in one.terms if term in other.terms]
+    return total(one.terms[term] * other.terms[term] * variance_of(term) for term in shared)
+
+
 def _mean_of_whole(node: Random) -> Number:
     try:
         return distribution_of(node).mean
@@ -60,8 +78,11 @@ def _summed_copies(node: Random) -> Copies | None:
 
 
 def _independent_factors(node: Random) -> list[Random]:
-    is_product = isinstance(node, Derived) and node.operation is operators.multiply and len(node.inputs) == 2
-    return node.inputs if is_product and are_independent(node.inputs) else []
+    return node.inputs if _is_product(node) and are_independent(node.inputs) else []
+
+
+def _is_product(node: Random) -> bool:
+    return isinstance(node, Derived) and node.operation is operators.multiply and len(node.inputs) == 2
 
 
 def _is_square(node: Random) -> bool:

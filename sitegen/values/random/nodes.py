@@ -212,6 +212,12 @@ def _refuse_ties(nodes: Iterable[Random]) -> None:
         raise Mistake("these random quantities of one block depend on each other, so they can be used only singly")
 
 
+def is_continuous_draw(node: Random) -> bool:
+    if isinstance(node, FamilyDraw):
+        return not node.family.is_discrete
+    return isinstance(node, Draw) and not node.distribution.is_discrete
+
+
 def are_independent(several: Sequence[object]) -> bool:
     return sum(len(under([top])) for top in several) == len(under(several))
 

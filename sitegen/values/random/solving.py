@@ -11,13 +11,24 @@ from sitegen.stats.distribution.finite import Finite, widened
 from sitegen.stats.distribution.mixture import mixture
 from sitegen.stats.numbers import Approx, Number, Refusal, Undefined, approx, divide
 from sitegen.stats.sums import total
+from sitegen.values import operators
 from sitegen.values.budget import spend
 from sitegen.values.lists import key_of
 from sitegen.values.many import NotSingle, succeeded
 from sitegen.values.random.closed_forms import closed_form
 from sitegen.values.random.enumeration import Enumeration, NotDiscrete
 from sitegen.values.random.lifting import require_whole_picture
-from sitegen.values.random.nodes import Derived, Draw, FamilyDraw, Random, Supplied, are_independent, replaced, under
+from sitegen.values.random.nodes import (
+    Derived,
+    Draw,
+    FamilyDraw,
+    Random,
+    Supplied,
+    are_independent,
+    is_continuous_draw,
+    replaced,
+    under,
+)
 from sitegen.values.random.splitting import (
     Case,
     cases_of_a_cut,
@@ -42,6 +53,8 @@ def distribution_of(node: Random) -> Distribution:
 
 def distribution_given(value: object, event: object, lost: Number = NEGLIGIBLE) -> Distribution:
     require_plain_randomness([value, event])
+    if point := _point_of_a_density(event):
+        return distribution_given(_at_point(value, *point), True, lost)
     for cut in (cut for cut in _CUTS if cut <= lost):
         solver = _Solver(cut)
         parts = solver.parts(value, event)
@@ -56,6 +69,23 @@ def distribution_given(value: object, event: object, lost: Number = NEGLIGIBLE) 
             if unseen < _WORST_LOSS:
                 return found
     raise Undefined("the condition is impossible" + (", or too rare to follow" if solver.unseen else ""))
+
+
+def _point_of_a_density(event: object) -> tuple[Random, Number] | None:
+    """X and c of an event `X == c` that has no chance, and yet can be known."""
+    match event:
+        case Derived(operation=operators.equal, operands=(Random() as node, point) | (point, Random() as node)):
+            if isinstance(point, Number) and any(map(is_continuous_draw, under([node]))):
+                distribution = distribution_of(node)
+                return (node, point) if distribution.is_continuous and distribution.density(point) != 0 else None
+    return None
+
+
+def _at_point(value: object, node: Random, point: Number) -> object:
+    (settled,) = replaced([value], {node: point})
+    if not are_independent([settled, node]):
+        raise Refusal("to learn of a quantity from a continuous value that depends on it, use a `bayes` block")
+    return settled
 
 
 def _mixed(parts: Parts) -> Distribution:
@@ -131,12 +161,7 @@ class _Solver:
     def _under_continuous_influence(self, nodes: Iterable[Random]) -> set[Random]:
         found: set[Random] = set()
         for node in nodes:
-            is_own = (
-                node in self._continuous
-                or (isinstance(node, Draw) and not node.distribution.is_discrete)
-                or (isinstance(node, FamilyDraw) and not node.family.is_discrete)
-            )
-            if is_own or not found.isdisjoint(node.inputs):
+            if node in self._continuous or is_continuous_draw(node) or not found.isdisjoint(node.inputs):
                 found.add(node)
         return found
 
