@@ -1,7 +1,12 @@
 """An entry of a bibliography, with only what a reader is meant to see."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
+
+from sitegen.problems import Place, Problem
+
+MATH = "\ufdd3"  # stands on both sides of the TeX in a title
 
 
 class Name(NamedTuple):
@@ -11,10 +16,10 @@ class Name(NamedTuple):
 
 @dataclass(frozen=True)
 class Work:
-    """Every field is plain text, and empty if the entry lacks it."""
+    """Every field is plain text but for `MATH`, and empty if the entry lacks it."""
 
     key: str
-    authors: tuple[Name, ...] = ()  # or else the editors
+    authors: tuple[Name, ...] = ()
     more_authors: bool = False  # the list ends with BibTeX's "and others"
     year: str = ""
     title: str = ""
@@ -26,3 +31,21 @@ class Work:
     publisher: str = ""
     doi: str = ""
     url: str = ""
+    editors: tuple[Name, ...] = ()
+    more_editors: bool = False
+    archive: str = ""  # such as arXiv
+    eprint: str = ""  # its number there
+    place: Place = field(default=Place(""), compare=False)
+    fault: Problem | None = field(default=None, compare=False)  # matters only if the work is cited
+
+
+def by_key(works: Iterable[Work]) -> dict[str, Work]:
+    """A key that two different works have cannot be cited."""
+    found: dict[str, Work] = {}
+    for work in works:
+        first = found.setdefault(work.key, work)
+        if first != work:
+            where = f"on line {first.place.line}" if first.place.file == work.place.file else f"at {first.place}"
+            clash = f"the key `{work.key}` is already used {where}; rename one of them"
+            found[work.key] = replace(first, fault=Problem(work.place, clash))
+    return found

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from unicodedata import normalize
 
 from sitegen.model.outline import Scalar
-from sitegen.model.works import Work
+from sitegen.model.works import Work, by_key
 from sitegen.problems import Mistake
 from sitegen.storage.files import SiteFiles, beside, is_hidden
 from sitegen.values.choices import NO_CHOICES, FileChoices
@@ -76,4 +76,4 @@ def matching(pattern: str, names: Iterable[str]) -> list[str]:
 def read_works(files: SiteFiles, names: Sequence[Scalar]) -> dict[str, Work]:
     if not names:
         raise Mistake("a citation needs `bibliography: FILE.bib` in the front matter; for plain text write `\\[@`")
-    return {key: work for name in names for key, work in NamedFile(files, name).works().items()}
+    return by_key(work for name in names for work in NamedFile(files, name).works().values())

@@ -4,26 +4,37 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain, zip_longest
 
 from pybtex.database import Person
 from pybtex.exceptions import PybtexError
 from pybtex.richtext import Text
 
-from sitegen.model.works import Name, Work
-from sitegen.problems import Mistake, Problems
+from sitegen.model.works import MATH, Name, Work, by_key
+from sitegen.problems import Mistake, Problem, Problems
 from sitegen.reading.bibtex import BibEntry, BibScanner
 
 # The fields that fill each of a work's, by preference. No other field is ever read.
 _SOURCES = {
-    "title": ("title",),
-    "container": ("journal", "journaltitle", "booktitle"),
     "volume": ("volume",),
     "number": ("number", "issue"),
     "pages": ("pages",),
     "edition": ("edition",),
     "publisher": ("publisher", "school", "institution", "organization", "howpublished"),
 }
-_SHOWN = {"author", "editor", "year", "date", "doi", "url", *(name for names in _SOURCES.values() for name in names)}
+_TITLES = {
+    "title": "subtitle",
+    "journal": "journalsubtitle",
+    "journaltitle": "journalsubtitle",
+    "booktitle": "booksubtitle",
+}
+_SHOWN = {
+    *("author", "editor", "year", "date", "doi", "url", "eprint", "eprinttype", "archiveprefix"),
+    *chain(_TITLES, _TITLES.values(), *_SOURCES.values()),
+}
+_NOT_INHERITED = ("title", "subtitle", "doi", "url", "eprint", "pages")
+_FORMULA = re.compile(r"(?<!\\)\$((?:[^$\\]|\\.)++)\$(?!\d)|\\\((.+?)\\\)|\\ensuremath\{((?:[^{}]|\{[^{}]*\})++)\}")
+_UNSEEN = re.compile(r"\\(?:noopsort|href)\s*\{[^{}]*\}|\\hspace\*?\{[^{}]*\}")
 _BRACE_OR_AND = re.compile(r"[{}]| and ", re.IGNORECASE)
 
 _ACCENTS = dict(
@@ -35,7 +46,7 @@ _ACCENTS = dict(
 )
 _TEX = re.compile(
     r"""\\(?P<accent>[`'^~=."]|[urHvdckb](?![A-Za-z]))\s*+\{?\s*+\\?(?P<letter>[^\W\d_])"""
-    r"|\\url\{(?P<address>[^{}]*+)\}|\\(?P<command>[A-Za-z]+)\s*|\\(?P<sign>.)|---?|``|''|[~{}$]"
+    r"|\\url\{(?P<address>[^{}]*+)\}|\\(?P<command>[A-Za-z]+)\s*|\\(?P<sign>.)|---?|``|''|[~{}]|\$(?!\d)"
 )
 _SIGNS = {"--": "–", "---": "—", "``": "“", "''": "”", "~": " ", "-": "", "/": "", ",": " ", "\\": " "}
 _WORDS = {"textquotesingle": "'", "textbackslash": "\\", "textless": "<", "textgreater": ">", "textbar": "|"}
@@ -45,26 +56,34 @@ _STYLE = re.compile(
 
 
 def read_bibliography(text: str, file: str) -> dict[str, Work]:
-    """The works by key. Raises `Failure` with the lines of `file` that are wrong."""
+    """The works by key. Raises `Failure` with the lines of `file` that are no BibTeX."""
     problems = Problems()
-    entries: dict[str, BibEntry] = {}
-    for entry in BibScanner(text, file, _SHOWN, problems).entries():
-        first = entries.setdefault(entry.key, entry)
-        if first.fields != entry.fields:
-            clash = f"the key `{entry.key}` is already used on line {first.place.line}"
-            problems.add(entry.place, f"{clash}; rename one of them")
-    works = {}
-    for key, entry in entries.items():
-        whole = entries.get(entry.fields.get("crossref", ""))
-        with problems.at(entry.place):
-            works[key] = _work(key, _inherited(whole.fields) | entry.fields if whole else entry.fields)
+    entries = list(BibScanner(text.replace(MATH, ""), file, _SHOWN, problems).entries())
     problems.stop_if_any()
-    return works
+    wholes = {entry.key.lower(): entry for entry in entries} | {entry.key: entry for entry in entries}
+    return by_key(_work_or_fault(entry, wholes) for entry in entries)
 
 
-def _inherited(whole: dict[str, str]) -> dict[str, str]:
-    """What a part takes from the book that it refers to."""
-    return {"booktitle": whole.get("title", "")} | whole | dict.fromkeys(("title", "doi", "url"), "")
+def _work_or_fault(entry: BibEntry, wholes: dict[str, BibEntry]) -> Work:
+    try:
+        return _work(_with_inherited(entry, wholes))
+    except Mistake as mistake:
+        return Work(entry.key, place=entry.place, fault=Problem(entry.place, str(mistake)))
+
+
+def _with_inherited(part: BibEntry, wholes: dict[str, BibEntry]) -> BibEntry:
+    """A part takes what it lacks from the book that it refers to, by a key in any letter case."""
+    key = part.fields.get("crossref", "")
+    whole = wholes.get(key) or wholes.get(key.lower())
+    if not whole:
+        if key and not part.fields.keys() & {"booktitle", "journal", "journaltitle"}:
+            raise Mistake(f"`crossref` names `{key}`, which is not in this file; add it")
+        return part
+    book = {"booktitle": whole.fields.get("title", ""), "booksubtitle": whole.fields.get("subtitle", "")}
+    shared = {name: value for name, value in whole.fields.items() if name not in _NOT_INHERITED}
+    if "booktitle" in part.fields or "booktitle" in shared:
+        book = {}
+    return part._replace(fields=book | shared | part.fields, fault=part.fault or whole.fault)
 
 
 def _split_names(names: str) -> Iterator[str]:
@@ -78,21 +97,47 @@ def _split_names(names: str) -> Iterator[str]:
     yield names[start:]
 
 
-def _work(key: str, fields: dict[str, str]) -> Work:
-    names = [name for name in _split_names(fields.get("author") or fields.get("editor", "")) if name]
-    shown = {
-        part: _plain(next((fields[name] for name in sources if fields.get(name)), ""))
-        for part, sources in _SOURCES.items()
-    }
+def _work(entry: BibEntry) -> Work:
+    fields = entry.fields
+
+    def first(*names: str) -> str:
+        return next((fields[name] for name in names if fields.get(name)), "")
+
+    authors, more_authors = _people(first("author"))
+    editors, more_editors = _people(first("editor"))
+    title, *containers = (_title(first(main), first(sub)) for main, sub in _TITLES.items())
     return Work(
-        key,
-        authors=tuple(_name(name) for name in names if name != "others"),
-        more_authors="others" in names,
-        year=_plain(fields.get("year", "")) or re.split(r"(?<=\d)\D", _plain(fields.get("date", "")))[0],
-        doi=re.sub(r"(?i)^(?:https?://(?:dx\.)?doi\.org/|doi: *)", "", _verbatim(fields.get("doi", ""))),
-        url=_verbatim(fields.get("url", "")),
-        **shown,
+        entry.key,
+        authors=authors,
+        more_authors=more_authors,
+        editors=editors,
+        more_editors=more_editors,
+        year=_plain(first("year")) or re.split(r"(?<=\d)\D", _plain(first("date")))[0],
+        title=title,
+        container=next(filter(None, containers), ""),
+        doi=re.sub(r"(?i)^(?:https?://(?:dx\.)?doi\.org/|doi: *)", "", _verbatim(first("doi"))),
+        url=_verbatim(first("url")),
+        archive=_plain(first("eprinttype", "archiveprefix")),
+        eprint=_verbatim(first("eprint")),
+        place=entry.place,
+        fault=entry.fault,
+        **{part: _plain(first(*sources)) for part, sources in _SOURCES.items()},
     )
+
+
+def _title(main: str, subtitle: str) -> str:
+    """Its formulas stay TeX."""
+    joint = " " if main.rstrip("}").endswith(("?", "!", ":")) else ": "
+    tex = joint.join([main, subtitle]) if main and subtitle else main
+    formulas = ["".join(groups) for groups in _FORMULA.findall(tex)]
+    words = _plain(_FORMULA.sub(MATH, tex)).split(MATH)
+    return "".join(chain(*zip_longest(words, (f"{MATH}{formula}{MATH}" for formula in formulas), fillvalue="")))
+
+
+def _people(written: str) -> tuple[tuple[Name, ...], bool]:
+    """The names, and whether "and others" follows them."""
+    names = [name for name in _split_names(written) if name]
+    return tuple(_name(name) for name in names if name != "others"), "others" in names
 
 
 def _name(written: str) -> Name:
@@ -115,7 +160,7 @@ def _verbatim(address: str) -> str:
 
 def _plain(tex: str) -> str:
     """TeX as text. pybtex's own decoding would cut `95% intervals` at the sign, and leave `\\emph` in."""
-    return unicodedata.normalize("NFC", " ".join(_TEX.sub(_decoded, tex).split()))
+    return unicodedata.normalize("NFC", " ".join(_TEX.sub(_decoded, _UNSEEN.sub("", tex)).split()))
 
 
 def _decoded(match: re.Match[str]) -> str:

@@ -7,13 +7,14 @@ import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from sitegen.problems import Mistake, Place, Problems
+from sitegen.problems import Mistake, Place, Problem, Problems
 
 MAX_ABBREVIATION = 10_000  # characters; each `@string` could otherwise double the one before
 
 _COMMENT_LINE = re.compile(r"^[ \t]*%.*", re.MULTILINE)
 _SPACE = re.compile(r"\s*")
 _NAME = re.compile(r"""[^\d\s"#%'(),={}][^\s"#%'(),={}]*""")
+_HEAD = re.compile(r"\w+\s*[{(]")
 _NUMBER = re.compile("[0-9]+")
 _KEY = {"}": re.compile(r"[^\s,}]+"), ")": re.compile(r"[^\s,]+")}
 _DELIMITER = re.compile('[{}"]')
@@ -24,6 +25,7 @@ class BibEntry(NamedTuple):
     key: str
     place: Place
     fields: dict[str, str]  # by their names in lower case
+    fault: Problem | None  # in a field that a reader would see
 
 
 class BibScanner:
@@ -37,31 +39,38 @@ class BibScanner:
         self._counted = 0  # the position that `_place` is of
         self._place = Place(file)
         self._start = self._place  # of the current entry
+        self._fault: Problem | None = None
 
     def entries(self) -> Iterator[BibEntry]:
         while (at := self._text.find("@", self._position)) >= 0:
             self._position = at + 1
             self._start = self._here()
+            self._fault = None
             with self._problems.at(self._start):
                 if entry := self._entry():
                     yield entry
 
     def _entry(self) -> BibEntry | None:
+        starts_line = not self._text[max(0, self._position - 80) : self._position - 1].rpartition("\n")[2].strip()
+        if not starts_line and not _HEAD.match(self._text, self._position):
+            return None  # an address in a remark between the entries
         kind = self._require(_NAME, "a kind of entry").lower()
         opener = self._take("{") or self._take("(")
-        if not opener:
+        if not opener and kind != "comment":
             raise self._expected("`{`")
-        closer = _CLOSERS[opener]
-        entry = None
         if kind == "comment":
             return None
+        closer = _CLOSERS[opener]
+        entry = None
         if kind == "preamble":
             self._value(is_shown=True)
         elif kind == "string":
             name = self._field_name()
-            self._abbreviations[name] = self._value(is_shown=True)
+            meaning = self._value(is_shown=True)
+            if not self._fault:
+                self._abbreviations[name] = meaning
         else:
-            entry = BibEntry(self._require(_KEY[closer], "a key"), self._start, self._fields())
+            entry = BibEntry(self._require(_KEY[closer], "a key"), self._start, self._fields(), self._fault)
         if not self._take(closer):
             raise self._expected(f"`{closer}`")
         return entry
@@ -107,7 +116,7 @@ class BibScanner:
     def _abbreviated(self, name: str, is_shown: bool) -> str:
         meaning = self._abbreviations.get(name.lower())
         if meaning is None and is_shown:
-            self._problems.add(self._here(), f"no `@string` defines `{name}`; define it, or write `{{{name}}}`")
+            self._fault = Problem(self._here(), f"no `@string` defines `{name}`; define it, or write `{{{name}}}`")
         if meaning and len(meaning) > MAX_ABBREVIATION:
             self._problems.add(
                 self._start, f"`{name}` stands for more than {MAX_ABBREVIATION:,} characters; shorten it"

@@ -22,6 +22,6 @@ def read_citation(bracketed: str, place: Place) -> Citation | None:
     for part in " ".join(source[1:-1].split()).split(";"):
         if not (match := _CITED.match(part)):
             return None
-        key, after = match["key"] or match["braced"], match["after"].lstrip(", ").rstrip()
+        key, after = match["key"] or match["braced"], match["after"].lstrip(", ").rstrip().replace("--", "–")
         works.append(Cited(key, match["before"].strip(), after, with_author=not match["hide"]))
     return Citation(place, tuple(works), source)

@@ -54,10 +54,10 @@ class Expander:
             elif node.text in self.macros:
                 body = self._call(node, stream)
                 # In `\frac\total n`, all that the macro stands for is the argument.
-                before = [earlier.text for earlier in nodes[-8:] if earlier.text != SPACE]
-                stream.put_back(
-                    [TexNode(GROUP, node.place, body)] if body[1:] and core.wants_argument(before) else body
-                )
+                stream.put_back([TexNode(GROUP, node.place, body)] if body[1:] and _wants_argument(nodes) else body)
+            elif node.text == r"\color" and _wants_argument(nodes):  # MathJax's `x^\color{red}{2}`
+                colour, coloured = (TexNode(GROUP, node.place, stream.argument(node)) for _ in range(2))
+                stream.put_back([TexNode(GROUP, node.place, [node, colour, coloured])])
             elif node.text not in COMMANDS:
                 nodes.append(node)
             elif node.text == r"\end":
@@ -158,3 +158,7 @@ class Expander:
         self._symbols_left -= symbols
         if self._symbols_left < 0:
             raise too_long(place)
+
+
+def _wants_argument(nodes: Sequence[TexNode]) -> bool:
+    return core.wants_argument([node.text for node in nodes[-8:] if node.text != SPACE])

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import count, groupby, product
+from itertools import accumulate, count, groupby, product
+from operator import itemgetter
 from string import ascii_lowercase
 
 from sitegen.problems import Mistake
@@ -43,7 +44,7 @@ class Numbering:
     def tables(self, nodes: Sequence[TexNode], numbers: Iterator[str] | None = None) -> list[TexTable]:
         """A display formula as tables, one under another, with their rows numbered."""
         numbers = numbers or self._numbers
-        runs = [(stand_alone, list(run)) for stand_alone, run in groupby(nodes, _stands_alone)]
+        runs = _runs(nodes)
         outside = [node for stand_alone, run in runs if not stand_alone for node in run]
         # Quarto's `{#eq-name}` comes after the environment, and names all of it.
         is_only_marked = len(outside) < len(nodes) and all(node.text in _BESIDE_ENVIRONMENT for node in outside)
@@ -124,6 +125,13 @@ def _cited_together(numbers: Sequence[str]) -> str:
     if all(re.fullmatch(r"(?:[0-9]+\.)?[0-9]+[a-z]*", number) for number in bare):
         return f"({bare[0]}–{bare[-1]})"
     return f"({', '.join(bare)})"
+
+
+def _runs(nodes: Sequence[TexNode]) -> list[tuple[bool, list[TexNode]]]:
+    r"""By turns, environments that stand alone and what is between them. MathJax lets `align` stand in `\left\{`."""
+    depths = accumulate((node.text == r"\left") - (node.text == r"\right") for node in nodes)
+    marked = [(depth == 0 and _stands_alone(node), node) for node, depth in zip(nodes, depths, strict=True)]
+    return [(alone, [node for _, node in run]) for alone, run in groupby(marked, key=itemgetter(0))]
 
 
 def _stands_alone(node: TexNode) -> bool:

@@ -1,6 +1,7 @@
 """Jekyll's tags that need no theme, and blogdown's math in backticks."""
 
 import re
+from functools import lru_cache
 from textwrap import dedent
 from xml.etree.ElementTree import Element
 
@@ -85,7 +86,16 @@ def _math(document: Document, match: re.Match[str], line: int) -> str | None:
     tex = match["display"] or match["inline"] or match["bracketed"]
     if document.is_pandoc or re.search(_NO_FORMULA, tex) or document.is_myst:
         return None
+    if not _quotes_tex(document.text):
+        return None
     return math_token(document, tex, line, display=bool(match["display"]))
+
+
+@lru_cache(1)
+def _quotes_tex(text: str) -> bool:
+    """`$x$` alone may as well show how math is written. It is math in a text that has plainer cases of it."""
+    formulas = (match[0][2:-2] for match in re.finditer(rf"(?<!`){_MATH}", text))
+    return any(re.search(r"\\[A-Za-z]|[\^_=<>]", tex) and not re.search(_NO_FORMULA, tex) for tex in formulas)
 
 
 _MATH = r"`(?:\$\$(?P<display>[^`]+)\$\$|\$(?P<inline>[^`$\s][^`$]*+)(?<!\s)\$|\\\((?P<bracketed>[^`]+)\\\))`(?!`)"
