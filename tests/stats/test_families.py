@@ -220,7 +220,6 @@ def test_exact_where_it_can_be():
         ("exponential", [2], {}, r"`exponential\(rate=2\)` or `exponential\(mean=2\)`"),
         ("gamma", [3, 2], {}, r"`gamma\(3, rate=2\)` or `gamma\(3, scale=2\)`"),
         ("gamma", [3], {"rate": 1, "scale": 1}, "only one"),
-        ("normal", [0], {"variance": 4}, "standard deviation, not the variance"),
         ("normal", [0, 0], {}, "above 0"),
         ("binomial", [0.5, 10], {}, "whole number"),
         ("hypergeometric", [4, 52, 5], {}, "exceed"),

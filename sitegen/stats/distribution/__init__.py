@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.stats.distribution import searches
-from sitegen.stats.distribution.floats import Floats, FloatSides, whole_numbers
+from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
 from sitegen.stats.distribution.regions import Stretch, gaps, union
 from sitegen.stats.inputs import Real, count, inner_probability, number, probability, written
 from sitegen.stats.numbers import Number, Refusal, Undefined, certain_sign, divide, sqrt
@@ -252,6 +252,12 @@ class Distribution(ABC):
         """Whether it stands for many at once, as its arguments are arrays. See `arguments`."""
         return is_dataclass(self) and _holds_array([getattr(self, field.name) for field in fields(self)])
 
+    @property
+    def float_error(self) -> float:
+        """How far the chances in floats can be off, beyond rounding."""
+        base = getattr(self, "base", None)
+        return 0.0 if base is None else float(base.float_error)
+
     @abstractmethod
     def log_heights(self, x: Floats) -> Floats:
         """The logarithms of `heights`."""
@@ -267,7 +273,12 @@ class Distribution(ABC):
 
     def places(self, below: Floats, above: Floats) -> Floats:
         """Quantiles. The two chances add up to 1, and the smaller one is used."""
-        return searches.bisected_places(self, below, above)
+        if not self.is_whole:
+            return searches.bisected_places(self, below, above)
+        low = self.support[0]
+        if low is None:
+            return np.rint(searches.bisected_places(self, below, above))
+        return searches.whole_places(self, floats(low), below, above)
 
     def draw(self, uniforms: Floats) -> NDArray[Any]:
         """One value for each of these numbers between 0 and 1."""

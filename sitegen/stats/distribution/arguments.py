@@ -1,7 +1,7 @@
 """The checks of a family's arguments.
 
 Each also passes a float array, with an entry for each run of a simulation or each place of a grid. A family that
-is made of arrays answers only `draw`, `heights` and `log_heights`.
+is made of arrays answers only `mean`, `variance` and the questions on float arrays, but for `places`.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,11 +11,22 @@ from typing import Any
 
 import numpy as np
 
+from sitegen.stats.distribution.floats import floats
 from sitegen.stats.inputs import count, number, written
 from sitegen.stats.numbers import Number, Refusal, divide
 
 LARGEST_COUNT = 10**12
+_OVERFLOW = 1e250
 MOST_POINTS = 10_001  # of a belief about a chance
+
+
+class OutOfRange(Refusal):
+    """`where` marks the wrong entries of arrays. An edge is a mere 0, or an overflow: no slip, just no value."""
+
+    def __init__(self, message: str, where: Any = None, is_edge: bool = False) -> None:
+        super().__init__(message)
+        self.where = where
+        self.is_edge = is_edge
 
 
 def checked(x: Number, what: str, rule: str, holds: Callable[[Any], Any]) -> Number:
@@ -24,12 +35,20 @@ def checked(x: Number, what: str, rule: str, holds: Callable[[Any], Any]) -> Num
     if not isinstance(given, np.ndarray):
         x = number(x)
         if not holds(x):
-            raise Refusal(f"{what} must be {rule}, and {written(x)} is not")
+            raise OutOfRange(f"{what} must be {rule}, and {written(x)} is not", is_edge=x == 0)
         return x
-    wrong = given[~(np.isfinite(given) & holds(given))]
-    if wrong.size:
-        raise Refusal(f"{what} must be {rule}, and here it can be {wrong[0]:.3g}")
+    where = ~(np.isfinite(given) & holds(given))
+    if where.any():
+        slips = given[where & (given != 0) & ~(abs(given) > _OVERFLOW)]
+        example = f"{(slips if slips.size else given[where])[0]:.3g}".replace("nan", "undefined")
+        raise OutOfRange(f"{what} must be {rule}, and here it can be {example}", where, is_edge=not slips.size)
     return x
+
+
+def require(holds: Any, message: str) -> None:
+    """For a rule between arguments. Values that break it are ones that no data could have come from."""
+    if not np.all(holds):
+        raise OutOfRange(message, ~holds if isinstance(holds, np.ndarray) else None, is_edge=True)
 
 
 def real(x: Number, what: str) -> Number:
@@ -64,18 +83,19 @@ def whole(x: Number, what: str, least: int = 0) -> int:
     return found  # type: ignore[no-any-return]
 
 
+def quotient(top: Any, bottom: Any) -> Number:
+    """`divide`, also for arrays."""
+    if isinstance(top, np.ndarray | float) or isinstance(bottom, np.ndarray | float):
+        return np.asarray(floats(top) / floats(bottom))  # type: ignore[return-value]
+    return number(divide(top, bottom))
+
+
 def reciprocal(x: Number) -> Number:
-    return _quotient(1, x)
+    return quotient(1, x)
 
 
 def halved(x: Number) -> Number:
-    return _quotient(x, 2)
-
-
-def _quotient(top: Any, bottom: Any) -> Number:
-    is_array = isinstance(top, np.ndarray | float) or isinstance(bottom, np.ndarray | float)
-    quotient: Any = np.asarray(top / bottom) if is_array else number(divide(top, bottom))
-    return quotient  # type: ignore[no-any-return]
+    return quotient(x, 2)
 
 
 def prior_size(given: Number, subject: str, unit: str) -> int:
@@ -110,8 +130,10 @@ def weights_for(family: str, entries: int, weights: Sequence[Number] | None) -> 
     shares: list[Any] = [real(weight, "a weight") for weight in weights]
     is_any_negative = reduce(or_, (weight < 0 for weight in shares))
     is_any_positive = reduce(or_, (weight > 0 for weight in shares))
-    if np.any(is_any_negative) or not np.all(is_any_positive):
-        raise Refusal("`weights` cannot be negative, or all 0")
+    message = "`weights` cannot be negative, or all 0"
+    if np.any(is_any_negative):
+        raise OutOfRange(message, is_any_negative if isinstance(is_any_negative, np.ndarray) else None)
+    require(is_any_positive, message)
     return shares
 
 

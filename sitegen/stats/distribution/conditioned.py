@@ -48,6 +48,10 @@ class Conditioned(Distribution):
     def is_whole(self) -> bool:
         return self.base.is_whole
 
+    @property
+    def float_error(self) -> float:
+        return self.base.float_error and self.base.float_error / max(float(self._held), 1e-300)
+
     def sides(self, x: Number, inclusive: bool) -> Sides:
         return self.split(Stretch(None, x, has_high=inclusive))
 

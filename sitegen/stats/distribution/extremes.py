@@ -71,6 +71,10 @@ class Extreme(Distribution):
     def is_whole(self) -> bool:
         return all(part.is_whole for part, _ in self.parts)
 
+    @property
+    def float_error(self) -> float:
+        return sum(n * part.float_error for part, n in self.parts)
+
     def sides(self, x: Number, inclusive: bool) -> Sides:
         together: Sides = (1, 0)
         for part, n in self.parts:

@@ -19,14 +19,13 @@ from sitegen.stats.distribution import NEGLIGIBLE, TRY_SIMULATE, Distribution, s
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.stats.inputs import is_exact, number, written
-from sitegen.stats.numbers import EXACT_BITS, Approx, Number, Refusal, approx, bounded, certain_sign, divide
+from sitegen.stats.numbers import EXACT_BITS, WIDE, Approx, Number, Refusal, approx, bounded, certain_sign, divide
 from sitegen.stats.sums import Sides, chance, total, weighted_total
 
 if TYPE_CHECKING:
     from sitegen.stats.distribution.monotone import Monotone
 
 MOST_OUTCOMES = 250_000
-_FEW = 8  # values that a message lists
 _LONGEST_NAME = 60
 _LOST_REACH = 1000  # how many times further out than the listed values the lost ones are taken to lie
 _FLOAT_NOISE = 1e-14
@@ -62,7 +61,7 @@ class Finite(Distribution):
         values = list(values)
         merged: dict[Any, Number] = {}
         for value, weight in zip(values, alike([1] * len(values) if weights is None else list(weights)), strict=True):
-            if weight.value if isinstance(weight, Approx) else weight:
+            if not is_zero(weight):
                 value = number(value) if isinstance(value, Fraction) else value
                 merged[value] = merged[value] + weight if value in merged else weight
         if not merged:
@@ -132,9 +131,9 @@ class Finite(Distribution):
         if self.is_numeric and (is_number(x) or isinstance(x, float)):
             return super().at(x)
         weight = self._weight_of.get(x, 0)
-        if weight == 0 and isinstance(x, str):
-            known = ", ".join(map(literal, self.values[:_FEW])) + ", …" * (len(self.values) > _FEW)
-            raise Refusal(f"{literal(x)} is not among the values, which are {known}")
+        for value in self.values if weight == 0 and isinstance(x, str) else ():
+            if literal(value).strip('"').casefold() == x.strip().casefold():
+                raise Refusal(f"{literal(x)} is not among the values; did you mean {literal(value)}?")
         others = (other for value, other in self._weight_of.items() if value != x)
         return chance(*self._shares(weight, self.total - weight if is_exact(weight) else sum(others)))
 
@@ -192,8 +191,11 @@ class Finite(Distribution):
     @cached_property
     def chances(self) -> Floats:
         """The chance of each value, as floats."""
+        weights: Any = self.weights
         whole: Any = self.total
-        return np.array([float(weight / whole) for weight in self.weights])
+        if isinstance(whole, Approx):
+            return np.array([float(WIDE.divide(weight.value, whole.value)) for weight in weights])
+        return np.array([weight / whole for weight in weights])
 
     @cached_property
     def _floats(self) -> Floats:
@@ -227,8 +229,8 @@ class Finite(Distribution):
 
     def _shares(self, one: Number, other: Number) -> Sides:
         """Two weights that add up to the total, as chances."""
-        if not self.lost and not (one and other):
-            return (1, 0) if one else (0, 1)
+        if not self.lost and (is_zero(one) or is_zero(other)):
+            return (0, 1) if is_zero(one) else (1, 0)
         first, second = (widened(bounded(divide(weight, self.total)), self.lost) for weight in (one, other))
         return first, second
 
@@ -245,6 +247,11 @@ class Finite(Distribution):
         if doubt * 1000 > divide(total(_size(x) * w for x, w in zip(numbers, self.weights, strict=True)), self.total):
             raise Refusal(f"the rarest values of `{self}` matter too much to this mean, which may not exist")
         return widened(mean, doubt)
+
+
+def is_zero(x: Number) -> bool:
+    """Exactly, and not merely within its error."""
+    return not (x.value or x.error) if isinstance(x, Approx) else x == 0
 
 
 def widened(x: Number, doubt: Number) -> Number:

@@ -19,6 +19,7 @@ from sitegen.stats.inputs import number
 from sitegen.stats.numbers import Number, Undefined
 from sitegen.stats.sums import Sides
 
+_ROUNDING = 1e-13
 _NEGATIVE = Stretch(None, 0, has_high=False)
 _NOT_NEGATIVE = Stretch(0, None)
 
@@ -134,10 +135,13 @@ class Image(Distribution):
 
     def _preimage(self, y: Floats) -> Floats:
         low = self.function.reach.low
-        return floats(self.function.inverse(y if low is None else np.maximum(y, float(low))))
+        x = floats(self.function.inverse(y if low is None else np.maximum(y, float(low))))
+        return np.where(abs(x - np.rint(x)) < _ROUNDING * (1 + abs(x)), np.rint(x), x) if self.base.is_whole else x
 
     @np.errstate(all="ignore")
     def log_heights(self, x: Floats) -> Floats:
+        if self.base.is_whole and self.function.reach.low is None:
+            return self.base.log_heights(self._preimage(x))
         if self.is_discrete:
             return self._listed.log_heights(x)
         if self.function.reach.low is None:
@@ -148,7 +152,7 @@ class Image(Distribution):
 
     @np.errstate(all="ignore")
     def cumulative(self, x: Floats) -> FloatSides:
-        if self.is_discrete:
+        if self.is_discrete and not self.base.is_whole:
             return self._listed.cumulative(x)
         inner = self._preimage(x)
         if self.function.reach.low is not None and self.function.is_rising:

@@ -53,11 +53,12 @@ def expectation(distribution: Distribution, f: Callable[[Floats], Floats]) -> Nu
 
     positive, negative = part(1), part(-1)
     size = approx(positive + negative)
-    if left_rest + right_rest + float(size.error) > _WORST_ERROR * float(size):
+    if left_rest + right_rest + float(size.error) > (_WORST_ERROR + 10 * distribution.float_error) * float(size):
         raise _no_mean(distribution)
     # What rounding x does to the result, which is much if the distribution is narrow and far from 0.
     nudged = weighted(x - np.sign(_EDGES) * (_NOISE * abs(x) + 1e-300), _EDGES)
     blur = np.trapezoid(np.nan_to_num(abs(nudged - heights))[usable], _EDGES[usable])
+    blur += 10 * distribution.float_error * float(size)
     return positive - negative + Approx.of(0.0, absolute=float(blur) + left_rest + right_rest + 1e-280)
 
 
@@ -92,5 +93,6 @@ def exceeding(one: Distribution, other: Distribution) -> Number:
     (low, _), (_, high) = one.support, other.support
     if low is not None and high is not None and low >= high and (one.is_continuous or other.is_continuous):
         return 1
-    greater = approx(other.expectation(lambda x: one.cumulative(x)[1]))
-    return greater if greater <= HALF else 1 - other.expectation(lambda x: one.cumulative(x)[0])
+    doubt = Approx.of(0.0, absolute=one.float_error)
+    greater = other.expectation(lambda x: one.cumulative(x)[1]) + doubt
+    return greater if greater <= HALF else 1 - (other.expectation(lambda x: one.cumulative(x)[0]) + doubt)

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.stats.distribution import NEGLIGIBLE, Distribution, Support
-from sitegen.stats.distribution.finite import Finite, check_size
+from sitegen.stats.distribution import NEGLIGIBLE, Distribution, Support, searches
+from sitegen.stats.distribution.finite import Finite, check_size, is_zero
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
 from sitegen.stats.distribution.regions import Stretch, in_order
 from sitegen.stats.inputs import is_exact
-from sitegen.stats.numbers import Number, bounded, certain_sign, divide
+from sitegen.stats.numbers import Number, bounded, divide
 from sitegen.stats.sums import HALF, Sides, total, weighted_total
 
 Kind = TypeVar("Kind", bound=Distribution)
@@ -33,7 +33,7 @@ def merged(weighted: Iterable[tuple[Kind, Number]]) -> list[tuple[Kind, Number]]
     """Adds up equal parts, and drops those without weight."""
     weights: dict[Kind, Number] = {}
     for part, weight in weighted:
-        if certain_sign(weight, 0):
+        if not is_zero(weight):
             weights[part] = weights[part] + weight if part in weights else weight
     return list(weights.items())
 
@@ -59,9 +59,17 @@ class Weighted(Distribution):
 
     @property
     def support(self) -> Support:
-        lows: Any
         lows, highs = zip(*(part.support for part, _ in self.components), strict=True)
-        return None if None in lows else min(lows), None if None in highs else max(highs)
+        return self._outermost(lows, min, np.minimum), self._outermost(highs, max, np.maximum)
+
+    def _outermost(self, ends: Sequence[Any], of_numbers: Any, of_arrays: Any) -> Any:
+        if any(end is None for end in ends):
+            return None
+        return reduce(of_arrays, map(floats, ends)) if self.is_of_arrays else of_numbers(ends)
+
+    @property
+    def float_error(self) -> float:
+        return max(part.float_error for part, _ in self.components)
 
     @cached_property
     def is_discrete(self) -> bool:
@@ -95,7 +103,17 @@ class Weighted(Distribution):
         return both_ways([(part.split(stretch), weight) for part, weight in self.components])
 
     def _quantile(self, q: Number) -> Number:
-        return super()._quantile(q) if self.components[1:] else self.components[0][0].quantile(q)
+        if not self.components[1:]:
+            return self.components[0][0].quantile(q)
+        if self.is_whole:
+            return searches.whole_quantile(
+                self, q, round(self.places(floats([float(q)]), floats([float(1 - q)]))[0]), 1
+            )
+        return super()._quantile(q)
+
+    @property
+    def mode(self) -> Any:
+        return searches.likeliest_whole(self) if self.is_whole else super().mode
 
     def _density(self, x: Number) -> Number:
         return total(part.density(x) * weight for part, weight in self.components if not part.is_discrete)
@@ -156,11 +174,14 @@ class Weighted(Distribution):
         return summed
 
     def cumulative(self, x: Floats) -> FloatSides:
-        left, right = sum(np.array(part.cumulative(x)) * floats(weight) for part, weight in self.components)  # type: ignore[misc]
+        sides = [(part.cumulative(x), floats(weight)) for part, weight in self.components]
+        left, right = (floats(sum(tails[side] * weight for tails, weight in sides)) for side in (0, 1))
         return left, right
 
     def places(self, below: Floats, above: Floats) -> Floats:
-        return super().places(below, above) if self.components[1:] else self.components[0][0].places(below, above)
+        if not self.components[1:]:
+            return self.components[0][0].places(below, above)
+        return super().places(below, above)
 
     def draw(self, uniforms: Floats) -> NDArray[Any]:
         """The uniform picks a part, and its place within that part's share picks the value."""
@@ -188,6 +209,17 @@ class Mixture(Weighted):
 
     def __str__(self) -> str:
         return self.name or f"a mix of {len(self.components):,} parts"
+
+
+class MixtureOfArrays(Mixture):
+    @property
+    def mean(self) -> Any:
+        return sum(floats(part.mean) * floats(weight) for part, weight in self.components)
+
+    @property
+    def variance(self) -> Any:
+        squares = ((floats(part.variance) + (floats(part.mean) - self.mean) ** 2, w) for part, w in self.components)
+        return sum(square * floats(weight) for square, weight in squares)
 
 
 def numbers_drawn(distribution: Distribution, uniforms: Floats) -> Floats:

@@ -27,6 +27,10 @@ class Point(Distribution):
         return self.p, self.p
 
     @property
+    def is_whole(self) -> bool:
+        return isinstance(self.p, int)
+
+    @property
     def mean(self) -> Number:
         return self.p
 

@@ -25,6 +25,7 @@ T = TypeVar("T")
 FLAT = "a flat density has no mode"
 _FARTHEST = 1e14  # the logarithm of the greatest ratio between a quantile and its distribution's scale
 _HEIGHT_NOISE = 1e-13
+_MOST_COMPARED = 1_000_000
 
 
 def surplus(distribution: Distribution, x: Number, q: Number, inclusive: bool = True) -> int:
@@ -45,6 +46,16 @@ def quantile(distribution: Distribution, q: Number) -> Number:
     if after is not None and surplus(distribution, after, q, inclusive=False) <= 0:
         return after
     return distribution._root(q, marks[first - 1] if first else None, after)
+
+
+def whole_quantile(distribution: Distribution, q: Number, start: int, stride: int) -> int:
+    """From a guess, and how far off that may be."""
+    low, high = start - stride, start
+    while reaches(distribution, low, q):
+        low, high, stride = low - stride, low, 2 * stride
+    while not reaches(distribution, high, q):
+        low, high, stride = high, high + stride, 2 * stride
+    return low + 1 + bisect_left(range(low + 1, high), True, key=lambda k: reaches(distribution, k, q))
 
 
 def root(distribution: Distribution, q: Number, low: Number | None, high: Number | None, scale: Number = 1) -> Number:
@@ -103,6 +114,36 @@ def bisected_places(distribution: Distribution, below: Floats, above: Floats) ->
     return from_bits(high)
 
 
+def whole_places(distribution: Distribution, low: Floats, below: Floats, above: Floats) -> Floats:
+    """Strides out from the least value, and then bisects."""
+
+    def is_past(k: Floats) -> Any:
+        left, right = distribution.cumulative(k)
+        return np.where(below <= above, left >= below, right <= above)
+
+    before = low - 1 + np.zeros(np.shape(below))
+    last, stride = before + 1, 1.0
+    while stride < 1e18 and not (found := is_past(last)).all():
+        before, last, stride = np.where(found, before, last), np.where(found, last, last + stride), 2 * stride
+    while stride > 1:
+        middle = np.ceil((before + last) / 2)
+        found = is_past(middle)
+        before, last, stride = np.where(found, before, middle), np.where(found, middle, last), stride / 2
+    return floats(last)
+
+
+def likeliest_whole(distribution: Distribution) -> int:
+    """Floats tell which few values to compare. Of a long level stretch, the first ones will do."""
+    rare = floats([1e-9, 1 - 1e-9])
+    low, high = distribution.places(rare, rare[::-1])
+    if high - low > _MOST_COMPARED:
+        raise Refusal(f"`{distribution}` has too many values to find its mode among")
+    values = np.arange(low, high + 1)
+    heights = distribution.heights(values)
+    best = values[heights >= heights.max() * (1 - 1e-11 - 10 * distribution.float_error)]
+    return likeliest((int(k), distribution.at(int(k))) for k in best[:50])
+
+
 def likeliest(weighted: Iterable[tuple[T, Number]]) -> T:
     """The value with the greatest weight."""
     pairs = list(weighted)
@@ -123,15 +164,16 @@ def highest_place(distribution: Distribution) -> Number:
     marks = {float(x): x for x in distribution.landmarks(1)}
     x = np.union1d(distribution.places(1 / (1 + np.exp(-log_odds)), 1 / (1 + np.exp(log_odds))), list(marks))
     heights = distribution.log_heights(x)
-    if np.ptp(heights[heights > -np.inf]) < _HEIGHT_NOISE:
+    noise = _HEIGHT_NOISE + distribution.float_error
+    if np.ptp(heights[heights > -np.inf]) < noise:
         raise Undefined(FLAT)
     padded = np.pad(heights, 1, constant_values=-np.inf)
     peaks = np.flatnonzero((heights >= padded[:-2]) & (heights >= padded[2:]) & (heights >= heights.max() - 1))
     found = [_summit(distribution, x[max(i - 1, 0)], x[i], x[min(i + 1, len(x) - 1)]) for i in peaks.tolist()]
     top = max(height for height, _, _ in found)
-    spans = [(low, high) for height, low, high in found if height >= top - 100 * _HEIGHT_NOISE]
+    spans = [(low, high) for height, low, high in found if height >= top - 100 * _HEIGHT_NOISE - noise]
     low, high = min(low for low, _ in spans), max(high for _, high in spans)
-    is_plateau = ((low <= x) & (x <= high) & (heights > -np.inf)).sum() > 5 and top < np.inf
+    is_plateau = np.ptp(distribution.cumulative(floats([low, high]))[0]) > 0.01 + 3 * noise**0.5 and top < np.inf
     if is_plateau or any(start > min(stop for _, stop in spans) for start, _ in spans):
         raise Undefined("there is no single mode: the density is equally high in several places")
     exact = [mark for rough, mark in marks.items() if low <= rough <= high]
@@ -144,6 +186,6 @@ def _summit(distribution: Distribution, low: float, best: float, high: float) ->
         x = np.union1d(np.linspace(low, high, 65), [best])
         heights = distribution.log_heights(x)
         top, best = heights.max(), x[heights.argmax()]
-        level = np.flatnonzero(heights >= top - _HEIGHT_NOISE * (1 + min(abs(top), 700)))
+        level = np.flatnonzero(heights >= top - _HEIGHT_NOISE * (1 + min(abs(top), 700)) - distribution.float_error)
         low, high = x[max(level[0] - 1, 0)], x[min(level[-1] + 1, len(x) - 1)]
     return float(top), float(low), float(high)

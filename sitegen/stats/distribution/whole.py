@@ -69,7 +69,7 @@ class Whole(Distribution):
     def mode(self) -> int:
         low, high = self.support
         if high is None:
-            high = 2 * math.ceil(float(self.mean)) + 1
+            high = self._quantile(Fraction(99, 100)) + 1
 
         def step(k: int) -> Number:
             after, before = self._ratio(k)
@@ -81,13 +81,7 @@ class Whole(Distribution):
         return peak
 
     def _quantile(self, q: Number) -> int:
-        start, stride = self._guess(q)
-        low, high = start - stride, start
-        while searches.reaches(self, low, q):
-            low, high, stride = low - stride, low, 2 * stride
-        while not searches.reaches(self, high, q):
-            low, high, stride = high, high + stride, 2 * stride
-        return low + 1 + bisect_left(range(low + 1, high), True, key=lambda k: searches.reaches(self, k, q))
+        return searches.whole_quantile(self, q, *self._guess(q))
 
     def _guess(self, q: Number) -> tuple[int, int]:
         """A whole number near a quantile, and how far off it may be."""
@@ -115,21 +109,6 @@ class Whole(Distribution):
         left, right = self._cumulative(np.clip(k, low, np.maximum(low, np.minimum(high - 1, 1e18))))
         is_inside, is_past = (low <= k) & (k < high), k >= high
         return np.where(is_inside, left, is_past), np.where(is_inside, right, ~is_past)
-
-    def places(self, below: Floats, above: Floats) -> Floats:
-        def is_past(k: Floats) -> NDArray[np.bool_]:
-            left, right = self.cumulative(k)
-            return np.where(below <= above, left >= below, right <= above)
-
-        before = self._float_support[0] - 1 + np.zeros(np.shape(below))
-        last, stride = before + 1, 1.0
-        while stride < 1e18 and not (found := is_past(last)).all():
-            before, last, stride = np.where(found, before, last), np.where(found, last, last + stride), 2 * stride
-        while stride > 1:
-            middle = np.ceil((before + last) / 2)
-            found = is_past(middle)
-            before, last, stride = np.where(found, before, middle), np.where(found, middle, last), stride / 2
-        return floats(last)
 
     def draw(self, uniforms: Floats) -> NDArray[Any]:
         if self.is_of_arrays or self._table is None:

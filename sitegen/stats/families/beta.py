@@ -5,7 +5,7 @@ import numpy as np
 from sitegen.stats import beta as incomplete
 from sitegen.stats.balls import certified
 from sitegen.stats.distribution import Distribution, Support
-from sitegen.stats.distribution.arguments import call, positive
+from sitegen.stats.distribution.arguments import call, positive, quotient
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides, beta_places, beta_tails, floats, log_beta_density
 from sitegen.stats.distribution.regions import Stretch
@@ -32,12 +32,12 @@ class Beta(Continuous):
 
     @property
     def mean(self) -> Number:
-        return divide(self.a, self.a + self.b)
+        return quotient(self.a, self.a + self.b)
 
     @property
     def variance(self) -> Number:
         size = self.a + self.b
-        return divide(self.a * self.b, size * size * (size + 1))
+        return quotient(self.a * self.b, size * size * (size + 1))
 
     @property
     def mode(self) -> Number:

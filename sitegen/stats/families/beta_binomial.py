@@ -3,10 +3,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sitegen.stats.distribution import searches
-from sitegen.stats.distribution.arguments import beta_shape, call, whole
+from sitegen.stats.distribution.arguments import beta_shape, call, quotient, whole
 from sitegen.stats.distribution.floats import Floats, floats, log_beta_density, log_binomial
 from sitegen.stats.distribution.summed import Summed
-from sitegen.stats.numbers import Number, divide
+from sitegen.stats.numbers import Number
 from sitegen.stats.successes import beta_binomial_chance
 from sitegen.stats.sums import Sides
 
@@ -26,12 +26,12 @@ class BetaBinomial(Summed):
 
     @property
     def mean(self) -> Number:
-        return divide(self.n * self.a, self.a + self.b)
+        return quotient(self.n * self.a, self.a + self.b)
 
     @property
     def variance(self) -> Number:
         size = self.a + self.b
-        return divide(self.n * self.a * self.b * (size + self.n), size * size * (size + 1))
+        return quotient(self.n * self.a * self.b * (size + self.n), size * size * (size + 1))
 
     @property
     def mode(self) -> int:

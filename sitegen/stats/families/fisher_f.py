@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sitegen.stats.distribution import Support
-from sitegen.stats.distribution.arguments import beta_shape, call, halved
+from sitegen.stats.distribution.arguments import beta_shape, call, halved, quotient
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides, beta_places, beta_tails, floats, log_beta_density
 from sitegen.stats.families.beta import Beta
@@ -27,15 +27,15 @@ class FisherF(Continuous):
 
     @property
     def mean(self) -> Number:
-        if self.b <= 1:
+        if np.any(self.b <= 1):
             raise Undefined(f"`{self}` has no finite mean, which needs `df2` above 2")
-        return divide(self.b, self.b - 1)
+        return quotient(self.b, self.b - 1)
 
     @property
     def variance(self) -> Number:
-        if self.b <= 2:
+        if np.any(self.b <= 2):
             raise Undefined(f"`{self}` has no finite variance, which needs `df2` above 4")
-        return self.mean * self.mean * divide(self.a + self.b - 1, self.a * (self.b - 2))
+        return self.mean * self.mean * quotient(self.a + self.b - 1, self.a * (self.b - 2))
 
     @property
     def mode(self) -> Number:

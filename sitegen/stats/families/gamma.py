@@ -5,7 +5,7 @@ import numpy as np
 from sitegen.stats import beta
 from sitegen.stats.balls import certified
 from sitegen.stats.distribution import Distribution, Support
-from sitegen.stats.distribution.arguments import beta_shape, call, one_of, reciprocal
+from sitegen.stats.distribution.arguments import beta_shape, call, one_of, quotient, reciprocal
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides, either, floats, log_at_zero, log_poisson
 from sitegen.stats.distribution.incomplete_gamma import float_gamma_tails, gamma_tails
@@ -31,11 +31,11 @@ class Gamma(Continuous):
 
     @property
     def mean(self) -> Number:
-        return divide(self.shape, self.rate)
+        return quotient(self.shape, self.rate)
 
     @property
     def variance(self) -> Number:
-        return divide(self.mean, self.rate)
+        return quotient(self.mean, self.rate)
 
     @property
     def mode(self) -> Number:

@@ -3,11 +3,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from sitegen.stats.distribution import Distribution
-from sitegen.stats.distribution.arguments import call, positive_share
+from sitegen.stats.distribution.arguments import call, positive_share, quotient
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
 from sitegen.stats.distribution.whole import Whole
 from sitegen.stats.families.negative_binomial import NegativeBinomial
-from sitegen.stats.numbers import Number, bounded, divide, power
+from sitegen.stats.numbers import Number, bounded, power
 from sitegen.stats.sums import Sides
 
 
@@ -24,11 +24,11 @@ class Geometric(Whole):
 
     @property
     def mean(self) -> Number:
-        return divide(1, self.p)
+        return quotient(1, self.p)
 
     @property
     def variance(self) -> Number:
-        return divide(1 - self.p, self.p * self.p)
+        return quotient(1 - self.p, self.p * self.p)
 
     def _mass(self, k: int) -> Number:
         return bounded(self.p * power(1 - self.p, k - 1))

@@ -1,14 +1,13 @@
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from sitegen.stats.distribution.arguments import call, whole
+from sitegen.stats.distribution.arguments import call, quotient, require, whole
 from sitegen.stats.distribution.floats import Floats, floats, log_binomial
 from sitegen.stats.distribution.summed import Summed
 from sitegen.stats.gamma import choose
-from sitegen.stats.numbers import Number, Refusal, bounded, divide
+from sitegen.stats.numbers import Number, bounded, divide
 from sitegen.stats.sums import Sides
 
 
@@ -32,12 +31,14 @@ class Hypergeometric(Summed):
 
     @property
     def mean(self) -> Number:
-        return Fraction(self.draws * self.successes, self.population)
+        return quotient(self.draws * self.successes, self.population)
 
     @property
     def variance(self) -> Number:
         left = self.population - self.draws
-        return self.mean * Fraction(self.failures * left, self.population * max(1, self.population - 1))
+        return self.mean * quotient(
+            self.failures * left, self.population * (self.population - 1 + (self.population == 1))
+        )
 
     def _mass(self, k: int) -> Number:
         ways = choose(self.successes, k) * choose(self.failures, self.draws - k)
@@ -59,6 +60,6 @@ def hypergeometric(population: Number, successes: Number, draws: Number) -> Hype
     population = whole(population, "the `population` of `hypergeometric`", least=1)
     successes = whole(successes, "the `successes` of `hypergeometric`")
     draws = whole(draws, "the `draws` of `hypergeometric`")
-    if np.any(successes > population) or np.any(draws > population):
-        raise Refusal("in `hypergeometric(population, successes, draws)`, neither of the others can exceed the first")
+    fits = (successes <= population) & (draws <= population)
+    require(fits, "in `hypergeometric(population, successes, draws)`, neither of the others can exceed the first")
     return Hypergeometric(successes, population - successes, draws)

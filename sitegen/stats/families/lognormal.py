@@ -1,15 +1,18 @@
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from sitegen.stats.distribution import Distribution, Support
-from sitegen.stats.distribution.arguments import call, positive, real
+from sitegen.stats.distribution.arguments import call, halved, positive, real
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides
-from sitegen.stats.distribution.monotone import Log, Monotone, Power
+from sitegen.stats.distribution.monotone import Exp, Log, Monotone, Power
 from sitegen.stats.families.normal import Normal, normal
 from sitegen.stats.numbers import Number, divide, exp, log
-from sitegen.stats.sums import HALF, Sides
+from sitegen.stats.sums import Sides
+
+_exp: Callable[[Number], Number] = Exp().forward  # also for arrays
 
 
 @dataclass(frozen=True)
@@ -25,11 +28,11 @@ class LogNormal(Continuous):
 
     @property
     def mean(self) -> Number:
-        return exp(self.logarithm.mean + self.logarithm.variance * HALF)
+        return _exp(self.logarithm.mean + halved(self.logarithm.variance))
 
     @property
     def variance(self) -> Number:
-        return self.mean * self.mean * (exp(self.logarithm.variance) - 1)
+        return self.mean * self.mean * (_exp(self.logarithm.variance) - 1)
 
     @property
     def mode(self) -> Number:

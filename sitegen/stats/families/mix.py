@@ -6,7 +6,8 @@ import numpy as np
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.arguments import weights_for
 from sitegen.stats.distribution.finite import listing
-from sitegen.stats.distribution.mixture import Mixture, mixture
+from sitegen.stats.distribution.floats import floats
+from sitegen.stats.distribution.mixture import MixtureOfArrays, mixture
 from sitegen.stats.numbers import Number
 
 
@@ -14,5 +15,7 @@ def mix(parts: Sequence[Distribution], weights: Sequence[Number] | None = None) 
     """One of several distributions holds, with chances in proportion to the weights."""
     shares: list[Any] = weights_for("mix", len(parts), weights)
     if any(part.is_of_arrays for part in parts) or any(isinstance(share, np.ndarray) for share in shares):
-        return Mixture(tuple((part, share / sum(shares)) for part, share in zip(parts, shares, strict=True)))
+        whole = sum(map(floats, shares))
+        shares = [floats(share) / whole for share in shares]
+        return MixtureOfArrays(tuple(zip(parts, shares, strict=True)))
     return mixture(parts, shares, listing("mix", map(str, parts), None if weights is None else shares))

@@ -4,11 +4,11 @@ import numpy as np
 
 from sitegen.stats import beta
 from sitegen.stats.distribution import Distribution
-from sitegen.stats.distribution.arguments import beta_shape, call, positive_share
+from sitegen.stats.distribution.arguments import beta_shape, call, positive_share, quotient
 from sitegen.stats.distribution.floats import Floats, FloatSides, beta_tails, floats, log_binomial
 from sitegen.stats.distribution.whole import Whole
 from sitegen.stats.gamma import multichoose
-from sitegen.stats.numbers import Number, bounded, divide, power
+from sitegen.stats.numbers import Number, bounded, power
 from sitegen.stats.sums import Sides
 
 
@@ -26,11 +26,11 @@ class NegativeBinomial(Whole):
 
     @property
     def mean(self) -> Number:
-        return divide(self.r * (1 - self.p), self.p)
+        return quotient(self.r * (1 - self.p), self.p)
 
     @property
     def variance(self) -> Number:
-        return divide(self.mean, self.p)
+        return quotient(self.mean, self.p)
 
     def _mass(self, k: int) -> Number:
         return bounded(multichoose(self.r, k) * power(self.p, self.r) * power(1 - self.p, k))

@@ -1,5 +1,7 @@
 from dataclasses import dataclass
 
+import numpy as np
+
 from sitegen.stats.balls import certified
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.arguments import call, checked
@@ -54,4 +56,4 @@ class Poisson(Whole):
 def poisson(mean: Number) -> Poisson:
     """A count of independent events: k has the chance meanᵏ e^(−mean) / k!."""
     checked(mean, "the `mean` of `poisson`", "0 or more", lambda x: x >= 0)
-    return Poisson(checked(mean, "the `mean` of `poisson`", "at most 1e15", lambda x: x <= 10**15))
+    return Poisson(checked(mean, "the `mean` of `poisson`", "at most 1e15", lambda x: np.ndim(x) > 0 or x <= 10**15))

@@ -4,7 +4,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.stats.distribution.arguments import call, whole
+from sitegen.stats.distribution.arguments import call, quotient, whole
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
 from sitegen.stats.distribution.whole import Whole
 from sitegen.stats.numbers import Number
@@ -24,11 +24,11 @@ class Roll(Whole):
 
     @property
     def mean(self) -> Number:
-        return Fraction(self.faces + 1, 2)
+        return quotient(self.faces + 1, 2)
 
     @property
     def variance(self) -> Number:
-        return Fraction(self.faces**2 - 1, 12)
+        return quotient(self.faces**2 - 1, 12)
 
     def _mass(self, k: int) -> Number:
         return Fraction(1, self.faces)

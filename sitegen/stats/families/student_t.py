@@ -5,7 +5,7 @@ import numpy as np
 from sitegen.stats import beta
 from sitegen.stats.balls import Ball, certified
 from sitegen.stats.distribution import Support
-from sitegen.stats.distribution.arguments import beta_shape, call, halved
+from sitegen.stats.distribution.arguments import beta_shape, call, halved, quotient
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides, beta_places, beta_tails, floats, log_beta_density
 from sitegen.stats.inputs import is_exact
@@ -28,15 +28,15 @@ class StudentT(Continuous):
 
     @property
     def mean(self) -> Number:
-        if self.df <= 1:
+        if np.any(self.df <= 1):
             raise Undefined(f"`{self}` has no mean, which needs more than 1 degree of freedom")
         return 0
 
     @property
     def variance(self) -> Number:
-        if self.df <= 2:
+        if np.any(self.df <= 2):
             raise Undefined(f"`{self}` has no finite variance, which needs more than 2 degrees of freedom")
-        return divide(self.df, self.df - 2)
+        return quotient(self.df, self.df - 2)
 
     @property
     def mode(self) -> Number:

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sitegen.stats.distribution import Distribution, Support
-from sitegen.stats.distribution.arguments import call, real
+from sitegen.stats.distribution.arguments import call, quotient, real, require
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
 from sitegen.stats.distribution.mixture import mixture
@@ -35,11 +35,11 @@ class Uniform(Continuous):
 
     @property
     def mean(self) -> Number:
-        return divide(self.low + self.high, 2)
+        return quotient(self.low + self.high, 2)
 
     @property
     def variance(self) -> Number:
-        return divide(self.width * self.width, 12)
+        return quotient(self.width * self.width, 12)
 
     @property
     def mode(self) -> Number:
@@ -103,6 +103,5 @@ def uniform(a: Number | None = None, b: Number | None = None) -> Uniform:
     if a is None or b is None:
         raise Refusal("`uniform` takes both ends, as in `uniform(0, 10)`, or neither")
     a, b = real(a, "the `a` of `uniform`"), real(b, "the `b` of `uniform`")
-    if np.any(a >= b):
-        raise Refusal("in `uniform(a, b)`, a must be below b")
+    require(a < b, "in `uniform(a, b)`, a must be below b")
     return Uniform(a, b)

@@ -1,0 +1,242 @@
+"""The graph of a model whose unknowns are left open: its linear arguments, and its distribution over float arrays."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from sitegen.stats.distribution import Distribution
+from sitegen.stats.distribution.finite import Finite, is_number
+from sitegen.stats.distribution.floats import Floats, floats
+from sitegen.stats.distribution.point import Point
+from sitegen.stats.families.mix import mix
+from sitegen.stats.inference.model import Combination, NotOnArrays
+from sitegen.stats.inference.moved import Moved
+from sitegen.stats.inputs import number
+from sitegen.values import lists, operators
+from sitegen.values.calls import Callee, bound
+from sitegen.values.columns import Column
+from sitegen.values.demands import as_list, as_number
+from sitegen.values.many import Failed, Operation, attempted
+from sitegen.values.random.families import FamilyFunction
+from sitegen.values.random.nodes import Derived, Draw, FamilyDraw, Random, Supplied, under
+from sitegen.values.random.quantity import Quantity
+
+_MOST_ONE_BY_ONE = 20_000
+_SAME = 1e-12  # relative: values that differ by less came from equal fractions
+
+
+def _is_same(a: Floats, b: Floats) -> Any:
+    return abs(a - b) <= _SAME * abs(b)
+
+
+_IN_NUMPY: dict[str, Callable[..., Any]] = {
+    **{name: getattr(np, name) for name in ("add", "subtract", "multiply", "divide", "power", "negative", "abs")},
+    "exp": lambda x: np.exp(np.minimum(x, 700)),  # so that exp(x) / (1 + exp(x)) stays 1
+    "floor": lambda x: np.floor(x + _SAME * abs(x)),
+    "lesser": np.minimum,
+    "larger": np.maximum,
+    "equal": _is_same,
+    "unequal": lambda a, b: ~_is_same(a, b),
+    "less": lambda a, b: (a < b) & ~_is_same(a, b),
+    "greater": lambda a, b: (a > b) & ~_is_same(a, b),
+    "at_most": lambda a, b: (a < b) | _is_same(a, b),
+    "at_least": lambda a, b: (a > b) | _is_same(a, b),
+    "truth": lambda x: x != 0,
+    "opposite": lambda x: x == 0,
+    "either": lambda test, first, second: np.where(test != 0, first, second),
+}
+
+
+class Choice(Derived):
+    """`mix` or `points`, with unknowns in its lists. The operands are the entries, and then their weights."""
+
+
+class Choosing(Callee):
+    """Stands in for `mix` or `points`, which would need the values of the unknowns at once."""
+
+    def __init__(self, function: FamilyFunction) -> None:
+        self._function = function
+
+    @property
+    def usage(self) -> str:
+        return self._function.usage
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        given = bound(self._function.family.make, arguments, keywords)
+        entries = list(as_list(next(iter(given.values()))))
+        weights = list(as_list(given.get("weights", [1] * len(entries))))
+        if not any(isinstance(node, Supplied) for node in under([*entries, *weights])):
+            return self._function(*arguments, **keywords)
+        if len(weights) != len(entries):
+            return self._function.family.make([Point(0)] * len(entries), [1] * len(weights))
+        return Choice(Operation("", self._function), [*entries, *weights])
+
+
+class OnArrays:
+    def __init__(self, top: Any, code: Callable[[Any], float]) -> None:
+        self.top = top
+        self._code = code
+        self._constants: dict[int, Any] = {}
+        nodes = under([top])
+        self._random: set[Random] = set()
+        for node in nodes:
+            if not isinstance(node, Supplied) and (type(node) is not Derived or self._random & set(node.inputs)):
+                self._random.add(node)
+        self._is_open = {node: any(isinstance(x, Supplied | Choice) for x in under([node])) for node in self._random}
+        uses = Counter(x for node in self._random if self._is_open[node] for x in node.inputs if x in self._random)
+        self._is_tangled = any(count > 1 for count in uses.values())
+
+    @property
+    def has_random_arguments(self) -> bool:
+        return any(node in self._random for node in self.top.inputs)
+
+    def distribution(self, known: Mapping[Supplied, Any]) -> Distribution:
+        if self._is_tangled or not self._is_random(self.top):
+            raise NotOnArrays()
+        found = self._distribution(self.top, dict(known.items()))
+        if not (found.is_discrete or found.is_continuous):
+            raise NotOnArrays()
+        return found
+
+    def _is_random(self, operand: object) -> bool:
+        return isinstance(operand, Random) and operand in self._random
+
+    def _distribution(self, node: Any, known: dict[Random, Any]) -> Distribution:
+        if not self._is_random(node):
+            return Point(node if type(node) is int else self.value(node, known))
+        if not self._is_open[node] and node.length is None:
+            plain = Quantity(node).distribution
+            return plain.mapped(self._code) if isinstance(plain, Finite) and not plain.is_numeric else plain
+        if isinstance(node, FamilyDraw):
+            return node.family.over(**{name: self.value(x, known) for name, x in node.arguments.items()})
+        if isinstance(node, Choice):
+            entries, weights = node.operands[: len(node.operands) // 2], node.operands[len(node.operands) // 2 :]
+            return mix([self._distribution(x, known) for x in entries], [self.value(x, known) for x in weights])
+        if isinstance(node, Draw) or not isinstance(node, Derived):
+            raise NotOnArrays()
+        if node.operation is operators.either:
+            test, *branches = node.operands
+            holds = self._chance_of(test, known)
+            return mix([self._distribution(x, known) for x in branches], [holds, np.asarray(1 - holds)])  # type: ignore[list-item]
+        return self._moved(node, known)
+
+    def _chance_of(self, test: Any, known: dict[Random, Any]) -> Any:
+        if not self._is_random(test):
+            return floats(self.value(test, known))
+        if not self._is_open[test]:
+            return floats(Quantity(test).distribution.at(True))
+        if test.operation is not operators.truth:
+            raise NotOnArrays()
+        return floats(self._distribution(test.operands[0], known).heights(floats(1)))
+
+    def _moved(self, node: Derived, known: dict[Random, Any]) -> Distribution:
+        random = [position for position, x in enumerate(node.operands) if self._is_random(x)]
+        if len(random) > 1:
+            raise NotOnArrays()
+        base = self._distribution(node.operands[random[0]], known)
+        if node.operation is operators.negative:
+            return Moved(base, floats(-1), floats(0))
+        other = self.value(node.operands[1 - random[0]], known) if len(node.operands) == 2 else None
+        match node.operation, random[0]:
+            case operators.add, _:
+                return Moved(base, floats(1), other)
+            case operators.subtract, side:
+                return Moved(base, floats(-1), other) if side else Moved(base, floats(1), -floats(other))
+            case operators.multiply, _:
+                return Moved(base, other, floats(0))
+            case operators.divide, 0:
+                return Moved(base, 1 / floats(other), floats(0))
+        raise NotOnArrays()
+
+    def value(self, operand: Any, known: Mapping[Any, Any]) -> Any:
+        """A float array for something that is not random, once the unknowns are given."""
+        if not isinstance(operand, Random):
+            if id(operand) not in self._constants:
+                self._constants[id(operand)] = self._constant(operand)
+            return self._constants[id(operand)]
+        if operand in self._random:
+            raise NotOnArrays()
+        if operand not in known:
+            assert isinstance(operand, Derived) and isinstance(known, dict)
+            known[operand] = np.asarray(self._computed(operand, known), float)
+        return known[operand]
+
+    def _constant(self, operand: Any) -> Floats:
+        if isinstance(operand, Column):
+            return floats([float(as_number(item)) for item in operand])
+        if isinstance(operand, Failed):
+            return floats(np.nan)
+        if not (is_number(operand) or isinstance(operand, str)):
+            raise NotOnArrays()
+        return floats(self._code(operand))
+
+    def _computed(self, node: Derived, known: Mapping[Any, Any]) -> Any:
+        operation = node.operation
+        owner = node.operands[0]
+        if operation is lists.item and isinstance(owner, Derived) and owner.operation is lists.listed:
+            items = [self.value(x, known) for x in owner.operands]
+            index = self.value(node.operands[1], known)
+            return np.select([(index == k) | (index == k - len(items)) for k in range(len(items))], items, np.nan)
+        function = _IN_NUMPY.get(operation.name) or (operation.on_floats and getattr(np, operation.on_floats))
+        if function and not operation.whole:
+            return function(*(self.value(x, known) for x in node.operands))
+        return self._one_by_one(node, known)
+
+    def _one_by_one(self, node: Derived, known: Mapping[Any, Any]) -> Floats:
+        """Any other function, if it meets few different values, as it does with discrete unknowns."""
+        whole = node.operation.whole
+        varying = [
+            i
+            for i, x in enumerate(node.operands)
+            if isinstance(x, Random) or (isinstance(x, Column) and i not in whole)
+        ]
+        arrays = np.broadcast_arrays(*(self.value(node.operands[i], known) for i in varying))
+        rows, codes = np.unique(np.stack([array.ravel() for array in arrays], axis=1), axis=0, return_inverse=True)
+        if len(rows) > _MOST_ONE_BY_ONE:
+            raise NotOnArrays()
+        results = []
+        for row in rows.tolist():
+            given = dict(zip(varying, row, strict=True))
+            operands = [
+                number(given[i]) if i in given and np.isfinite(given[i]) else x for i, x in enumerate(node.operands)
+            ]
+            result = attempted(node.operation.single, *operands) if np.isfinite(row).all() else None
+            if not (result is None or isinstance(result, Failed | str) or is_number(result)):
+                raise NotOnArrays()
+            results.append(np.nan if result is None or isinstance(result, Failed) else self._code(result))
+        return floats(results)[codes].reshape(arrays[0].shape)
+
+
+def combination_of(argument: object, unknowns: Sequence[Random]) -> Combination | None:
+    terms = _terms(argument)
+    if terms is None or not all(node is None or node in unknowns for node in terms):
+        return None
+    plain = {
+        node: [as_number(x) for x in factor] if isinstance(factor, Column) else factor for node, factor in terms.items()
+    }
+    return Combination(plain.pop(None, 0), {unknowns.index(node): factor for node, factor in plain.items()})
+
+
+def _terms(operand: Any) -> dict[Random | None, Any] | None:
+    """The factor of each unknown, with the constant under `None`. A factor is a number or a column."""
+    if not isinstance(operand, Random):
+        return {None: operand} if is_number(operand) or isinstance(operand, Column) else None
+    if type(operand) is not Derived:
+        return {operand: 1}
+    operation: Any = operand.operation
+    parts: list[Any] = [_terms(x) for x in operand.operands]
+    if None in parts:
+        return None
+    nodes = dict.fromkeys(node for part in parts for node in part)
+    is_constant = [list(part) == [None] for part in parts]
+    if operation in (operators.add, operators.subtract, operators.negative):
+        return {node: operation(*(part.get(node, 0) for part in parts)) for node in nodes}
+    if operation is operators.either and is_constant[0]:
+        return {node: operation(parts[0][None], *(part.get(node, 0) for part in parts[1:])) for node in nodes}
+    if operation in (operators.multiply, operators.divide) and is_constant[1]:
+        return {node: operation(factor, parts[1][None]) for node, factor in parts[0].items()}
+    if operation is operators.multiply and is_constant[0]:
+        return {node: operation(factor, parts[0][None]) for node, factor in parts[1].items()}
+    return None

@@ -1,0 +1,107 @@
+"""Discrete unknowns, case by case and in exact numbers."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+from sitegen.stats.distribution import Distribution
+from sitegen.stats.distribution.arguments import OutOfRange
+from sitegen.stats.distribution.finite import Finite, is_number, widened
+from sitegen.stats.distribution.mixture import Mixture, mixture
+from sitegen.stats.inference.model import IMPOSSIBLE, Inference, Question
+from sitegen.stats.numbers import Approx, Number, Undefined, bounded, divide, power
+from sitegen.stats.sums import weighted_total
+
+MOST_EXACT_TERMS = 40_000  # cases times distinct observations
+_MOST_INEXACT_TERMS = 3_000  # where the terms are no fractions, floats are as good and far quicker
+
+
+def terms_of(question: Question) -> float:
+    """How many chances it takes to go through every case."""
+    if not all(isinstance(prior, Finite) for prior in question.priors):
+        return math.inf
+    rows = len(question.observed) if question.model.has_columns else len(set(question.observed))
+    return math.prod(len(prior.outcomes().values) for prior in question.priors) * max(1, rows)
+
+
+def is_small(question: Question) -> bool:
+    terms = terms_of(question)
+    if not question.observed or not _MOST_INEXACT_TERMS < terms <= MOST_EXACT_TERMS:
+        return terms <= MOST_EXACT_TERMS
+    lists = [prior.outcomes().values for prior in question.priors]
+    try:
+        sample = question.model.at([values[len(values) // 2] for values in lists])[0]
+    except OutOfRange:
+        return True
+    return not isinstance(height(sample, question.observed[0]), Approx)
+
+
+def height(distribution: Distribution, x: Any) -> Number:
+    """The chance of an observation, or its density."""
+    if not is_number(x):
+        listed = distribution.outcomes() if distribution.is_discrete else None
+        return listed.at(x) if listed and x in listed.values else 0
+    return distribution.at(x) if distribution.is_discrete else distribution.density(x)
+
+
+class Enumerated(Inference):
+    def __init__(self, question: Question, lost: Number) -> None:
+        super().__init__(question)
+        self._lost = lost
+        self._repeats = Counter(question.observed)
+        lists = [prior.outcomes() for prior in question.priors]
+        self._scale = math.prod(listed.total for listed in lists)
+        self.cases: list[tuple[Any, ...]] = []
+        self.weights: list[Number] = []
+        self._models: list[Distribution] = []
+        for pairs in product(*(zip(listed.values, listed.weights, strict=True) for listed in lists)):
+            case, weights = zip(*pairs, strict=True)
+            self._add(case, math.prod(weights))
+        if not self.cases:
+            raise Undefined(IMPOSSIBLE)
+        # A chance outweighs any density, and so the two cannot be compared as numbers.
+        if len({model.is_discrete for model in self._models}) > 1:
+            raise Undefined("the model must be discrete for all values of the unknowns, or for none")
+
+    def _add(self, case: tuple[Any, ...], weight: Number) -> None:
+        try:
+            models = self.question.model.at(case)
+        except OutOfRange as refusal:
+            if refusal.is_edge:
+                return
+            raise
+        if self.question.model.has_columns:
+            terms: Sequence[tuple[Distribution, Any, int]] = [
+                (model, x, 1) for model, x in zip(models, self.question.observed, strict=True)
+            ]
+        else:
+            terms = [(models[0], x, repeats) for x, repeats in self._repeats.items()]
+        for model, x, repeats in terms:
+            factor = height(model, x)
+            if not isinstance(factor, Approx) and factor == 0:
+                return
+            weight = bounded(weight * (factor if repeats == 1 else power(factor, repeats)))
+        self.cases.append(case)
+        self.weights.append(weight)
+        self._models += models[:1]
+
+    @property
+    def evidence(self) -> Number:
+        found = bounded(divide(weighted_total((1, weight) for weight in self.weights), self._scale))
+        return widened(found, found * self._lost)
+
+    @property
+    def joint(self) -> Finite:
+        return Finite.of(self.cases, self.weights, self._lost)
+
+    def posterior(self, unknown: int) -> Distribution:
+        return Finite.of((case[unknown] for case in self.cases), self.weights, self._lost)
+
+    def _next(self) -> Distribution:
+        mixed = mixture(self._models, self.weights)
+        if not self._lost:
+            return mixed
+        # The part that was cut off could lie anywhere. It is far too small to matter to a mean.
+        return Mixture(((mixed, widened(1, self._lost)),))

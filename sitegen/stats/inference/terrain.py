@@ -1,0 +1,253 @@
+"""Prior times likelihood, where each prior is a list of values or one smooth density, and its nested integrals.
+
+A *case* is a choice of a value from each list. An *axis* is an unknown with a density, measured by its gauge.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from sitegen.stats.distribution import Distribution
+from sitegen.stats.distribution.finite import Finite
+from sitegen.stats.distribution.floats import Floats, floats
+from sitegen.stats.inference import humps
+from sitegen.stats.inference.gauges import Gauge
+from sitegen.stats.inference.humps import Humps, Positions
+from sitegen.stats.inference.likelihood import MOST_WORK, TOO_MUCH, Likelihood, Values
+from sitegen.stats.inference.panels import Course, Heights, Panels, cover, log_sum
+from sitegen.stats.numbers import Refusal, divide
+from sitegen.stats.numerical.logodds import log_of
+
+Factor: TypeAlias = Callable[[Values], Floats] | None  # the logarithm of something more to multiply by
+
+MOST_CASES = 2_000_000
+# By the number of axes:
+_TOLERANCES = (0, 1e-13, 1e-10, 1e-8)
+_PROBES = (0, 60, 16, 6)
+_NODES_PER_AXIS = 120  # as a rule
+_NODES_TO_FIND_HUMPS = 3_000
+_AT_A_TIME = 3_000  # integrals
+_UNLIKELY = 12  # where a prior's logarithm is this far below its top, the model need not have a value
+_NO_WEIGHT = 40  # a case whose logarithm is this far below the best is left out of further integrals
+
+
+class Terrain:
+    def __init__(self, likelihood: Likelihood, priors: Sequence[Distribution]) -> None:
+        self.likelihood = likelihood
+        self.priors = priors
+        self.lists = {unknown: prior for unknown, prior in enumerate(priors) if isinstance(prior, Finite)}
+        self.smooth = [unknown for unknown in range(len(priors)) if unknown not in self.lists]
+        self.gauges = [Gauge(priors[unknown]) for unknown in self.smooth]
+        self.size = len(self.smooth)
+        lengths = [len(listed.values) for listed in self.lists.values()]
+        self.cases = math.prod(lengths)
+        places = _NODES_PER_AXIS**self.size + _NODES_TO_FIND_HUMPS * self.size
+        if self.cases > MOST_CASES or self.cases * places * likelihood.cost > MOST_WORK / 2:
+            raise Refusal(TOO_MUCH)
+        self.picks = dict(zip(self.lists, np.indices(lengths).reshape(len(lengths), self.cases), strict=True))
+        self._log_weights = np.zeros(self.cases)
+        self._listed: dict[int, Any] = {}
+        for unknown, listed in self.lists.items():
+            logs = floats([log_of(divide(weight, listed.total)) for weight in listed.weights])
+            self._log_weights += logs[self.picks[unknown]]
+            self._listed[unknown] = (
+                floats(listed.values)[self.picks[unknown]] if listed.is_numeric else listed.values[0]
+            )
+        self._check_the_model()
+        self.humps = self._found_humps() if self.size else None
+        self.noise = self._measured_noise()
+        self.tolerance = max(_TOLERANCES[self.size], self.noise)
+
+    def values(self, case: Positions, places: Sequence[Floats]) -> list[Any]:
+        """Of all the unknowns, from a place on each axis."""
+        found = {unknown: gauge.value(t) for unknown, gauge, t in zip(self.smooth, self.gauges, places, strict=True)}
+        found |= {unknown: own[case] if isinstance(own, np.ndarray) else own for unknown, own in self._listed.items()}
+        return [found[unknown] for unknown in range(len(self.priors))]
+
+    def _log_density(self, case: Positions, places: Floats) -> Floats:
+        logs = self.likelihood(self.values(case, list(places.T))) + self._log_weights[case]
+        return floats(logs + sum(gauge.log_prior(t) for gauge, t in zip(self.gauges, places.T, strict=True)))
+
+    def _check_the_model(self) -> None:
+        likely = []
+        for gauge in self.gauges:
+            t = gauge.centre + gauge.spread * np.sinh(np.linspace(-3, 3, 61))
+            logs = gauge.log_prior(t)
+            t = t[(logs > logs.max() - _UNLIKELY) & (gauge.limits[0] < t) & (t < gauge.limits[1])]
+            likely.append(np.quantile(t, np.linspace(0, 1, 3 if self.cases > 1 else 5)))
+        case, *places = (grid.ravel() for grid in np.meshgrid(np.arange(self.cases), *likely, indexing="ij"))
+        self.likelihood.check(self.values(case, places))
+
+    def _found_humps(self) -> Humps:
+        looks = np.clip(2e7 / (self.cases * self.likelihood.cost), 30, 2000 * self.size)
+        observed = self.likelihood.observed
+        candidates = [gauge.candidates(int(1.3 * looks ** (1 / self.size)), observed) for gauge in self.gauges]
+        starts = int(np.clip(2e5 / (self.cases * self.likelihood.cost), 4, 400 if self.size == 1 else 32))
+        found = humps.find(self._log_density, self.cases, candidates, starts)
+        if (found.height == np.inf).any():
+            raise Refusal("the likelihood is infinite for some values that the priors allow")
+        return found
+
+    def _measured_noise(self) -> float:
+        """The rounding in the logarithm at the main peak, which is the relative error of the density."""
+        if self.humps is None or not len(self.humps.case):
+            return 1e-15 * (10 + self.likelihood.count)
+        best = int(self.humps.log_mass.argmax())
+        peak, shape = self.humps.peak[best], self.humps.shape[best]
+        along = shape.sum(axis=1) * np.linspace(0, 1e-5, 12)[:, None]
+        with np.errstate(invalid="ignore"):
+            logs = self._log_density(np.full(12, self.humps.case[best]), peak + along)
+            jitter = np.median(np.nan_to_num(abs(np.diff(logs, 3)), posinf=0))
+        moves = floats([gauge.rounding(t) for gauge, t in zip(self.gauges, peak, strict=True)])
+        # Next to an end of its range, x is rounded most and matters least.
+        drift = abs(np.linalg.pinv(shape, rtol=0) @ np.diag(np.where(moves < 1e-3, moves, 0))).sum()
+        constant = 1e-15 * (10 + self.likelihood.count + abs(self.humps.height[best]))
+        return float(jitter + drift + constant + sum(gauge.unseen + gauge.prior.float_error for gauge in self.gauges))
+
+    # Integrals
+
+    def order_from(self, *axes: int) -> list[int]:
+        return [*axes, *(axis for axis in range(self.size) if axis not in axes)]
+
+    def inner(self, order: list[int], case: Positions, outer: Floats, floor: Floats, factor: Factor = None) -> Heights:
+        """The integral over the axes that `outer` does not fix. The priors of those that it does are left out."""
+        if outer.shape[1] == self.size:
+            return self._heights(case, [outer[:, order.index(axis)] for axis in range(self.size)], factor)
+        parts = []
+        for start in range(0, len(case), _AT_A_TIME):
+            rows = slice(start, start + _AT_A_TIME)
+            panels = self.panels(order, case[rows], outer[rows], floor[rows], factor)
+            parts.append(panels.totals(self.course(order[outer.shape[1]])))
+        return Heights(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+
+    def _heights(self, case: Positions, places: Sequence[Floats], factor: Factor) -> Heights:
+        values = self.values(case, places)
+        logs = self.likelihood(values) + self._log_weights[case]
+        logs = logs + factor(values) if factor else logs
+        return Heights(logs, logs + np.log(self.noise + 1e-15 * np.minimum(abs(logs), 1e300)))
+
+    def course(self, axis: int, is_innermost: bool = False) -> Course:
+        gauge = self.gauges[axis]
+        scouted = gauge.centre - 12 * gauge.spread, gauge.centre + 12 * gauge.spread, _PROBES[self.size]
+        return Course(gauge.limits, self.tolerance, scouted=scouted if is_innermost else None)
+
+    def panels(self, order: list[int], case: Positions, outer: Floats, floor: Floats, factor: Factor = None) -> Panels:
+        """Along the first axis that `outer` does not fix."""
+        depth = outer.shape[1]
+        axis = order[depth]
+        is_innermost = depth == self.size - 1
+
+        def integrand(owner: Positions, t: Floats, floors: Floats) -> Heights:
+            prior = self.gauges[axis].log_prior(t)
+            if is_innermost:
+                places = dict(zip(order, [*outer[owner].T[:, :, None], t], strict=True))
+                found = self._heights(case[owner, None], [places[own] for own in range(self.size)], factor)
+            else:
+                rows = np.repeat(owner, t.shape[1])
+                deeper = np.column_stack([outer[rows], t.ravel()])
+                found = self.inner(order, case[rows], deeper, (floors - prior).ravel(), factor)
+            return Heights(found.logs.reshape(t.shape) + prior, found.errors.reshape(t.shape) + prior)
+
+        return cover(integrand, self._edges(order, case, outer), floor, self.course(axis, is_innermost))
+
+    @property
+    def _steps(self) -> Floats:
+        """The first edges around a hump, in standard deviations."""
+        return np.linspace(-7, 7, 5) if self.size == 3 else np.linspace(-9, 9, 7)
+
+    def _edges(self, order: list[int], case: Positions, outer: Floats) -> Floats:
+        """Around each hump of the case, where it would lie if it were normal, given the outer places."""
+        assert self.humps is not None
+        depth = outer.shape[1]
+        first, after = np.searchsorted(self.humps.case, case), np.searchsorted(self.humps.case, case + 1)
+        own = np.minimum(first[:, None] + np.arange((after - first).max()), after[:, None] - 1)
+        peak = self.humps.peak[:, order][own]
+        lower = floats(np.linalg.qr(self.humps.shape[:, order].mT, mode="r")).mT[own]
+        z = np.zeros(peak.shape)
+        for k in range(depth):
+            z[..., k] = (outer[:, None, k] - peak[..., k] - (lower[..., k, :] * z).sum(axis=-1)) / lower[..., k, k]
+        centre = peak[..., depth] + (lower[..., depth, :] * z).sum(axis=-1)
+        sd = abs(lower[..., depth, depth])
+        if own.shape[1] == 1:
+            return floats(centre + sd * self._steps)
+        distance = (z * z).sum(axis=-1)
+        nearest = distance.argmin(axis=1)[:, None]
+        is_near = distance < 400
+        centre, sd = (np.where(is_near, x, np.take_along_axis(x, nearest, axis=1)) for x in (centre, sd))
+        return self._snapped(centre, sd).reshape(len(case), -1)
+
+    def _snapped(self, centre: Floats, sd: Floats) -> Floats:
+        """Edges on a lattice of powers of 2, so that humps that overlap share them."""
+        unit = 2 ** np.round(np.log2(3 * sd))[..., None]
+        return floats(np.round((centre[..., None] + sd[..., None] * self._steps) / unit) * unit)
+
+    @cached_property
+    def masses(self) -> Heights:
+        """The integral of each case."""
+        everything = np.arange(self.cases)
+        if self.humps is None:
+            return self._heights(everything, [], None)
+        rough = np.full(self.cases, -np.inf)
+        np.logaddexp.at(rough, self.humps.case, self.humps.log_mass)
+        logs, errors = rough.copy(), np.full(self.cases, -np.inf)
+        left = everything[rough > -np.inf]
+        for _ in range(3):  # the floor rests on an estimate, which may have been far too high
+            if left.size:
+                self.likelihood.start()
+                floor = logs[left] + np.log(self.tolerance)
+                logs[left], errors[left] = self.inner(self.order_from(), left, np.empty((len(left), 0)), floor)
+                left = left[(logs[left] + np.log(self.tolerance) < floor - 3) & (logs[left] > -np.inf)]
+        return Heights(logs, errors)
+
+    @cached_property
+    def total(self) -> Heights:
+        return Heights(*map(log_sum, self.masses))
+
+    @cached_property
+    def likely(self) -> Positions:
+        """The cases that have some weight."""
+        return np.flatnonzero(self.masses.logs > self.masses.logs.max() - _NO_WEIGHT)
+
+    @cached_property
+    def left_out(self) -> float:
+        """The logarithm of the mass of the others."""
+        return float(np.logaddexp.reduce(np.delete(self.masses.logs, self.likely)))
+
+    def across(self, axis: int, t: Floats, floors: Floats, factor: Factor = None) -> Heights:
+        """The density along one axis, summed and integrated over all else."""
+        prior = self.gauges[axis].log_prior(t)
+        case, outer = np.tile(self.likely, t.size), np.repeat(t.ravel(), len(self.likely))[:, None]
+        floor = np.repeat((floors - prior).ravel(), len(self.likely)) - np.log(len(self.likely))
+        found = self.inner(self.order_from(axis), case, outer, floor, factor)
+        return Heights(*(log_sum(logs.reshape(*t.shape, -1)) + prior for logs in found))
+
+    def along(self, axis: int, course: Course, floor: float, factor: Factor = None) -> Panels:
+        """The panels of that density."""
+        assert self.humps is not None
+        self.likelihood.start()
+        is_likely = np.isin(self.humps.case, self.likely)
+        centre = self.humps.peak[is_likely, axis]
+        sd = np.linalg.norm(self.humps.shape[is_likely, axis], axis=1)
+        edges = centre + sd * self._steps if len(sd) == 1 else np.unique(self._snapped(centre, sd))
+        if edges.min() >= course.limits[1] or edges.max() <= course.limits[0]:
+            edges = np.clip(edges[0], *course.limits) + sd.max() * floats([-1, 0, 1])
+        return cover(lambda _, t, floors: self.across(axis, t, floors, factor), edges[None], floats([floor]), course)
+
+    def integral(self, factor: Factor = None, axis: int = 0, course: Course | None = None) -> Heights:
+        """Of the density times a factor, to the relative tolerance however small it is."""
+        if not self.size:
+            return Heights(*map(log_sum, self._heights(np.flatnonzero(self.masses.logs > -np.inf), [], factor)))
+        course = course or self.course(axis, self.size == 1)
+        estimate = float(self.total.logs)
+        for _ in range(4):
+            found = self.along(axis, course, estimate + np.log(self.tolerance), factor).totals(course)
+            if (
+                not -np.inf < found.logs[0] < estimate - 5
+                or found.errors[0] < found.logs[0] + np.log(self.tolerance) + 5
+            ):
+                break
+            estimate = found.logs[0]
+        return Heights(found.logs[0], np.logaddexp(found.errors[0], self.left_out))
