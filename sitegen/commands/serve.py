@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from sitegen.commands._arguments import add_site, site_folder, whole_number
-from sitegen.commands._console import count, report, say, show_progress
-from sitegen.commands._preview import Preview
+from sitegen.commands._console import count, report, say, warn
+from sitegen.commands._preview.session import Delay, Preview
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,11 +16,13 @@ def run(arguments: Namespace) -> int:
     with Preview(site_folder(arguments), arguments.port) as preview:
         say(f"Previewing at {preview.url} (Ctrl-C stops it)")
         try:
-            for rebuild in preview.rebuilds(show_progress):
-                if rebuild.problems:
-                    report(rebuild.problems, f"{count(len(rebuild.problems), 'problem')}; waiting for a mend.")
+            for event in preview.events():
+                if isinstance(event, Delay):
+                    warn(event.message)
+                elif event.problems:
+                    report(event.problems, f"{count(len(event.problems), 'problem')}; waiting for a mend.")
                 else:
-                    say(f"Built {count(rebuild.pages, 'page')} in {rebuild.seconds:.2f} s.")
+                    say(f"Built {count(event.pages, 'page')} in {event.seconds:.2f} s.")
         except KeyboardInterrupt:
             say("Stopped.")
     return 0

@@ -27,6 +27,7 @@ class Recipe(NamedTuple):
     cached: bool
     checking: bool = False
     only: str = ""
+    whereabouts: str = ""
 
     def checks(self, file: str) -> bool:
         return self.checking and self.only in ("", file)

@@ -15,3 +15,4 @@ class Options(NamedTuple):
     processes: int | None = None  # by default, one for each processor
     checking: bool = False  # whether pages are computed afresh and held against their snapshots
     only: str = ""  # the one article that is checked and published, without its ways to the rest of the site
+    whereabouts: str = ""  # a folder where each process notes what it is working on

@@ -9,7 +9,7 @@ from sitegen.pipeline.jobs import Job, Recipe
 from sitegen.pipeline.options import Options, Progress
 from sitegen.pipeline.sources import find_articles, is_named_for_including
 from sitegen.pipeline.workers import SharedMaker, available_processors, make_pages
-from sitegen.problems import Place, Problems, WrongCall, hint
+from sitegen.problems import Failure, Place, Problems, WrongCall, hint
 from sitegen.reading.books import Shelf
 from sitegen.reading.settings import read_settings
 from sitegen.rendering import search
@@ -25,13 +25,28 @@ class Site:
     search_index: Callable[[], dict[str, bytes]]  # for a build that left it out
 
 
+class Unfinished(Failure):
+    """Comes with all of the site that could be made, which only the preview shows."""
+
+    def __init__(self, problems: Problems, site: Site) -> None:
+        super().__init__(problems)
+        self.site = site
+
+
 def build(files: SiteFiles, options: Options, progress: Progress = lambda done, total: None) -> Site:
     """Raises `Failure` with every problem of the site."""
     problems, cache = Problems(), Cache(files, options.cached)
     settings = read_settings(files, problems)
     settings = replace(settings, url=options.url or settings.url)
     recipe = Recipe(
-        files.root, settings, options.overrides, options.drafts, options.cached, options.checking, options.only
+        files.root,
+        settings,
+        options.overrides,
+        options.drafts,
+        options.cached,
+        options.checking,
+        options.only,
+        options.whereabouts,
     )
     maker = SharedMaker(recipe)
 
@@ -64,11 +79,13 @@ def build(files: SiteFiles, options: Options, progress: Progress = lambda done, 
         assembly.add_pages(withheld)
         for path, content in index().items():
             assembly.add(path, content, "the search index")
-    problems.stop_if_any()
+    site = Site(pages, assembly.outputs, settings.url, partial(_search_index, pages, settings.language, cache))
+    if problems:
+        raise Unfinished(problems, site)
     entries = [*(job.page_entry for job in jobs + reports), *(page.numbers_entry for page in pages + withheld)]
     entries += [page.reports_entry for page in pages if page.reports]
     cache.keep_only(["site", *entries, *search.entry_names()])
-    return Site(pages, assembly.outputs, settings.url, partial(_search_index, pages, settings.language, cache))
+    return site
 
 
 def _search_index(pages: list[Page], language: str, cache: Cache) -> dict[str, bytes]:

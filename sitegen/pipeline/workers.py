@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from sitegen.model.page import Page
 from sitegen.pipeline.jobs import Job, Recipe
+from sitegen.pipeline.whereabouts import noting
 from sitegen.problems import Failure, Mistake, Place, Problem
 from sitegen.storage.files import Digests, SiteFiles
 
@@ -38,7 +40,8 @@ class SharedMaker:
         return SharedMaker, (self.recipe,)
 
     def make(self, job: Job) -> tuple[Page, Digests]:
-        return self._own.make(job)
+        with noting(self.recipe.whereabouts, job.file):
+            return self._own.make(job)
 
     @cached_property
     def _own(self) -> "PageMaker":
@@ -102,12 +105,14 @@ def available_processors() -> int:
 
 
 def _start_worker(maker: SharedMaker) -> None:
-    from threading import Thread
-
     global _maker
+    follow_parent()
+    _maker = maker
+
+
+def follow_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     Thread(target=_exit_with_parent, daemon=True).start()
-    _maker = maker
 
 
 def _exit_with_parent() -> None:

@@ -1,13 +1,14 @@
 """A built page as one file that works alone: all that it loads is put inside it."""
 
 import json
-import mimetypes
 import posixpath
 import re
 from base64 import b64encode
 from collections.abc import Mapping
 from html import escape, unescape
 from urllib.parse import quote, unquote, urlsplit
+
+from sitegen.storage.media import media_type
 
 _VALUE = r"""(?:"[^"]*"|'[^']*'|[^\s"'>]+)"""
 _ATTRIBUTE = re.compile(rf"\s+([^\s=/>]+)(?:\s*=\s*({_VALUE}))?")
@@ -22,8 +23,6 @@ _CSS_ADDRESS = re.compile(r"""@import\s+(["'])(?P<imported>.*?)\1|url\(\s*(["']?
 _FONT_FACE = re.compile(r"@font-face\s*\{[^{}]*\}")
 _RANGE = re.compile(r"U\+([0-9A-F]+)(?:-([0-9A-F]+))?(?![0-9A-F?])")
 _MATH_FONT = "STIX Two Math"
-_TYPES = mimetypes.MimeTypes()  # Python's own table, which is the same on every machine
-_MORE_TYPES = {".woff2": "font/woff2", ".woff": "font/woff", ".webp": "image/webp", ".avif": "image/avif"}
 
 
 class Standalone:
@@ -122,7 +121,7 @@ class Standalone:
             content = self._css(content.decode(errors="replace"), path, (*within, path)).encode()
         elif path.startswith(f"{self._address}states-"):
             content = self._states(content)
-        kind = _MORE_TYPES.get(suffix) or _TYPES.guess_type(path)[0] or "application/octet-stream"
+        kind = media_type(path)
         charset = ";charset=utf-8" if suffix in (".css", ".js", ".csv") else ""
         fragment = urlsplit(address).fragment
         payload = f",{quote(content, safe=',')}" if suffix == ".csv" else f";base64,{b64encode(content).decode()}"

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from sitegen.problems import Mistake, Place, hint
 
+SOURCE_FOLDERS = ("content", "templates", "static", "blocks")
 LARGEST_FILE_MB = 200
 LARGEST_TEXT_MB = 2
 _DIGEST_LENGTH = 32

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from sitegen.problems import Refused
 from sitegen.storage import cache
-from sitegen.storage.files import digest, folders_of
+from sitegen.storage.files import SOURCE_FOLDERS, digest, folders_of
 
 MANIFEST = ".sitegen-files"
 ASIDE = ".sitegen-aside"  # ends the name of a file being written, or left by a run that was killed
 _LOCK = ".sitegen-lock"
 _STAGING = ".sitegen-staging"
-_SOURCES = ("content", "templates", "static", "blocks", "tests", ".git", cache.FOLDER)
+_SOURCES = (*SOURCE_FOLDERS, "tests", ".git", cache.FOLDER)
 _HARMLESS = {".nojekyll", "CNAME", ".git", ".gitignore", ".gitkeep", ".DS_Store", _LOCK, _STAGING}
 
 

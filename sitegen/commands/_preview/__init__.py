@@ -1,0 +1,1 @@
+"""`sitegen serve`. A session hears of saves from the watcher, has the builder work, and hands the server an edition."""

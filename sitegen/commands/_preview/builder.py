@@ -1,0 +1,112 @@
+"""Builds in a process of its own, which can be stopped wherever it is and may die without taking the preview along."""
+
+import multiprocessing
+import os
+import signal
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
+from typing import Any
+
+from sitegen.commands._console import show_progress
+from sitegen.commands._preview.edition import Files, Outcome
+from sitegen.pipeline.options import Options
+from sitegen.pipeline.whereabouts import Whereabouts, noting, read_notes
+from sitegen.problems import Failure, Place, Problem, Problems
+from sitegen.storage.files import SiteFiles
+
+
+class Builder:
+    """The preview's end of that process. It does one thing at a time: a build, or the search index."""
+
+    def __init__(self, root: Path, url: str) -> None:
+        self._notes = TemporaryDirectory(prefix="sitegen-", ignore_cleanup_errors=True)
+        self._turn = Lock()
+        self._is_building = False
+        spawning = multiprocessing.get_context("spawn")  # forking beside the server's threads is unsafe
+        self._line, far_end = spawning.Pipe()
+        options = Options(url, drafts=True, whereabouts=self._notes.name)
+        self._process = spawning.Process(target=_work, args=(far_end, root, options))
+        self._process.start()
+        far_end.close()
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.is_alive()
+
+    def start_build(self) -> None:
+        self._turn.acquire()
+        self._is_building = True
+        with suppress(OSError):  # `outcome` tells of its death
+            self._line.send("build")
+
+    def outcome(self, seconds: float) -> Outcome | None:
+        """None if the build has not ended within that time."""
+        try:
+            if not self._line.poll(seconds):
+                return None
+            outcome: Outcome = self._line.recv()
+        except (EOFError, OSError):
+            where = self.whereabouts()
+            cause = "the build died here, perhaps for lack of memory or by a fault in the site's own code"
+            outcome = Outcome([Problem(Place((where and where.article) or "content"), cause)], read={})
+            self.close()
+        self._end_turn()
+        return outcome
+
+    def whereabouts(self) -> Whereabouts | None:
+        """Of the article that has been in hand the longest, or else of the build as a whole."""
+        notes = read_notes(self._notes.name)
+        return min(notes, key=lambda note: not note.article, default=None)
+
+    def search_index(self) -> Files:
+        with self._turn, suppress(EOFError, OSError):
+            self._line.send("index")
+            index: Files = self._line.recv()
+            return index
+        return {}
+
+    def close(self) -> None:
+        if self.is_alive:
+            # A worker of its pool follows it by itself, unless it is caught inside C code.
+            for worker in {note.process for note in read_notes(self._notes.name)} - {self._process.pid}:
+                with suppress(OSError):
+                    os.kill(worker, signal.SIGTERM)
+            self._process.kill()
+        self._process.join()
+        self._notes.cleanup()
+        self._end_turn()
+
+    def _end_turn(self) -> None:
+        if self._is_building:
+            self._is_building = False
+            self._turn.release()
+
+
+def _work(line: Any, root: Path, options: Options) -> None:
+    """The far end. The pipeline is imported only here, so the preview's own process starts at once."""
+    from sitegen.pipeline.whole_site import Unfinished, build
+    from sitegen.pipeline.workers import follow_parent, warm_up
+
+    follow_parent()
+    multiprocessing.set_start_method(None, force=True)  # its pool starts as that of any build does
+    site = None
+    with suppress(EOFError):
+        while True:
+            if line.recv() == "index":
+                line.send(site.search_index() if site else {})
+                continue
+            files, problems, last = SiteFiles(root), Problems(), site
+            with noting(options.whereabouts), files.recording() as read, problems.at(Place("content")):
+                try:
+                    site = build(files, options, show_progress)
+                except Unfinished as unfinished:
+                    site = unfinished.site
+                    raise
+            outcome = Outcome(Failure(problems).problems, read)
+            if site and site is not last:
+                outcome = outcome.with_site(site.pages, site.files, sent=last.files if last else {})
+            line.send(outcome)
+            warm_up(numerics=True)
+            options = options._replace(processes=1)  # later builds are small, and by now libraries may hold threads
