@@ -1,0 +1,85 @@
+"""The one DuckDB of a process: closed to the outside, and limited in time and memory."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import duckdb
+
+from sitegen.values.memory_cap import memory_capped
+
+MOST_SECONDS = 20
+SECONDS_FOR_A_MILLION_ROWS = 10  # on top of those
+MOST_GIGABYTES = 2
+
+_CONFIG: dict[str, Any] = {
+    "enable_external_access": False,
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+    "temp_directory": "",
+    "memory_limit": f"{MOST_GIGABYTES}GB",
+    # Rows reach every step in one order. Pages have processes of their own, which must be safe to fork.
+    "threads": 1,
+    "async_threads": 0,
+}
+_SETTINGS = """
+    set TimeZone = 'UTC';
+    set Calendar = 'gregorian';
+    set error_on_division_by_zero = false;
+    set errors_as_json = true;
+    set enable_progress_bar = false;
+    set allowed_configs = ['max_execution_time'];
+    set lock_configuration = true;
+"""
+
+
+@cache
+def _connection_of(process: int) -> duckdb.DuckDBPyConnection:
+    opened = duckdb.connect(config=_CONFIG)
+    opened.execute(_SETTINGS)
+    return opened
+
+
+def connection() -> duckdb.DuckDBPyConnection:
+    return _connection_of(os.getpid())
+
+
+def one_value(sql: str, *parameters: object) -> Any:
+    return connection().execute(sql, parameters).fetchall()[0][0]
+
+
+def quoted_name(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def quoted_text(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+@contextmanager
+def offering(name: str, function: Callable[..., float | None], texts: int) -> Iterator[None]:
+    """Lets SQL call a function from so many texts to a float."""
+    parameters: Sequence[Any] = [duckdb.sqltype("VARCHAR")] * texts
+    may_give_null: Any = "special"
+    connection().create_function(
+        name, function, list(parameters), duckdb.sqltype("DOUBLE"), null_handling=may_give_null
+    )
+    try:
+        yield
+    finally:
+        connection().remove_function(name)
+
+
+def seconds_for(rows: int) -> int:
+    return MOST_SECONDS + SECONDS_FOR_A_MILLION_ROWS * (rows // 10**6)
+
+
+@contextmanager
+def limited(seconds: float) -> Iterator[None]:
+    connection().execute(f"set max_execution_time = {round(1000 * seconds)}")
+    # DuckDB's own limit leaves out the texts and lists that its functions make.
+    with memory_capped(MOST_GIGABYTES * 10**9):
+        yield

@@ -1,0 +1,235 @@
+"""Turns a column into arrays that DuckDB scans where they lie, and the SQL that gives them their type."""
+
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, date, datetime, time, timedelta
+from fractions import Fraction
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from sitegen.blocks._query.engine import connection
+from sitegen.blocks._query.ledger import Ledger
+from sitegen.problems import Mistake
+from sitegen.stats.numbers import Approx, Undefined
+from sitegen.values.arrays.base import Array
+from sitegen.values.arrays.coded import IN_REST, Coded, array_of
+from sitegen.values.arrays.integers import Grid, magnitude, numbered_together, times
+from sitegen.values.arrays.plain import Ratios, Reals, Truths
+from sitegen.values.cells import CellText, known_of
+from sitegen.values.columns import Column
+from sitegen.values.comparing import folded, in_order
+from sitegen.values.dates import Month
+from sitegen.values.many import Failed
+
+NARROW = 18  # digits of a decimal in 64 bits
+WIDE = 36  # in two such numbers
+MOST_PLACES = 24  # leaves room for sums
+EPOCH = datetime(1970, 1, 1)
+_serials = count()
+_unused_types: list[str] = []
+
+
+@dataclass(frozen=True, eq=False)
+class Handed:
+    type: str
+    sql: str  # in which `{0}` is the first of the arrays
+    arrays: Sequence[Grid]
+    # The cells by their plain values, for what SQL would forget: that a date is a month, or how else a text is spelt.
+    originals: Mapping[Any, Any] = field(default_factory=dict)
+    # For floats: the distinct numbers that they stand for, which a query's ledger must know.
+    numbers: Sequence[Any] | Reals = ()
+    has_own_order: bool = False  # for text such as `Jan` and `9:30`
+    unsortable: Mistake | None = None
+    ungroupable: Mistake | None = None
+
+    @cached_property
+    def by_folded(self) -> dict[str, str]:
+        """For text: the values by how they read without letter case and stray spaces."""
+        return {folded(text): text for text in self.originals}
+
+    def enter_in(self, ledger: Ledger) -> None:
+        if isinstance(self.numbers, Reals):
+            ledger.note_floats(self.numbers)
+        else:
+            for number in self.numbers:
+                ledger.float_for(number)
+
+    def but_null(self, is_null: Grid) -> "Handed":
+        if not is_null.any():
+            return self
+        sql = f"case when not {{{len(self.arrays)}}} then {self.sql} end"
+        return replace(self, sql=sql, arrays=[*self.arrays, is_null])
+
+
+ALL_NULL = Handed("INTEGER", "null::INTEGER", [])
+
+
+def handed(column: Column, as_floats: bool = False) -> Handed:
+    """`as_floats` is for decimals whose products are too long for DuckDB's."""
+    array = column.array
+    ready = _coded(column, array, as_floats) if isinstance(array, Coded) else _plain(array, as_floats)
+    problem = array.origin and array.origin.ungroupable
+    return replace(ready, ungroupable=Mistake(problem.message, problem.place)) if problem else ready
+
+
+def respelled(column: Column, spellings: Mapping[str, str]) -> Column:
+    """For a column of text."""
+    array = column.array
+    assert isinstance(array, Coded)
+    values = [CellText(spellings[text], known=known_of(text)) if text in spellings else text for text in array.values]
+    return Column(Coded(array.codes, values))
+
+
+def _coded(column: Column, array: Coded, as_floats: bool) -> Handed:
+    # A value that no row uses is never at fault. It tells the type of a column that has no other.
+    uses = np.bincount(array.codes[array.codes != IN_REST] if array.rest else array.codes, minlength=len(array.values))
+    present = [code for code, value in enumerate(array.values) if not _is_null(value)]
+    used = [code for code in present if uses[code]]
+    wanted = _check_cells(column, array, used)
+    is_null = np.ones(len(array.values) + 1, bool)
+    is_null[[*used, IN_REST]] = False
+    if array.rest is not None and not used:
+        return _plain(array.rest, as_floats).but_null(is_null[array.codes])
+    if array.rest is not None:  # numbers in both places
+        codes, firsts = numbered_together(array.likeness())
+        return handed(Column(Coded(codes, array.take(firsts).stored())), as_floats)
+    if not present:
+        return ALL_NULL
+    kept = used or present[:1]
+    values = [array.values[code] for code in kept]
+    positions = np.zeros(len(array.values), np.int32)
+    positions[kept] = np.arange(len(kept))
+    codes = positions[array.codes]
+    converters: dict[str, Callable[[], Handed]] = {
+        "text": lambda: _texts(values, codes),
+        "a date": lambda: _dates(values, codes),
+        "a test": lambda: _plain(array_of(values, codes), as_floats),
+        "a number": lambda: _numbers(values, codes, as_floats),
+    }
+    return converters.get(wanted or _kind(values[0]), converters["text"])().but_null(is_null[array.codes])
+
+
+def _is_null(value: object) -> bool:
+    if isinstance(value, Failed):
+        return isinstance(value.error, Undefined)
+    return value is None or (isinstance(value, str) and not value)
+
+
+def _kind(value: object) -> str:
+    if isinstance(value, str):
+        return "text"
+    if isinstance(value, bool):
+        return "a test"
+    if isinstance(value, int | Fraction | Approx):
+        return "a number"
+    return "a date" if isinstance(value, date) else ""
+
+
+def _check_cells(column: Column, array: Coded, used: list[int]) -> str:
+    """The one kind of value that the column holds. The first cell of another kind is an error at its line."""
+    kinds = {_kind(value) for value in array.values if not _is_null(value)}
+    if array.rest is not None:
+        kinds.add("a test" if isinstance(array.rest, Truths) else "a number")
+    wanted = next((kind for kind in ("a number", "a date", "a test", "text") if kind in kinds), "")
+    is_bad = np.zeros(len(array.values) + 1, bool)
+    for code in used:
+        value = array.values[code]
+        known = known_of(value)
+        is_bad[code] = not wanted or _kind(value) != wanted or bool(known.doubt or known.mend)
+    if not is_bad.any():
+        return wanted
+    row = int(is_bad[array.codes].argmax())
+    cell = column[row]
+    if isinstance(cell, CellText):
+        raise cell.is_not("a number or a date" if wanted == "text" else wanted)
+    raise column.mistake(row, f"a query needs one type in a column, and `{cell}` is not {wanted or 'a single value'}")
+
+
+def _plain(array: Array, as_floats: bool) -> Handed:
+    if isinstance(array, Truths):
+        return Handed("BOOLEAN", "{0}", [array.holds])
+    if isinstance(array, Reals):
+        return Handed("DOUBLE", "{0}", [array.value], numbers=array)
+    assert isinstance(array, Ratios)
+    shared = array.over_one_bottom(most_bits=4 * MOST_PLACES)
+    if shared and not (as_floats and shared.bottom != 1) and (decimals := _decimals(shared)):
+        return decimals
+    codes, firsts = numbered_together(array.likeness())
+    return _floats(array.take(firsts).stored(), codes)
+
+
+def _numbers(values: list[Any], codes: Grid, as_floats: bool) -> Handed:
+    if any(isinstance(value, Approx) for value in values):
+        return _floats(values, codes)
+    return _plain(Ratios.of(values).take(codes), as_floats)
+
+
+def _floats(numbers: list[Any], codes: Grid) -> Handed:
+    return Handed("DOUBLE", "{0}", [np.array([float(number) for number in numbers])[codes]], numbers=numbers)
+
+
+def places_for(bottom: int) -> int | None:
+    """The decimals that a fraction with this denominator has, if they end soon enough."""
+    return next((places for places in range(MOST_PLACES + 1) if 10**places % bottom == 0), None)
+
+
+def _decimals(ratios: Ratios) -> Handed | None:
+    places = places_for(ratios.bottom)
+    if places is None:
+        return None
+    scaled = times(ratios.top, 10**places // ratios.bottom)
+    digits = max(len(str(magnitude(scaled))), places + 1)
+    if digits > WIDE:
+        return None
+    if digits <= NARROW:
+        whole = Handed("BIGINT", "{0}", [scaled.astype(np.int64, copy=False)])
+    else:
+        halves = [(scaled // 10**NARROW).astype(np.int64), (scaled % 10**NARROW).astype(np.int64)]
+        whole = Handed("HUGEINT", f"({{0}}::HUGEINT * {10**NARROW} + {{1}})", halves)
+    if not places:
+        return whole
+    width = NARROW if digits <= NARROW // 2 else 38  # so that the product of two has room
+    kind = f"DECIMAL({width}, {places})"
+    return Handed(kind, f"({whole.sql}::DECIMAL({width}, 0) * 0.{1:0{places}})::{kind}", whole.arrays)
+
+
+def _dates(values: list[date], codes: Grid) -> Handed:
+    if not any(isinstance(value, datetime) for value in values):
+        days = np.array([value.toordinal() - EPOCH.toordinal() for value in values], np.int32)
+        months = {date(value.year, value.month, 1): value for value in values if isinstance(value, Month)}
+        return Handed("DATE", "(date '1970-01-01' + {0})", [days[codes]], months)
+    moments = [value if isinstance(value, datetime) else datetime.combine(value, time()) for value in values]
+    kind = "TIMESTAMPTZ" if any(moment.tzinfo for moment in moments) else "TIMESTAMP"
+    clocks = (moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment for moment in moments)
+    ticks = np.array([(clock - EPOCH) // timedelta(microseconds=1) for clock in clocks], np.int64)
+    return Handed(kind, f"make_timestamp({{0}})::{kind}", [ticks[codes]])
+
+
+def _texts(values: list[str], codes: Grid) -> Handed:
+    """As an enum, which DuckDB groups quickly, and sorts in the order of its members."""
+    originals = {str(value): value for value in values}
+    has_own_order = any(known_of(value).order for value in values)
+    members = sorted(originals)
+    unsortable = None
+    try:
+        if has_own_order:
+            members = [members[at] for at in in_order([originals[text] for text in members])]
+    except Mistake as mistake:
+        unsortable = mistake
+    position_of = {text: position for position, text in enumerate(members, 1)}
+    positions = np.array([position_of[value] for value in values], np.min_scalar_type(len(members)))
+
+    while _unused_types:
+        connection().execute(f"drop type if exists {_unused_types.pop()} cascade")
+    name = f"text_{next(_serials)}"
+    connection().register("the members", {"member": np.array(members, object)})
+    connection().execute(f'create type {name} as enum (select member::varchar from "the members")')
+    connection().unregister("the members")
+    arrays = [positions[codes]]
+    weakref.finalize(arrays[0], _unused_types.append, name)
+    sql = f"(enum_range(null::{name})::{name}[])[{{0}}]"
+    return Handed("VARCHAR", sql, arrays, originals, has_own_order=has_own_order, unsortable=unsortable)

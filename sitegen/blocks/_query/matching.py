@@ -1,0 +1,114 @@
+"""Compares cells as expressions do, where SQL would go by their letters alone.
+
+So `north` finds the rows that the reader has gathered under `North`, and `9:30` comes before `10:00`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import combinations, pairwise
+
+from sitegen.blocks._query.engine import quoted_text
+from sitegen.blocks._query.handing import Handed
+from sitegen.blocks._query.source import Source
+from sitegen.blocks._query.tables import Offered
+from sitegen.blocks._query.tree import Part, arguments, called, column_name, constant_text, expression, parts, replace
+from sitegen.problems import Mistake
+from sitegen.values.cells import known_of
+from sitegen.values.comparing import equal, folded, in_order
+from sitegen.values.dates import Month, dates_in
+
+_ORDERINGS = ("COMPARE_LESSTHAN", "COMPARE_LESSTHANOREQUALTO", "COMPARE_GREATERTHAN", "COMPARE_GREATERTHANOREQUALTO")
+
+
+def match_joined(select: Part, tables: list[Offered]) -> None:
+    """Two files may have settled on different spellings of one name. The later takes the earlier's."""
+    for names in _joined_names(select):
+        found = {(table, own): None for table in tables for name in names if (own := table.find(name))}
+        for (first, left), (second, right) in combinations(found, 2):
+            one, other = first.columns[left], second.columns[right]
+            if first is not second and one.type == other.type == "VARCHAR":
+                spellings = _respellings(one, other, f"`{first.name}.{left}`", f"`{second.name}.{right}`")
+                if spellings:
+                    second.respell(right, spellings)
+
+
+def _joined_names(select: Part) -> Iterator[list[str]]:
+    for part in parts(select):
+        yield from ([name] for name in part.get("using_columns", []))
+        if part.get("type") == "COMPARE_EQUAL" and column_name(part["left"]) and column_name(part["right"]):
+            yield [column_name(part["left"]), column_name(part["right"])]
+
+
+def _respellings(one: Handed, other: Handed, one_name: str, other_name: str) -> dict[str, str]:
+    spellings = {}
+    for text in sorted(other.originals.keys() - one.originals.keys()):
+        twin = one.by_folded.get(folded(text))
+        if twin is None or twin in other.originals:
+            continue
+        if not (known_of(one.originals[twin]).spellings or known_of(other.originals[text]).spellings):
+            advice = "compare `lower(…)` of both to match them, or `…::text` to keep them apart"
+            raise Mistake(f"{one_name} has `{twin}` where {other_name} has `{text}`; {advice}")
+        spellings[text] = twin
+    return spellings
+
+
+def match_compared(select: Part, columns: Mapping[str, Handed], source: Source) -> None:
+    for test in list(parts(select)):
+        operands = _compared(test)
+        compared = [column for operand in operands if (column := columns.get(column_name(operand)))]
+        literals = [operand for operand in operands if constant_text(operand) is not None]
+        is_ordering = test.get("type") in _ORDERINGS or test.get("class") == "BETWEEN"
+        try:
+            if is_ordering and any(column.has_own_order for column in compared):
+                _compare_ranks(operands, compared)
+            elif compared and compared[0].type == "DATE":
+                _reword(literals, _as_day)
+            elif compared and compared[0].type == "VARCHAR" and not is_ordering:
+                _reword(literals, partial(_as_spelt, column=compared[0]))
+        except Mistake as mistake:
+            raise source.mistake(test, mistake) from None
+
+
+def _compared(test: Part) -> list[Part]:
+    if called(test) == "contains" and called(arguments(test)[0]) == "list_value":  # `x in $list`
+        return [*arguments(arguments(test)[0]), *arguments(test)[1:]]
+    if not str(test.get("type")).startswith("COMPARE_"):
+        return []
+    return [test[side] for side in ("left", "right", "input", "lower", "upper") if side in test] or test["children"]
+
+
+def _reword(literals: list[Part], reworded: Callable[[str], str]) -> None:
+    for literal in literals:
+        literal["literal"]["text"] = reworded(literal["literal"]["text"])
+
+
+def _as_day(text: str) -> str:
+    """A column of months holds their first days."""
+    readings = dates_in(text)
+    return f"{readings[0].isoformat()}-01" if readings and isinstance(readings[0], Month) else text
+
+
+def _as_spelt(text: str, column: Handed) -> str:
+    if text in column.originals:
+        return text
+    twin = column.by_folded.get(folded(text))
+    candidates = column.originals if column.has_own_order else [twin] if twin else []
+    own = next((each for each in candidates if equal(column.originals[each], text)), None)
+    if twin and not own:
+        raise Mistake(f"no row has `{text}`; did you mean `{twin}`?")
+    return own or text
+
+
+def _compare_ranks(operands: list[Part], columns: list[Handed]) -> None:
+    """Each operand becomes its place among all the texts that are compared."""
+    texts = [cell for column in columns for cell in column.originals.values()]
+    texts += [text for operand in operands if (text := constant_text(operand)) is not None]
+    rising = [texts[at] for at in in_order(texts)]
+    ranks = {str(rising[0]): 0}
+    for before, text in pairwise(rising):
+        ranks[str(text)] = ranks[before] + (not equal(before, text))
+    listed = ", ".join(f"{quoted_text(text)}: {rank}" for text, rank in ranks.items())
+    unknown = quoted_text("text with an order of its own can be compared only with a column or a literal")
+    for operand in operands:
+        rank = f"coalesce(map {{{listed}}}[$1::varchar], case when $1 is not null then error({unknown}) end)"
+        replace(operand, expression(rank, operand))

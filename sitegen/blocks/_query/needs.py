@@ -1,0 +1,65 @@
+"""Which columns of a table a query reads. No other is converted, or can be at fault."""
+
+from sitegen.blocks._query.tree import Part, column_name, of_class, outside_tables, own_parts, parts
+from sitegen.values.sheet import Sheet
+
+
+def needed_columns(table: str, sheet: Sheet, select: Part) -> tuple[list[str], set[str]]:
+    """The columns to offer, and those among them that the query names only to leave them out."""
+    mentions = list(outside_tables(select))
+    own = [mention for mention in mentions if mention["table_name"] == table]
+    aliases = {(mention["alias"] or table).lower() for mention in own}
+    strangers = {(mention["alias"] or mention["table_name"]).lower() for mention in mentions} - aliases
+    words = _words(select, strangers)
+
+    left_out = [_left_out(query, own, aliases, sheet) for query in parts(select) if "from_table" in query]
+    stars = [names for names in left_out if names is not None]
+    given_names = {part["alias"].lower() for part in parts(select) if part.get("alias")}
+    offered = []
+    unread = set()
+    for name in sheet.names:
+        # As everywhere, `order_date` finds "Order date".
+        spellings = [word for key, word in words.items() if key != name.lower() and sheet.names.find(word) == name]
+        if name.lower() in words:
+            offered += [name, *(word for word in spellings if not stars and word.lower() not in given_names)]
+        elif spellings:
+            offered += spellings
+        elif stars:
+            offered.append(name)
+            if all(name.lower() in excluded for excluded in stars):
+                unread.add(name)
+    return offered, unread
+
+
+def _words(select: Part, strangers: set[str]) -> dict[str, str]:
+    """What may be names of columns, by their lower case. Not those of the other tables, such as `strangers.x`."""
+    paths = [part["column_names"] for part in of_class(select, "COLUMN_REF")]
+    words = [path[-1] for path in paths if len(path) == 1 or path[0].lower() not in strangers]
+    for part in parts(select):
+        words += [*part.get("using_columns", []), *part.get("groups", [])]
+    return {word.lower(): word for word in words}
+
+
+def _left_out(query: Part, mentions: list[Part], aliases: set[str], sheet: Sheet) -> set[str] | None:
+    """None if this `select` takes only the columns that it names. Otherwise it takes all but these."""
+    inner = own_parts(query)
+    own = [part for part in inner if any(part is mention for mention in mentions)]
+    if not own:
+        return None
+    whole_rows = aliases - {name.lower() for name in sheet.names}
+    if any(part["column_name_alias"] for part in own) or any(_takes_all(part, whole_rows) for part in inner):
+        return set()
+    ordered_by_all = [order["expression"] for modifier in query["modifiers"] for order in modifier.get("orders", [])]
+    stars = [
+        {name.lower() for name in part["exclude_list"]}
+        for part in inner
+        if part.get("class") == "STAR"
+        and part["relation_name"].lower() in {"", *aliases}
+        and not any(part is order and not part["expr"] for order in ordered_by_all)
+    ]
+    return set.intersection(*stars) if stars else None
+
+
+def _takes_all(part: Part, whole_rows: set[str]) -> bool:
+    by_position = part.get("class") == "POSITIONAL_REFERENCE"
+    return by_position or part.get("ref_type") == "NATURAL" or column_name(part) in whole_rows

@@ -1,0 +1,197 @@
+"""Settles every order that SQL leaves open: of rows, of ties, and within windows and aggregates.
+
+Rows that were not grouped keep the order of their tables. Grouped ones go by their columns, from the left.
+"""
+
+import re
+from collections.abc import Sequence
+
+import duckdb
+
+from sitegen.blocks._query.engine import connection, quoted_name
+from sitegen.blocks._query.tree import (
+    Part,
+    arguments,
+    as_sql,
+    called,
+    children,
+    copied,
+    defined_tables,
+    expression,
+    is_query,
+    own_parts,
+    parts,
+    query_of,
+    spelled_out,
+)
+
+_DEPENDS_ON_ORDER = re.compile(
+    r"first|last|any_value|arbitrary|list|array_agg|string_agg|group_concat|listagg|mode|arg_?m(in|ax).*|m(in|ax)_by"
+)
+AGGREGATE = re.compile(
+    rf"{_DEPENDS_ON_ORDER.pattern}|count(_star|_?if)?|[fk]?sum|kahan_sum|sumkahan|sum_no_overflow|f?avg|mean|min|max"
+    r"|median|mad|quantile.*|product|stddev.*|var(iance|_pop|_samp)|co(rr|var_.*)|regr_.*|bool_(and|or)"
+    r"|bit_(and|x?or)|bitstring_agg|histogram.*|entropy|kurtosis.*|skewness|sem|geomean|geometric_mean|wavg"
+    r"|weighted_avg|json_group_.*|combine_aggr|lttb|variant_group_object"
+)
+_COUNTS_ROWS = ("row_number", "ntile", "lag", "lead")
+_PICKS_FROM_FRAME = ("first_value", "last_value", "nth_value")
+
+
+def settle_order(part: Part, around: Sequence[Part] = (), is_seen: bool = True) -> None:
+    """`around` are the queries that hold this part. `is_seen` is false where only the set of its rows matters."""
+    if is_query(part):
+        is_limited = any(modifier["type"].startswith("LIMIT") for modifier in part["modifiers"])
+        width = _width(part, around) if _orders(part) else 0
+        around = [*around, part]
+    inner_is_seen = part.get("subquery_type", "SCALAR") == "SCALAR" and part.get("type") != "RECURSIVE_CTE_NODE"
+    for child in children(part):
+        settle_order(child, around, inner_is_seen and (is_seen or is_query(part)))
+    if part.get("type") == "SELECT_NODE":
+        _Select(part, width).settle(is_seen or is_limited)
+    elif part.get("type") == "SET_OPERATION_NODE" and (is_seen or is_limited):
+        is_end_to_end = part["setop_all"] and part["setop_type"].startswith("UNION")
+        if _orders(part) or not is_end_to_end:
+            _order_by_columns(part, width)
+
+
+class _Select:
+    def __init__(self, query: Part, width: int) -> None:
+        self._query = query
+        self._width = width
+        self._parts = own_parts(query | {"cte_map": {}, "from_table": {}})
+        self._tables = _joined(query["from_table"])
+        self._has_groups = bool(query["group_expressions"]) or query["aggregate_handling"] == "FORCE_AGGREGATES"
+        self._row_numbers: list[Part] = []
+
+    def settle(self, is_seen: bool) -> None:
+        aggregates = [part for part in self._parts if _is_aggregate(part)]
+        windows = [part for part in self._parts if part.get("class") == "WINDOW"]
+        is_one_row = bool(aggregates) and not self._has_groups
+        # Rows come from one table in its order, but a join, a window or a subquery may shuffle them.
+        is_shuffled = len(self._tables) > 1 or any(part.get("class") == "SUBQUERY" for part in self._parts)
+        for aggregate in aggregates:
+            if _DEPENDS_ON_ORDER.fullmatch(called(aggregate)):
+                self._settle_aggregate(aggregate, is_shuffled)
+        for window in [] if is_one_row else windows:
+            self._settle_window(window)
+        if not is_seen or is_one_row or not self._tables:
+            return
+        distinct = [modifier for modifier in self._query["modifiers"] if modifier["type"] == "DISTINCT_MODIFIER"]
+        is_distinct = any(not modifier["distinct_on_targets"] for modifier in distinct)
+        if self._has_groups or is_distinct or self._query["from_table"]["type"] == "PIVOT":
+            _order_by_columns(self._query, self._width)
+        elif is_shuffled or windows or distinct or _orders(self._query):
+            _add_orders(self._query, self._numbered_rows())
+
+    def _settle_aggregate(self, aggregate: Part, is_shuffled: bool) -> None:
+        orders = aggregate["order_bys"]["orders"]
+        if aggregate["distinct"]:
+            orders += _rising(arguments(aggregate)[:1])
+        elif arguments(aggregate) and (orders or is_shuffled):
+            orders += _rising(self._numbered_rows())
+
+    def _settle_window(self, window: Part) -> None:
+        name = called(window)
+        if name in _COUNTS_ROWS or "ROWS" in window["start"] + window["end"].replace("UNBOUNDED", ""):
+            window["orders"] += _rising(self._row_keys())
+        elif name in _PICKS_FROM_FRAME or _DEPENDS_ON_ORDER.fullmatch(name):
+            # The frame must keep its ties, so only the order within it is settled.
+            keys = arguments(window)[:1] if window["distinct"] else self._row_keys()
+            leading = window["arg_orders"] or ([] if window["distinct"] else map(copied, window["orders"]))
+            window["arg_orders"] = [*leading, *_rising(keys)]
+
+    def _row_keys(self) -> list[Part]:
+        """What tells apart the rows that a window sees."""
+        if not self._has_groups:
+            return self._numbered_rows()
+        items = self._query["select_list"]
+        keys = [spelled_out(key, items) for key in self._query["group_expressions"]] or items
+        return [key for key in keys if not any(map(_is_no_key, parts(key)))]
+
+    def _numbered_rows(self) -> list[Part]:
+        """Gives each table a column with its rows' numbers, which `*` leaves out."""
+        if not self._row_numbers:
+            for position, table in enumerate(self._tables, 1):
+                number = f"row of table {position}"
+                alias = _add_row_numbers(table, number)
+                self._row_numbers.append(expression(quoted_name(number)))
+                for star in self._parts:
+                    if star.get("class") == "STAR" and star["relation_name"].lower() in ("", alias.lower()):
+                        star["exclude_list"] += [] if star["expr"] else [number]
+        return self._row_numbers
+
+
+def _is_aggregate(part: Part) -> bool:
+    return part.get("class") == "FUNCTION" and AGGREGATE.fullmatch(called(part)) is not None
+
+
+def _is_no_key(part: Part) -> bool:
+    return _is_aggregate(part) or part.get("class") in ("WINDOW", "STAR")
+
+
+def _joined(table: Part) -> list[Part]:
+    """The tables whose columns a `from` offers."""
+    if table["type"] != "JOIN":
+        return [] if table["type"] == "EMPTY" else [table]
+    only_filters = table["join_type"] in ("SEMI", "ANTI")
+    return _joined(table["left"]) + ([] if only_filters else _joined(table["right"]))
+
+
+def _add_row_numbers(table: Part, column: str) -> str:
+    """In place. Gives the name by which the query knows the table."""
+    alias: str = table["alias"] or table.get("table_name") or called(table.get("function", {})) or f"{column}'s"
+    numbering = f"select *, row_number() over () as {quoted_name(column)} from t"
+    numbered = query_of(f"from ({numbering}) as {quoted_name(alias)}")["from_table"]
+    numbered["subquery"]["node"]["from_table"] = dict(table)
+    table.clear()
+    table.update(numbered)
+    return alias
+
+
+def _rising(keys: Sequence[Part]) -> list[Part]:
+    return [
+        {"type": "ASCENDING", "null_order": "NULLS LAST", "expression": copied(key) | {"alias": ""}} for key in keys
+    ]
+
+
+def _orders(query: Part) -> list[Part]:
+    found = (modifier["orders"] for modifier in query["modifiers"] if modifier["type"] == "ORDER_MODIFIER")
+    return next(found, [])
+
+
+def _add_orders(query: Part, keys: Sequence[Part]) -> None:
+    orders = _orders(query)
+    if not orders:
+        position = sum(modifier["type"] == "DISTINCT_MODIFIER" for modifier in query["modifiers"])
+        query["modifiers"].insert(position, {"type": "ORDER_MODIFIER", "orders": _rising(keys)})
+    elif orders[0]["expression"]["class"] != "STAR":  # `order by all` leaves nothing open
+        orders += _rising(keys)
+
+
+def _order_by_columns(query: Part, width: int) -> None:
+    if _orders(query):
+        _add_orders(query, [expression(str(position + 1)) for position in range(width)])
+    else:
+        _add_orders(query, [_orders(query_of("select 1 order by all"))[0]["expression"]])
+
+
+def _width(query: Part, around: Sequence[Part]) -> int:
+    """How many columns it gives."""
+    items = query.get("select_list", [])
+    if items and not any(part.get("class") == "STAR" for item in items for part in own_parts(item)):
+        return len(items)
+    alone: Part = query
+    for outer in reversed(around):
+        visible = []
+        for table in defined_tables(outer):
+            if any(part is query for part in parts(table)):
+                break
+            visible.append(table)
+        holder: Part = query_of("from (select 1)") | {"cte_map": {"map": visible}}
+        holder["from_table"]["subquery"]["node"] = alone
+        alone = holder
+    try:
+        return len(connection().sql(as_sql(alone)).columns)
+    except duckdb.Error:  # it uses columns of a query around it, and so cannot stand alone
+        return max(len(items), 1)

@@ -1,0 +1,163 @@
+"""One query, from its text to its columns."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import Context
+
+import duckdb
+
+from sitegen.blocks import Script
+from sitegen.blocks._query import engine, errors, guard, kinship, matching
+from sitegen.blocks._query.arithmetic import Calculator
+from sitegen.blocks._query.engine import connection
+from sitegen.blocks._query.exactness import keep_exact
+from sitegen.blocks._query.fetching import RESULT, Fetched
+from sitegen.blocks._query.ledger import Ledger
+from sitegen.blocks._query.ordering import settle_order
+from sitegen.blocks._query.parameters import literal
+from sitegen.blocks._query.privacy import without_private_values
+from sitegen.blocks._query.source import Source, stretch_of
+from sitegen.blocks._query.tables import Offered, declared
+from sitegen.blocks._query.tree import Part, as_sql, of_class, outside_tables, query_of
+from sitegen.problems import AlreadyReported, Mistake, Problems
+from sitegen.values.columns import Column
+from sitegen.values.sheet import Sheet
+
+
+class _TooLong(Exception):
+    """A decimal outgrew DuckDB's 38 digits."""
+
+
+def result_of(script: Script) -> dict[str, Column]:
+    source = Source.at(script.text, script.place)
+    select = guard.the_select(source)
+    guard.check_parts(select, source)
+    script.show_as(without_private_values(source.text, select))
+    sheets, values = _looked_up(select, source, script)
+    guard.check_words(select, source, {name.lower() for sheet in sheets.values() for name in sheet.names})
+    try:
+        return _Run(source, sheets, values, as_floats=False).columns()
+    except _TooLong:
+        return _Run(source, sheets, values, as_floats=True).columns()
+
+
+def _looked_up(select: Part, source: Source, script: Script) -> tuple[dict[str, Sheet], dict[str, object]]:
+    """Every name is asked for, even after one has failed, since that tells which controls the query follows."""
+    problems = Problems()
+    sheets: dict[str, Sheet] = {}
+    values: dict[str, object] = {}
+    tables = {mention["table_name"]: mention for mention in outside_tables(select)}
+    parameters = {mention["identifier"]: mention for mention in of_class(select, "PARAMETER")}
+    for name, mention in tables.items():
+        with problems.at(source.start), _at(mention, source):
+            if not name.isidentifier():
+                raise Mistake(f"`{name}` is not the name of a block; `data` reads files")
+            sheets[name] = Sheet.demanded(script.look_up(name))
+    for name, mention in parameters.items():
+        with problems.at(source.start), _at(mention, source):
+            if not name.isidentifier():
+                raise Mistake("a parameter needs its name, as in `$year`")
+            values[name] = script.look_up(name)
+    problems.stop_if_any()
+    if len(sheets) + len(values) < len(tables) + len(parameters):
+        raise AlreadyReported()
+    if len({name.lower() for name in sheets}) < len(sheets):
+        raise Mistake("SQL cannot tell apart tables whose names differ only in capitals; rename one", source.start)
+    return sheets, values
+
+
+@contextmanager
+def _at(part: Part, source: Source) -> Iterator[None]:
+    try:
+        yield
+    except Mistake as mistake:
+        raise (mistake if mistake.place else source.mistake(part, mistake)) from None
+
+
+class _Run:
+    def __init__(self, source: Source, sheets: Mapping[str, Sheet], values: Mapping[str, object], as_floats: bool):
+        select = query_of(source.text)
+        self._as_floats = as_floats
+        self._ledger = Ledger()
+        self._calculator = Calculator(self._ledger)
+        self._tables = [Offered(name, sheet, select, as_floats) for name, sheet in sheets.items()]
+        matching.match_joined(select, self._tables)
+        self._passed_on = kinship.passed_on(select, self._tables)
+        self._seconds = engine.seconds_for(sum(map(len, sheets.values())))
+        literals = {}
+        for mention in of_class(select, "PARAMETER"):
+            with _at(mention, source):
+                literals[stretch_of(mention)] = f" {literal(values[mention['identifier']], self._ledger)} "
+        self._source = source.with_replaced(literals)
+
+    def columns(self) -> dict[str, Column]:
+        with declared(self._tables), self._telling(), engine.limited(self._seconds):
+            names = self._names()
+            sql = self._rewritten()
+            for table in self._tables:
+                table.fill()
+                for column in table.columns.values():
+                    column.enter_in(self._ledger)
+            try:
+                # The query's own limits stand in for those of an expression.
+                Context().run(self._execute, sql)
+                kinds = connection().sql(f"from {RESULT}").types
+                return {
+                    name: Fetched(name, position, self._passed_on.get(name.lower())).column(kind, self._ledger)
+                    for position, (name, kind) in enumerate(zip(names, kinds, strict=True))
+                }
+            finally:
+                connection().execute(f"drop table if exists {RESULT}")
+
+    def _names(self) -> list[str]:
+        """Of the result's columns. Finding them checks the query as the author wrote it."""
+        self._try_as_written("describe ")
+        names = [name.replace("count_star()", "count(*)") for name in connection().sql(self._source.text).columns]
+        for name in names:
+            if names.count(name) > 1:
+                raise Mistake(f"the result has two columns named `{name}`; rename one with `as`", self._source.start)
+        return names
+
+    def _rewritten(self) -> str:
+        select = query_of(self._source.text)
+        has_floats = any(column.type == "DOUBLE" for table in self._tables for column in table.columns.values())
+        kinship.check_uses(select, self._passed_on, self._source)
+        matching.match_compared(select, self._passed_on, self._source)
+        settle_order(select)
+        keep_exact(select, self._source, has_floats)
+        return as_sql(select)
+
+    def _execute(self, sql: str) -> None:
+        with (
+            engine.offering("worked_out", self._calculator.worked_out, texts=2),
+            engine.offering("summed_up", self._calculator.summed_up, texts=3),
+        ):
+            try:
+                connection().execute(f"create temp table {RESULT} as {sql}")
+            except (duckdb.ConversionException, duckdb.InvalidInputException) as error:
+                if not self._calculator.failure and not errors.is_too_long(error):
+                    self._try_as_written(f"create temp table {RESULT} as ")
+                raise
+
+    def _try_as_written(self, command: str) -> None:
+        """Only an error in the author's own text has a line."""
+        source = self._source.with_replaced({(0, 0): command})
+        with self._telling(source):
+            connection().execute(source.text).fetchall()
+
+    @contextmanager
+    def _telling(self, as_written: Source | None = None) -> Iterator[None]:
+        try:
+            yield
+        except (duckdb.Error, MemoryError) as error:
+            cause = self._calculator.failure or error
+            if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+                raise KeyboardInterrupt from None
+            if runaway := errors.over_limit(cause, self._seconds):
+                raise Mistake(str(runaway), self._source.start) from None
+            if not isinstance(cause, duckdb.Error):
+                raise cause from None
+            if errors.is_too_long(cause) and not self._as_floats:
+                raise _TooLong() from None
+            columns = [name for table in self._tables for name in table.sheet.names]
+            raise errors.told(cause, as_written or self._source, columns, as_written is not None) from None

@@ -1,0 +1,431 @@
+"""The `query` block. All the data here is made up."""
+
+import random
+import re
+import statistics
+from datetime import date, datetime
+from fractions import Fraction as F
+from html import unescape
+from types import SimpleNamespace
+
+import duckdb
+import pytest
+
+from sitegen.blocks._query import engine, guard, ordering, tables
+from sitegen.blocks._query.running import result_of
+from sitegen.problems import Failure, Mistake, Place
+from sitegen.stats.numbers import Approx
+from sitegen.values.columns import Column
+from sitegen.values.sheet import Sheet
+
+
+def table(**columns):
+    return SimpleNamespace(sheet=Sheet.of("t", {name: Column.of(cells) for name, cells in columns.items()}))
+
+
+T = table(
+    k=["b", "a", "b", "c", "a"],
+    n=[3, 1, 3, 0, 2],
+    p=[F("0.30"), F("0.01"), F("2.675"), F("19.99"), F("0.02")],
+    gap=[1, "", 2, "", 4],
+    day=[date(2027, month, 5) for month in (1, 1, 2, 3, 3)],
+)
+U = table(k=["c", "a", "b"], team=["x", "y", "y"])
+
+
+def run(sql, shown=None, **names):
+    names = {"t": T, "u": U} | names
+
+    def look_up(name):
+        if name not in names:
+            raise Mistake(f"nothing is named `{name}`")
+        return names[name]
+
+    show_as = [].append if shown is None else shown.append
+    return result_of(SimpleNamespace(text=sql, place=Place("a.md", 1), look_up=look_up, show_as=show_as))
+
+
+def cells(sql, **names):
+    """Row by row."""
+    return [cell for row in zip(*run(sql, **names).values(), strict=True) for cell in row]
+
+
+def problem(sql, **names):
+    with pytest.raises((Mistake, Failure)) as caught:
+        run(sql, **names)
+    return f"{getattr(caught.value, 'place', '')} {caught.value}"
+
+
+@pytest.mark.parametrize(
+    ("sql", "expected"),
+    [
+        ("select sum(p * n), count(gap), sum(gap) from t", [F("8.975"), 3, 7]),
+        ("select avg(gap), sum(n) / 7, 1 / 3 + 1 / 6 from t", [F(7, 3), F(9, 7), F(1, 2)]),
+        ("select median(p), median(p) * 2 from t where k = 'a'", [F("0.015"), F("0.03")]),
+        ("select median(gap), median(n / 7), quantile_cont(p, 0.1) from t", [2, F(2, 7), F("0.014")]),
+        ("select percentile_cont(0.1) within group (order by n desc) from t", [3]),
+        ("select variance(n), var_pop(n), mad(p) from t", [F(17, 10), F(34, 25), F("0.29")]),
+        ("select k from t where p / n = 0.1", ["b"]),
+        ("select round(p / 1, 2), (p / 1)::decimal(9, 2) from t where p = 2.675", [F("2.68")] * 2),
+        ("select sum(p / 3), avg(distinct n / 3), avg(n) filter (k = 'b') from t", [F("7.665"), F(1, 2), 3]),
+        ("select n::float / 3, 1e-1 * 3, 7.5 // 2, 7 // 2 from t limit 1", [1, F("0.3"), F("3.75"), 3]),
+        ("select avg((n > 1)::int), avg(case when n > 2 then 1 / 3 else 0.1 end) from t", [F(3, 5), F(29, 150)]),
+        ("with a as (select n / 7 r from t) select max(r) * 7 - 3, sum(r), min(r) from a", [0, F(9, 7), 0]),
+        ("select sum(n) / sum(sum(n)) over () from t group by k", [0, F(1, 3), F(2, 3)]),
+        ("select n / lag(n) over (order by day) - 1 from t", [None, F(-2, 3), 2, -1, None]),
+        ("select avg(n) over (order by day rows 2 preceding) from t", [3, 2, F(7, 3), F(4, 3), F(5, 3)]),
+        ("select sum(n / 7) over (order by day) * 7 from t", [4, 4, 7, 9, 9]),
+        ("select percent_rank() over (order by k) from t where n > 0", [F(2, 3), 0, F(2, 3), 0]),
+        ("select n / 2, count(*) from t where n > 1 group by t.n / 2", [1, 1, F(3, 2), 2]),
+        ("select month(day) / 3 as m, avg(n) from t group by all order by m desc limit 1", [1, 1]),
+        ("select n / 3 as r, r * 3, (select avg(n) from t s where s.k = t.k) from t limit 1", [1, 3, 3]),
+        ("select 1 / 3 union select 2 / 6 union select 0.25", [F(1, 4), F(1, 3)]),
+        ("select (5 / 2)::int, (-1 / 2)::bigint", [3, -1]),
+        ("select coalesce(p / n, 0) from t where n = 0", [0]),
+        ("select p * p * p * p * p * p * p * p * p * p * p * p * p * p from t limit 1", [F("0.3") ** 14]),
+        ("select regr_slope(2 * n + 1, n), regr_intercept(n / 3 + 1, n), wavg(n, n) from t", [2, 1, F(23, 9)]),
+        ("pivot t on k in ('a', 'b') using avg(n) group by day limit 1", [date(2027, 1, 5), 1, 3]),
+        ("select 1 / 0, 0 / 0, 1 % 0, ln(0), sqrt(-1), 'inf'::double, sum(p / n) from t", [None] * 7),
+        ("select avg(n), sum(n), stddev(n), count(*) from t where n > 9", [None, None, None, 0]),
+        ("select sum(p / nullif(n, 0)) filter (k <> 'b') from t", [F("0.02")]),
+    ],
+)
+def test_arithmetic_is_exact(sql, expected):
+    found = cells(sql)
+    assert found == expected
+    assert not any(isinstance(cell, Approx) for cell in found)
+
+
+def test_summaries_agree_with_the_standard_library():
+    dice = random.Random(0)
+    for size in (2, 3, 8, 301):
+        x = [F(dice.randint(-(10**6), 10**6), 100) + 10**9 for _ in range(size)]
+        y = [F(dice.randint(1, 99), dice.randint(1, 9)) for _ in range(size)]
+        ratios = [a / b for a, b in zip(x, y, strict=True)]
+        sql = "select avg(x), median(x), variance(x), median(y), variance(y), avg(x / y), stddev(x), corr(x, y) from t"
+        *exact, sd, correlation = cells(sql, t=table(x=x, y=y))
+        assert exact[:3] == [statistics.mean(x), statistics.median(x), statistics.variance(x)]
+        assert exact[3:] == [statistics.median(y), statistics.variance(y), statistics.mean(ratios)]
+        assert float(sd) == pytest.approx(statistics.stdev(x), rel=1e-14)
+        assert float(correlation) == pytest.approx(statistics.correlation([a - 10**9 for a in x], y), rel=1e-10)
+
+
+def test_an_inexact_number_keeps_its_error():
+    (root, difference) = cells("with a as (select sqrt(2) r) select r, (r + 1000000) - 1000000 - r from a")
+    assert root.digits > 40
+    assert difference.digits == 0
+    rough = SimpleNamespace(sheet=Sheet.of("t", {"x": Column.reals([0.5, 0.25, -0.75 + 1e-9], relative=1e-12)}))
+    (total, largest) = cells("select sum(x), max(x) from t", t=rough)
+    assert total.digits in (2, 3)
+    assert 11 <= largest.digits <= 12
+
+
+def test_long_numbers_keep_every_digit():
+    ids = [10**20 + 1, -(10**20) - 2]
+    shares = [F("0.12345678901234567891"), F("-1234.5")]
+    assert cells("from t", t=table(id=ids, share=shares)) == [ids[0], shares[0], ids[1], shares[1]]
+    assert cells("select sum(share * share) from t", t=table(share=shares)) == [sum(x * x for x in shares)]
+
+
+@pytest.mark.parametrize(
+    ("sql", "expected"),
+    [
+        ("select k from t", "b a b c a"),
+        ("select distinct k from t", "a b c"),
+        ("select k, count(*) from t group by k", "a 2 b 2 c 1"),
+        ("select k from t group by k order by count(*) desc limit 1", "a"),
+        ("select n from t order by day desc limit 3", "0 2 3"),
+        ("select k, n from u join t using (k)", "c 0 a 1 a 2 b 3 b 3"),
+        ("select * from u join (select team, k as m from u) using (team) where k < m", "a y b"),
+        ("select a.*, n from u a join t using (k) order by team limit 2", "c x 0 a y 1"),
+        ("select string_agg(k, '') from u join t using (k)", "caabb"),
+        ("select string_agg(distinct k, ''), first(k order by day desc), arg_max(p, n) from t", "abc c 3/10"),
+        ("select string_agg(k, '') from (from u order by k desc)", "cba"),
+        ("select row_number() over (order by k) from t", "3 1 4 5 2"),
+        ("select rank() over (order by k) from t", "3 1 3 5 1"),
+        ("select last_value(n) over (order by k) from t", "3 2 3 0 2"),
+        ("select k, row_number() over (order by count(*)) from t group by 1", "a 2 b 3 c 1"),
+        ("select k from t qualify row_number() over (partition by day order by n desc) = 1", "b b a"),
+        ("select distinct on (k) k, n from t", "b 3 a 1 c 0"),
+        ("select k from t where k in (select k from u order by team desc limit 1)", "a a"),
+        ("select k from u union select k from t", "a b c"),
+        ("select k from u union all select 'Total'", "c a b Total"),
+        ("with w as (from u) select * from w union select * from w order by team desc", "a y b y c x"),
+        ("with w as (select k from u order by k desc) select * from w order by 1 = 1", "c b a"),
+        ("select coalesce(team, 'All'), count(*) from u group by rollup (team) order by team", "x 1 y 2 All 3"),
+        ("with recursive r(i) as (select 1 union all select i + 1 from r where i < 3) from r", "1 2 3"),
+        ("select k, i from u, range(2) r(i) where team = 'x'", "c 0 c 1"),
+        ("select k from u anti join (from t where n > 0) using (k)", "c"),
+        ("select k, m from u, lateral (select max(n) m from t where t.k = u.k)", "c 0 a 2 b 3"),
+        ("select columns('k|team') from u order by k limit 1", "a y"),
+    ],
+)
+def test_rows_come_in_one_order(sql, expected):
+    assert " ".join(map(str, cells(sql))) == expected
+
+
+def test_types_come_back():
+    sql = "select date_trunc('month', day), day + interval 90 minute, n > 1, gap, day - date '2027-01-01' from t"
+    assert cells(f"{sql} where n = 1") == [date(2027, 1, 1), datetime(2027, 1, 5, 1, 30), False, "", 4]
+
+
+def test_an_empty_result_keeps_its_types():
+    empty = SimpleNamespace(sheet=Sheet.of("q", run("from t where n > 9")))
+    assert cells("select count(*), sum(p) from q where k like 'a%' and year(day) = 2027", q=empty) == [0, None]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "a' or 'a' = 'a",
+        "é\n--\\",
+        "$v",
+        -3,
+        10**20,
+        F("-0.075"),
+        F(1, 3),
+        True,
+        date(2027, 1, 5),
+        datetime(2027, 1, 5, 9),
+    ],
+)
+def test_a_parameter_is_only_a_value(value):
+    assert cells("select $v as v, 'é$v' from u limit 1", v=value) == [value, "é$v"]
+
+
+def test_parameters_take_the_type_that_their_place_needs():
+    sql = "select round(p * $third, $places) from t where day >= $start and k in $keys limit $places"
+    assert cells(sql, third=F(1, 3), places=2, start="2027-02-01", keys=["a", "b"]) == [F("0.89"), F("0.01")]
+
+
+@pytest.mark.parametrize(
+    ("sql", "expected"),
+    [
+        ("select 'éééé',\n  dya,\n n from t", "a.md:2 there is no column `dya`; did you mean `day`?"),
+        ("select $v,\n t.gpa from t", "a.md:2 there is no column `gpa`; did you mean `gap`?"),
+        ("select n\nfrom t\nwhere where", "a.md:3 the SQL cannot be read at `where`"),
+        ("select n\nfrom tt", "a.md:2: nothing is named `tt`"),
+        ("select\n$w", "a.md:2: nothing is named `w`"),
+        ("select\n summ(n) from t", "a.md:2 SQL has no function `summ`; did you mean `sum`?"),
+        ("select\n sum(k) from t", "a.md:2 `sum` cannot take (text)"),
+        ("select sum(n),\n k from t", "a.md:2 column `k` must appear in the GROUP BY"),
+        ("select n,\n k::int from t", "a.md:2 Could not convert"),
+        ("select n,\n skewness(n) from t group by n", "a.md:2 a query cannot use `skewness`"),
+        ("select list_transform([1], lambda x: x / 3)[1]", "cannot be kept exact"),
+        ("select n, n from t", "two columns named `n`"),
+        ("select list(n) as l from t", "`l` holds a list"),
+        ("select n from t\nwhere k = 'A'", "a.md:2 no row has `A`; did you mean `a`?"),
+        ("pivot t on k using sum(n)", "needs its columns listed"),
+        ("", "one `select`"),
+    ],
+)
+def test_a_mistake_is_told_at_its_line(sql, expected):
+    assert expected in problem(sql, v="\n\n\n")
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        *(f"select {call}" for call in ["now()", "current_date", "localtime", "ago(interval 1 day)", "random()"]),
+        *["select age(day) from t", "from t using sample 2", "from t tablesample 50%", "from t limit 1 + random()"],
+        *["select (1).setseed()", "select approx_count_distinct(n) from t", "select version()"],
+    ],
+)
+def test_nothing_depends_on_the_clock_or_on_chance(sql):
+    assert re.search("clock|chance|estimates|machine", problem(sql))
+
+
+OUTSIDE = [
+    "from read_csv('own.csv')",
+    "from read_text('own.csv')",
+    "from 'own.csv'",
+    "from glob('*')",
+    "copy (select 1) to 'new.csv'",
+    "attach 'new.db'",
+    "export database 'new'",
+    "load 'own.duckdb_extension'",
+    "install 'own.duckdb_extension'",
+    "set enable_external_access = true",
+    "set memory_limit = '100GB'",
+    "reset lock_configuration",
+    "pragma threads = 4",
+]
+INSIDE = [
+    *["select 1; select 2", "create table x as select 1", "pragma version", "describe t", "explain select 1"],
+    *["from duckdb_settings()", "from duckdb_tables", "from information_schema.tables", "from query('select 1')"],
+    *["select current_setting('threads')", "set max_execution_time = 0", "call range(3)", "show tables"],
+    "with x as (delete from t returning *) from x",
+    "select (with sqlite_master as (select 1) select 1), (select count(*) from sqlite_master)",
+]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "own.csv").write_text("secret\n1\n")
+    yield
+    assert [file.name for file in tmp_path.iterdir()] == ["own.csv"]
+
+
+@pytest.mark.parametrize("sql", OUTSIDE + INSIDE)
+def test_a_query_reaches_nothing_else(folder, sql):
+    assert re.search("one `select`|only the tables|name of a block|nothing is named", problem(sql))
+
+
+@pytest.mark.parametrize("sql", OUTSIDE)
+def test_the_engine_refuses_by_itself(folder, sql):
+    with pytest.raises(duckdb.Error, match=r"disabled|locked|Permission"):
+        engine.connection().execute(sql)
+
+
+def test_the_lists_of_functions_cover_duckdbs_own():
+    sql = "select distinct function_name, function_type, stability from duckdb_functions()"
+    for name, kind, stability in duckdb.connect().execute(sql).fetchall():
+        is_refused = guard._reason(name, guard._REFUSED_CALLS)
+        assert is_refused or stability != "VOLATILE" or name == "error"
+        assert is_refused or kind != "aggregate" or ordering.AGGREGATE.fullmatch(name)
+
+
+def test_a_runaway_query_meets_a_limit(monkeypatch):
+    assert "limit of 2 GB" in problem("select len(range(1000000000))")
+    monkeypatch.setattr(engine, "MOST_SECONDS", 0.2)
+    endless = "with recursive r(i) as (select 1 union all select i + 1 from r) select max(i) from r"
+    assert "limit of 0.2 seconds" in problem(endless)
+    monkeypatch.undo()
+    assert cells("select count(*) from t") == [5]
+
+
+@pytest.mark.parametrize(
+    ("sql", "expected"),
+    [
+        (
+            "from t -- for Ann\nwhere k = 'Ann' /* a /* b */ c */ or n in (7, -8)",
+            "from t\nwhere k = '…'   or n in (…, -…)",
+        ),
+        ("from t where day >= date '2027-01-01' and n between 1 and 2.5 and k <> '' limit 3", None),
+        ("select round(p * 100, 1), date_trunc('month', day), 'All' as who from t order by 1", None),
+        (
+            "select case when k = 'Ann' then 'Ours' else 'Theirs' end from t",
+            "select case when k = '…' then 'Ours' else 'Theirs' end from t",
+        ),
+        ("select case n when 41 then 1 end, k like 'An%' from t", "select case n when … then 1 end, k like '…' from t"),
+        ("from t where k > 'Ann' or k = $$Bo$$ or k = e'C\\'y'", "from t where k > '…' or k = '…' or k = '…'"),
+        ("from t join (values ('Ann', 41)) v(k, id) using (k)", "from t join (values ('…', …)) v(k, id) using (k)"),
+        ("from t where n in (select 41 as id)", "from t where n in (select … as id)"),
+        ("select replace(k, 'Ann', '--') from t where n = $v", "select replace(k, '…', '--') from t where n = $v"),
+    ],
+)
+def test_the_recipe_has_no_private_values(sql, expected):
+    shown = []
+    run(sql, shown, v=1)
+    assert shown == [expected or sql]
+
+
+# Whole articles
+
+
+def article(sql, after="", front="", data="", query="show: table"):
+    lines = "".join(f"  {line}\n" for line in sql.splitlines())
+    return f"{front}```{{data}} d\nfile: d.csv\n{data}\n```\n\n```{{query}} q\nsql: |\n{lines}{query}\n```\n\n{after}\n"
+
+
+def files(csv, *arguments, **options):
+    return {"content/a.md": article(*arguments, **options), "content/d.csv": csv}
+
+
+def test_a_bad_cell_is_an_error_at_its_line_if_it_is_used(site):
+    csv = "k,n,m\na,1,5\nb,2,oops\nc,3,7\nd,4,8\n"
+    assert "content/d.csv:3: the cell in column `m` holds `oops`" in site.problems(files(csv, "select sum(m) from d"))
+    assert "content/d.csv:3" in site.problems(files(csv, "from d"))
+    assert "d 4" in site.text(files(csv, "select * exclude (m) from d order by all"))
+    assert "13" in site.text(files(csv, "select sum(m) from d", data='where: row.k in ["a", "d"]'))
+
+
+def test_a_mistake_has_the_articles_line(site):
+    assert "content/a.md:9: there is no column" in site.problems(files("k,n\na,1\n", "select k,\n  nn\nfrom d"))
+
+
+def test_text_keeps_its_order_and_months_their_names(site):
+    csv = "month,weekday,at\nMar 2027,Friday,10:00\nJan 2027,Monday,9:30\nFeb 2027,Tuesday,11:15\n"
+    assert "Monday Tuesday Friday" in site.text(files(csv, "select weekday from d group by 1"))
+    assert "Friday Monday" in site.text(files(csv, "select weekday from d where \"at\" between '9:00' and '10:30'"))
+    shifts = "who,first,last\nOak,9:30,10:00\nElm,11:00,9:45\n"
+    assert site.text(files(shifts, "select who from d where first < last")).endswith("who Oak")
+    assert "Feb 2027 Mar 2027" in site.text(files(csv, "select month as m from d where month > '2027-01' order by 1"))
+
+
+def test_what_has_no_order_or_no_groups_is_refused(site):
+    csv = "size,code\n500 g,3.1\n2 kg,3.10\n"
+    assert "500 g" in site.text(files(csv, "from d"))
+    assert "order" in site.problems(files(csv, "select size from d order by 1"))
+    assert "3.10" in site.problems(files(csv, "select code, count(*) from d group by code"))
+
+
+def test_results_feed_queries_charts_and_controls(site, monkeypatch):
+    handed = []
+    monkeypatch.setattr(
+        tables, "handed", lambda column, *rest, real=tables.handed: handed.append(column.name) or real(column, *rest)
+    )
+    after = (
+        "```{controls}\nleast: [1, 2, 9]\n```\n\n```{query} r\nsql: select sum(third) * 3 as whole from q\n```\n\n"
+        "```{plot} p\nfor: row\nin: q\nvalues: {Third: row.third}\n```\n\nIn all {{ r.whole[0] }}."
+    ).replace(", 9]", "]")
+    sql = "select k, n / 3 as third from d where n >= $least and k <> 'Ann' -- not her"
+    front = "---\nparams:\n  least: 1\n---\n\n"
+    html = site.html(files("k,n,unused\nAnn,1,x\nb,1,x\nc,4,x\n", sql, after, front, query=""))
+    assert sorted(handed) == ["k", "n", "third", "third"]
+    assert "k <> '…'" in unescape(html)
+    assert "d.csv" in html
+    assert "Ann" not in html
+    assert "not her" not in html
+    assert "In all 5." in site.text()
+
+
+def test_neither_pandas_nor_pyarrow_is_needed(site):
+    site.write(files("k,n,day\na,1.5,2027-01-05 09:00Z\n,,\nb,,2027-01-06 09:00Z\n", "select *, n / 7 from d"))
+    report = "import atexit, sys; atexit.register(lambda: print({'pandas', 'pyarrow', 'pytz'} & set(sys.modules)))"
+    done = site.spawn("build", "--jobs", "1", prelude=report)
+    assert done[0] == 0
+    assert done[1].endswith("set()\n")
+
+
+CLEAN = (
+    "Order date,region,price\n2027-01-13,North,1200.5\n2027-01-20,South,80\n2027-02-01,North,-5\n"
+    "2027-02-14,Sør,\n2027-02-15,North,0.25\n"
+)
+UNTIDY = {
+    "title and total": (
+        'Sales (made up)\n\nOrder date,region,price\n13 Jan 2027,North,"$1,200.50"\n20 Jan 2027,South,$80.00\n\n'
+        '1 Feb 2027,North,($5.00)\n14 Feb 2027,Sør,N/A\n15 Feb 2027,North,$0.25\nTotal,,"$1,275.75"\n'
+    ),
+    "European": (
+        "sep=;\r\nOrder date;region;price\r\n13.01.2027;North;1.200,50 €\r\n20.01.2027;South;80,00 €\r\n"
+        "01.02.2027;North;-5,00 €\r\n14.02.2027;Sør;\r\n15.02.2027;North;0,25 €\r\n"
+    ).encode("cp1252"),
+    "typed by hand": (
+        "ORDER_DATE\t Region \tPrice\n1/13/2027\t North\t1200.50\n1/20/2027\tSouth \t 80\n2/1/2027\tnorth\t−5\n"
+        "2/14/2027\tSør\tnull\n2/15/2027\tNorth\t.25\n"
+    ).encode("utf-16"),
+}
+
+
+@pytest.mark.parametrize("name", UNTIDY)
+def test_an_untidy_file_gives_what_a_clean_one_does(site, name):
+    sql = (
+        "select month(order_date) as m, region as r, sum(price) as s, avg(price) as a, count(price) as c,\n"
+        "count(*) filter (region = 'North') as n from d group by all"
+    )
+    clean = site.text(files(CLEAN, sql))
+    assert "2 North −4.75" in clean
+    assert site.text(files(UNTIDY[name], sql)) == clean
+
+
+def test_spellings_match_in_filters_and_across_files(site):
+    csv = "region,n\nnorth,1\nNorth,2\nnorth,4\nSouth,8\n"
+    assert "s 7" in site.text(files(csv, "select sum(n) as s from d where region = 'North'"))
+    assert "s 7" in site.text(files(csv, "select sum(n) as s from d where region in ['North']"))
+    site.write({"content/e.csv": "region,team\nNorth,Blue\nSouth,Red\n"})
+    sql = "select team, sum(n) from d join e using (region) group by 1"
+    other = "```{data} e\nfile: e.csv\n```\n\n"
+    assert "Blue 7 Red 8" in site.text(files(csv, sql, front=other))
+    assert "has `north` where" in site.problems(files(csv.lower(), sql, front=other))
