@@ -9,6 +9,7 @@ from sitegen.commands._arguments import add_jobs, add_url
 from sitegen.commands._chromium import find_browser, pdf_of
 from sitegen.commands._console import count, elapsed, say, show_progress
 from sitegen.commands._recompute import are_accepted
+from sitegen.model.book import ARTICLE_SUFFIXES, is_markdown
 from sitegen.model.page import Page
 from sitegen.pipeline.options import Options
 from sitegen.pipeline.whole_site import build
@@ -17,8 +18,6 @@ from sitegen.rendering.standalone import Standalone
 from sitegen.snapshots.store import Snapshots
 from sitegen.storage.files import SiteFiles
 from sitegen.storage.output import replace_all
-
-_ARTICLES = (".md", ".markdown")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -59,9 +58,9 @@ def run(arguments: Namespace) -> int:
 
 def _locate(article: str) -> tuple[Path, str]:
     """The site's folder, and the article's path in it. From that folder, `report` will do for content/report.md."""
-    spellings = [Path(folder, article + suffix) for folder in ("", "content") for suffix in ("", *_ARTICLES)]
+    spellings = [Path(folder, article + suffix) for folder in ("", "content") for suffix in ("", *ARTICLE_SUFFIXES)]
     for file in (Path(os.path.abspath(path)) for path in spellings):
-        if file.is_file() and file.suffix.lower() in _ARTICLES:
+        if file.is_file() and is_markdown(file.name):
             roots = [folder.parent for folder in file.parents if folder.name == "content"]
             if not roots:
                 raise WrongCall(f"{article} is not in the content/ folder of a site")

@@ -275,7 +275,7 @@ class Filler:
         self._page.downloads[path] = display["csv"]
         own_id = id if view.is_at_home_in(slot) else None
         label = escape(str(view.number))
-        html = widgets.figure(display, own_id, label, caption or display["caption"], quote(path), file_name)
+        html = widgets.figure(display, own_id, label, caption, quote(path), file_name)
         return LABEL_MATH.sub(lambda tex: self._label(slot, tex[1]), html)
 
     def _label(self, slot: Slot, tex: str) -> str:

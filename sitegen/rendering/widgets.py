@@ -7,7 +7,7 @@ from sitegen.model.answers import Control
 from sitegen.model.slots import Heading
 from sitegen.rendering.fragments import Display
 from sitegen.rendering.markup import element, start_tag, text_html
-from sitegen.values.languages import word
+from sitegen.values.languages import spoken, word
 
 _MOST_BUTTONS = 5
 
@@ -18,6 +18,9 @@ def heading(slot: Heading, html: str) -> str:
 
 
 def figure(display: Display, id: str | None, label: str, caption: str, download: str, file_name: str) -> str:
+    """Without the author's `caption` it has the view's own, which is in English."""
+    if not caption:
+        caption = display["caption"] if spoken().is_english else element("span", display["caption"], dir="auto")
     link = element("a", escape(word("Download the numbers (CSV)")), href=download, download=file_name)
     summary = element("summary", escape(word("How this was computed")))
     how = element("details", f"{summary}{display['recipe']}<p>{link}</p>", class_="how")

@@ -11,6 +11,7 @@ from io import BufferedReader
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
+from sitegen.model.book import is_markdown
 from sitegen.problems import Mistake, Place, hint
 
 SOURCE_FOLDERS = ("content", "templates", "static", "blocks")
@@ -168,7 +169,7 @@ class SiteFiles:
         target = Path(os.path.realpath(link))
         if not target.is_relative_to(self.root):
             raise Mistake(f"{path} is a link that leads outside the site's folder, and nothing there is read")
-        is_article_in_disguise = target.suffix == ".md" and not path.endswith(".md")
+        is_article_in_disguise = is_markdown(target.name) and not is_markdown(path)
         if is_article_in_disguise or is_hidden(target.relative_to(self.root).as_posix()):
             raise Mistake(f"{path} is a link to a hidden file or to an article's source")
         return str(target)
