@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from html import escape
 from urllib.parse import quote, unquote
 
@@ -13,14 +14,17 @@ from sitegen.rendering.ids import Ids
 from sitegen.rendering.litter import is_litter
 from sitegen.storage.files import SiteFiles, beside, is_hidden
 
+_quoted = lru_cache(maxsize=4096)(quote)  # a sidebar leads from each chapter to every other
 _TARGET = re.compile(r"([^?#]*)(\?[^#]*)?(?:#(.*))?", re.DOTALL)
 
 
 def relative(target: str, origin: str) -> str:
     """The way to an output path from the page at the address `origin`."""
-    here, there = origin.split("/")[:-1], target.split("/")
-    shared = len(posixpath.commonprefix([here, there[:-1]]))
-    return quote("/".join([".."] * (len(here) - shared) + there[shared:])) or "./"
+    folder, up = origin[: origin.rfind("/") + 1], ""
+    while not target.startswith(folder):
+        folder = folder[: folder.rfind("/", 0, -1) + 1]
+        up += "../"
+    return up + _quoted(target[len(folder) :]) or "./"
 
 
 class Links:
