@@ -1,14 +1,35 @@
-"""Seeded random numbers that are the same on every machine and in every version of numpy."""
+"""Seeded random numbers that are the same on every machine and in every version of numpy.
+
+A longer draw begins with the shorter one, and each `stream`, such as the length of a streak, has numbers of its own.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
+_ONE = np.float64(1).view(np.uint64)
+_FEW_CHOICES = 2**16  # 32 bits share out among so few with a bias below 2⁻¹⁶
+
 
 def uniforms(seed: int, size: int, *stream: int) -> NDArray[np.float64]:
-    """Numbers strictly between 0 and 1. A longer draw begins with the shorter one.
+    """Numbers strictly between 0 and 1: the odd multiples of 2⁻⁵³."""
+    bits = _raw(seed, size, stream)
+    bits >>= np.uint64(12)
+    bits |= _ONE  # now those of a float from 1 to 2, which is much quicker than converting
+    numbers = bits.view(np.float64)
+    numbers -= 1 - 2.0**-53
+    return numbers
 
-    Each `stream`, such as the length of a streak, has numbers of its own. Numpy promises to keep only a bit
-    generator's raw output, so nothing else is used.
-    """
-    raw = np.random.PCG64(np.random.SeedSequence(seed % 2**256, spawn_key=stream)).random_raw(size)
-    return ((raw >> np.uint64(12)) + 0.5) / 2.0**52
+
+def positions(seed: int, size: int, choices: int, *stream: int) -> NDArray[np.int64]:
+    """Whole numbers from 0 up to `choices`, which is left out."""
+    if choices > _FEW_CHOICES:
+        return (uniforms(seed, size, *stream) * choices).astype(np.int64)
+    halves = _raw(seed, (size + 1) // 2, stream).astype("<u8", copy=False).view("<u4")
+    numbers = np.multiply(halves[:size], choices, dtype=np.int64)
+    numbers >>= 32
+    return numbers
+
+
+def _raw(seed: int, size: int, stream: tuple[int, ...]) -> NDArray[np.uint64]:
+    """Numpy promises to keep only a bit generator's raw output, so nothing else is used."""
+    return np.random.PCG64(np.random.SeedSequence(seed % 2**256, spawn_key=stream)).random_raw(size)

@@ -110,8 +110,11 @@ def _items_of(owner: Any, index: Any, *_: object, cases: int) -> Array | None:
     if isinstance(picks, Ratios) and picks.shares_bottom and picks.bottom == 1 and picks.size:
         if not -length <= picks.top.min() <= picks.top.max() < length:
             return None
-        places = np.atleast_2d(picks.top).astype(np.intp)
-        taken = array.moved(lambda grid: np.take_along_axis(grid, places, axis=1))
+        places = np.atleast_2d(picks.top).astype(np.intp, copy=False)
+        if isinstance(owner, LISTS):
+            taken = array.moved(lambda grid: grid[0].take(places))
+        else:
+            taken = array.moved(lambda grid: np.take_along_axis(grid, places, axis=1))
         is_single = isinstance(index, Batch) and index.length is None
         return taken.moved(lambda grid: grid[:, 0]) if is_single else taken
     return None

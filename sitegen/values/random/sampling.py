@@ -13,7 +13,7 @@ import numpy as np
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.finite import Finite
 from sitegen.stats.numbers import Refusal
-from sitegen.stats.random import uniforms
+from sitegen.stats.random import positions, uniforms
 from sitegen.values.arrays.base import Array
 from sitegen.values.arrays.coded import Coded, array_of, only_plain
 from sitegen.values.arrays.integers import Grid, numbered_together
@@ -75,7 +75,7 @@ class Sampler:
     def _picks(self, node: Picks) -> Grid:
         length, stream = node.length or 0, self._next_stream()
         if node.may_repeat:
-            return (self._uniforms(stream, length) * node.size).astype(np.int64)
+            return positions(self._seed, self.cases * length, node.size, *stream).reshape(self.cases, length)
         if length * length > node.size:
             return self._uniforms(stream, node.size).argsort(axis=1)[:, :length]
         # Each pick is a position among what is left, and so skips the earlier ones.
