@@ -31,6 +31,7 @@ MOST_STEPS_BEFORE_ANY_END = 10_000
 MOST_SECONDS = 60
 PATHS = 5
 _FIRST_BATCH = 2048  # runs; a small one shows soon whether the rest would take too long
+_FIRST_BATCH_OF_A_PROCESS = 16_384  # each batch waits for its longest run, so the usual number are one
 _LARGEST_BATCH = 65_536
 _VALUES_IN_A_BATCH = 250_000  # few enough to stay in the processor's cache
 
@@ -64,11 +65,12 @@ class Simulation:
         """The batches' sizes depend on the lines alone, so that more runs continue the same ones."""
         lines = [*self._lines.values(), *self._state.values(), *self._step.values()]
         largest = max(1, min(_LARGEST_BATCH, _VALUES_IN_A_BATCH // width_of([packed(line.value) for line in lines])))
+        first = _FIRST_BATCH_OF_A_PROCESS if self._until else _FIRST_BATCH
         batches: list[dict[str, Array]] = []
         done = 0
         started = process_time()
         while done < runs:
-            cases = min(runs - done, largest, largest if batches else _FIRST_BATCH)
+            cases = min(runs - done, largest, largest if batches else first)
             with budget.fresh(MOST_SECONDS):
                 batches.append(self._batch(len(batches), cases))
             done += cases

@@ -49,6 +49,8 @@ class Ratios(Array):
     @staticmethod
     def of(numbers: Sequence[Exact]) -> "Ratios":
         tops = integers.array_of([x.numerator for x in numbers])
+        if all(x.denominator == 1 for x in numbers):
+            return Ratios(tops)
         bottoms = integers.array_of([x.denominator for x in numbers])
         separate = Ratios(tops, bottoms)
         return separate.over_one_bottom(most_bits=64) or separate

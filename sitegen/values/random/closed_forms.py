@@ -13,6 +13,7 @@ from sitegen.stats.distribution.monotone import Exp, Log, Monotone, Power
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.stats.numbers import Number, Refusal, log
 from sitegen.values import operators
+from sitegen.values.demands import as_number
 from sitegen.values.operators import COMPARISONS
 from sitegen.values.random.linear import LinearForm, gap_of, linear_form
 from sitegen.values.random.nodes import Derived, Draw, FamilyDraw, Random, are_independent, is_continuous_draw, under
@@ -163,5 +164,10 @@ def as_monotone(node: Derived) -> tuple[Random, Monotone, Number] | None:
 
 
 def _compounded(node: FamilyDraw, solve: Solve) -> Distribution | None:
-    """A family with one continuous argument that is conjugate to it."""
-    return None
+    """A family with one random argument that is conjugate to it. Discrete arguments are gone through by cases."""
+    if len(node.inputs) != 1 or _is_plainly_discrete(node.inputs[0]):
+        return None
+    from sitegen.stats.inference.compounds import predictive
+
+    arguments = {name: solve(x) if isinstance(x, Random) else as_number(x) for name, x in node.arguments.items()}
+    return predictive(node.family.name, arguments)
