@@ -156,3 +156,14 @@ def test_every_word_is_in_every_language_with_its_gaps():
 def test_an_english_site_does_without_babel(site):
     run = site.write(ARTICLE).write(settings("en-GB")).spawn("build", prelude="import sys; sys.modules['babel'] = None")
     assert run.status == 0, run.err
+
+
+def test_a_name_that_is_a_number_is_the_same_to_expressions_in_every_language(site):
+    article = """```{data} d\nfile: d.csv\n```
+```{crosstab} t\ndata: d\nrows: dose\ncolumns: ok\n```
+```{compare} c\ndata: d\ncolumns: {group: dose, value: y}\n```
+{{ t.cell("1.5", "a") }} {{ c["1.5"].mean }} {{ c.leader.name == "1.5" }}
+"""
+    site.write(settings("de") | {"content/d.csv": "dose,ok,y\n0.5,a,1\n0.5,b,2\n1.5,a,4\n1.5,a,5\n"})
+    assert site.text(article).endswith("2 4,5 ja")
+    assert "1.5" not in site.text()

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from sitegen.blocks import Mistake, Number, Undefined, Values, reads, value
+from sitegen.blocks import Mistake, Number, Undefined, Values, value
 from sitegen.blocks._groups import Group, Rates
 from sitegen.blocks._measured import MeasuredGroup, Measurements
 from sitegen.problems import hint
 from sitegen.stats.significance import shares_p_value
 from sitegen.stats.sums import total
-from sitegen.values.formats import PERCENT
+from sitegen.values.formats import PERCENT, reads
 
 AnyGroup = TypeVar("AnyGroup", bound=Group | MeasuredGroup)
 
@@ -77,4 +77,4 @@ def chosen(groups: Sequence[AnyGroup], baseline: object, most: int) -> tuple[Seq
         return groups, ""
     ranked = sorted(groups, key=lambda group: (group is not baseline, -float(group.mean)))
     which = f"the baseline and the {most - 1} others" if baseline else f"the {most}"
-    return ranked[:most], f" Of {len(groups):,} groups, {which} with the highest means are shown."
+    return ranked[:most], f" Of {reads(len(groups))} groups, {which} with the highest means are shown."

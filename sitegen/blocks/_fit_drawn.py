@@ -45,7 +45,7 @@ def _rows_to_draw(x: Floats, y: Floats) -> tuple[Rows, str]:
     if len(x) <= _MOST_DOTS:
         return np.arange(len(x)), ""
     rows = np.union1d(_sample(len(x)), [x.argmin(), x.argmax(), y.argmin(), y.argmax()])
-    return rows, f" Of {len(x):,} rows, a sample of {len(rows):,} is drawn, with the outermost."
+    return rows, f" Of {reads(len(x))} rows, a sample of {reads(len(rows))} is drawn, with the outermost."
 
 
 def _sample(size: int) -> Rows:

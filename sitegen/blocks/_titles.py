@@ -4,6 +4,7 @@ import ast
 from collections.abc import Sequence
 
 from sitegen.model.results import Prose
+from sitegen.values.languages import marked
 
 _SIGNS = {ast.Add: "+", ast.Sub: "−", ast.Mult: "×", ast.Div: "/"}
 _POWERS = {2: "²", 3: "³"}
@@ -75,6 +76,6 @@ def _words(node: ast.expr) -> str:
 
 def _operand(node: ast.expr) -> str:
     if isinstance(node, ast.Constant) and isinstance(node.value, int | float):
-        return f"{node.value:,}"
+        return marked(f"{node.value:,}")
     words = _words(node)
     return f"({words})" if words and isinstance(node, ast.BinOp) and not isinstance(node.op, ast.Pow) else words

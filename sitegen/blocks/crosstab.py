@@ -52,6 +52,8 @@ from sitegen.stats.contingency import FEW_EXPECTED, Contingency
 from sitegen.stats.numbers import divide
 from sitegen.values.arrays.integers import magnitude, wide_enough
 from sitegen.values.columns import Column
+from sitegen.values.formats import reads
+from sitegen.values.languages import unmarked
 
 MOST_CELLS = 250_000
 MOST_CASES = 10**12
@@ -73,10 +75,11 @@ class Side(NamedTuple):
     names: list[str]
 
     def position(self, item: object) -> int:
-        name = _cells.category_name(item)
-        if name not in self.names:
-            raise Mistake(f"`{self.title}` has no value `{name}`{hint(name, self.names)}")
-        return self.names.index(name)
+        name = unmarked(_cells.category_name(item))
+        names = list(map(unmarked, self.names))
+        if name not in names:
+            raise Mistake(f"`{self.title}` has no value `{name}`{hint(name, names)}")
+        return names.index(name)
 
 
 class Crosstab(Values):
@@ -205,7 +208,7 @@ def heatmap(crosstab: Crosstab) -> Chart:
         titles={"x": across.title, "y": down.title, "value": "Cases"},
     )
     row, column = np.unravel_index(cells.argmax(), cells.shape)
-    fullest = f"{down.names[row]} and {across.names[column]}, with {cells.max():,}"
+    fullest = f"{down.names[row]} and {across.names[column]}, with {reads(int(cells.max()))}"
     description = f"A heat map of {_cases_in_words(crosstab)}. The fullest cell is {fullest}."
     return chart_of([layer], f"{_cases_in_words(crosstab)}.{note}", description)
 
@@ -264,5 +267,5 @@ def _fold(side: Side, totals: list[int], lines: Any, most: int) -> tuple[Side, A
     if len(side.names) <= most:
         return side, lines
     kept = np.sort(np.argsort(-np.array(totals), kind="stable")[: most - 1])
-    names = [*(side.names[at] for at in kept), f"{len(side.names) - len(kept):,} others"]
+    names = [*(side.names[at] for at in kept), f"{reads(len(side.names) - len(kept))} others"]
     return Side(side.title, names), np.vstack([lines[kept], lines.sum(axis=0) - lines[kept].sum(axis=0)])

@@ -45,6 +45,7 @@ from sitegen.blocks.charting import Layer, chart_of
 from sitegen.problems import hint
 from sitegen.values.columns import Column
 from sitegen.values.formats import PERCENT
+from sitegen.values.languages import marked
 
 MOST_RUNS = 10_000_000
 _MEANS_DRAWN = 400
@@ -138,7 +139,7 @@ def summary(simulated: Simulated) -> Table:
     width = 2 if all(results.is_a_test for results in every) else len(SUMMARIES)
     rows = [[results.title, *results.summaries()[:width]] for results in every]
     caption = f"The results of {every[0].runs}. The simulation error is the standard error of the mean."
-    return Table(["Value", *SUMMARIES[:width]], rows, caption)
+    return Table(["Value", *map(marked, SUMMARIES[:width])], rows, caption)
 
 
 @view

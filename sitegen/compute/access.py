@@ -9,6 +9,7 @@ from sitegen.values.cells import CellText
 from sitegen.values.conversion import adopted, is_distribution
 from sitegen.values.demands import LISTS, describe
 from sitegen.values.formats import Format
+from sitegen.values.languages import unmarked
 from sitegen.values.many import Many, varies
 from sitegen.values.members import Values
 from sitegen.values.random.nodes import Random
@@ -29,7 +30,7 @@ def member(owner: object, name: str, written: str) -> Any:
         return _adopted_once(owner, name, found) if is_distribution(found) else found
     if name in owner.declared:
         return _adopted_once(owner, name, getattr(owner, name))
-    spelled = [key for key in members if "_".join(key.split()) == name]
+    spelled = [key for key in members if name in ("_".join(key.split()), unmarked(key))]
     if len(spelled) == 1:
         return members[spelled[0]]
     advice = hint(name, [*members, *owner.declared])

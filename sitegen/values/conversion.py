@@ -30,6 +30,8 @@ def adopted(value: Any, tie: object = None) -> Any:
         value = value.tolist()
     if isinstance(value, float):
         return approx(value)
+    if isinstance(value, str):  # it may be compared, so it is the same in every language
+        return unmarked(value)
     if type(value) in (list, tuple):
         return [adopted(item, tie) for item in value]
     return Draw(value, tie) if is_distribution(value) else value
