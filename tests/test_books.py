@@ -48,6 +48,12 @@ def test_each_kind_of_box_counts_for_itself_and_pictures_count_with_views(site):
     assert re.findall("<b>(.*?)</b>", html) == labels
 
 
+def test_a_proof_can_name_its_theorem(site):
+    article = box("theorem", "So.", label="sum") + box("proof", "A.", "sum") + box("proof", "B.", "Sketch")
+    assert site.text(article).count("Proof of Theorem 1") == 1
+    assert "Proof Sketch" in site.text()
+
+
 def test_a_number_from_elsewhere_does_not_pass_for_the_pages_own(site):
     equation = "$$ a \\label{e} $$\n\n"
     site.write(

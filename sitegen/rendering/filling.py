@@ -66,6 +66,7 @@ class Filler:
         self._macros = macros
         self._works = works
         self._problems = problems
+        self._box_ids = {box.id for box in order.boxes if box.id}
         self._made: dict[Slot, str] = {}  # what must not be shipped or listed twice
         self._labels: dict[str, str] = {}  # the MathML of the TeX in views
 
@@ -205,11 +206,15 @@ class Filler:
         html = self._flow(container.content, state)
         if not container.box:
             return html
-        return boxes.box_html(container, self._box_label(container), self._flow(container.title, state), html)
+        title = self._flow(container.title, state)
+        about = container.about
+        if container.box == "proof" and title in self._box_ids:  # it names its theorem as a solution does its exercise
+            about, title = title, ""
+        return boxes.box_html(container, self._box_label(container, about), title, html)
 
-    def _box_label(self, box: Container) -> str:
-        if box.about:
-            return boxes.label_about(box, self._link(box, f"#{box.about}", "words"))
+    def _box_label(self, box: Container, about: str) -> str:
+        if about:
+            return boxes.label_about(box, self._link(box, f"#{about}", "words"))
         return escape(str(self._order.boxes.get(box) or boxes.name_of(box)))
 
     def _passage(self, passage: Container) -> str:
