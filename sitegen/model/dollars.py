@@ -5,13 +5,14 @@ import re
 _TEXT_WITH_MATH = r"\\(?:text[a-z]*|[mh]box)\s*\{(?:[^{}$]*+\$(?:[^{}$]|\{[^{}$]*+\})*+\$)++[^{}$]*+\}"
 _UP_TO_DOLLAR = rf"(?:[^$`\\]++|(?!{_TEXT_WITH_MATH})\\[\s\S])*+"
 _TEX = rf"{_UP_TO_DOLLAR}(?:{_TEXT_WITH_MATH}{_UP_TO_DOLLAR}){{0,20}}+"
-_DOLLARS = re.compile(rf"\$`(?P<quoted>[^`]++)`\$|\$(?![$)\]}}])(?P<tex>{_TEX})\$")
+_DOLLARS = re.compile(rf"\$`(?P<quoted>[^`]++)`\$|\$(?![$}}]|[)\]](?!\$))(?P<tex>{_TEX})\$")
 _VALUE = r"\{\{[^{}]*+\}\}"
 _AMOUNT_FOLLOWS = re.compile(f"[0-9]|{_VALUE}")
 _AMOUNT = re.compile(rf"[-−.]?(?:{_AMOUNT_FOLLOWS.pattern})")
 _WORD_CHARACTER = re.compile(r"[A-Za-z0-9]")
-_SURELY_TEX = re.compile(r"\\[A-Za-z]|[\^_=]|^\s[A-Za-z]\s$")
+_SURELY_TEX = re.compile(r"\\[A-Za-z%$]|[\^_=]|^\s[A-Za-z]\s$")
 _ALGEBRA = re.compile(r"(?!.*(?:[A-Za-z]{3}|\w +\w))[A-Za-z0-9 ()\[\]{}|<>+*/!',.-]++(?<![,.(/-])")
+_COMMAND = re.compile(r"\\[A-Za-z]{2}")
 _PROSE = re.compile(r"\s[^\W\d_]{2,}[\s,.]|[-–(\[/*\"“]$")
 _MARKUP = re.compile(r"://|<!--|</[a-z]+>")
 _DOLLAR_OR_ITS_COVER = re.compile(rf"\$|\\\$|{_VALUE}")
@@ -53,7 +54,8 @@ def _is_math(match: re.Match[str]) -> bool:
     if amount and _PROSE.search(tex, amount.end()) and not _SURELY_TEX.search(tex, amount.end()):
         return False
     if tex[0].isspace() or (tex[-1].isspace() and not tex.endswith("\\ ")):
-        opens_next = joined_after or text.startswith("\\", match.end())
+        is_all_tex = not (tex[0].isspace() or amount or _PROSE.search(tex)) and _COMMAND.search(tex)
+        opens_next = (joined_after and not is_all_tex) or text.startswith("\\", match.end())
         follows_amount = text[max(0, match.start() - 2) : match.start()].strip()[-1:].isdigit()
         is_algebra = not follows_amount and _is_algebra(tex)
         return not opens_next and (is_algebra or _SURELY_TEX.search(tex, amount.end() if amount else 0) is not None)

@@ -159,7 +159,8 @@ class Citation(Slot):
 
     works: tuple[Cited, ...]
     source: str
-    in_sentence: bool = False  # a bare `@key`, which stays text unless the bibliography has it
+    in_sentence: bool = False  # "Bayes (1763)"
+    may_be_text: bool = False  # a bare `@name`, which stays text unless the bibliography has it
 
 
 @dataclass(eq=False)

@@ -114,7 +114,7 @@ def _work(entry: BibEntry) -> Work:
         more_editors=more_editors,
         year=_plain(first("year")) or re.split(r"(?<=\d)\D", _plain(first("date")))[0],
         title=title,
-        container=next(filter(None, containers), ""),
+        container=next((container for container in containers if container not in ("", title)), ""),
         doi=re.sub(r"(?i)^(?:https?://(?:dx\.)?doi\.org/|doi: *)", "", _verbatim(first("doi"))),
         url=_verbatim(first("url")),
         archive=_plain(first("eprinttype", "archiveprefix")),

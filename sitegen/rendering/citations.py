@@ -31,7 +31,7 @@ def citation_html(citation: Citation, works: Mapping[str, Work], listed: Sequenc
     parts = []
     for cited in citation.works:
         if cited.key not in works:
-            if citation.source.startswith("@"):
+            if citation.may_be_text:
                 _refuse_near_miss(cited.key, works)
                 return escape(citation.source)
             raise Mistake(f"the bibliography has no `{cited.key}`{hint(cited.key, works)}")
@@ -111,8 +111,10 @@ def _entry(work: Work, year: str) -> str:
     container = f"<cite>{_html(work.container)}</cite>" if work.container else ""
     if work.authors:
         head = escape(_all_names(work.authors, work.more_authors))
-        if work.editors:
-            container = f"In {_editors(work, False)}, {container}" if container else _editors(work, False)
+        if work.editors and container:
+            container = f"In {_editors(work, leads=False)}, {container}"
+        elif work.editors:
+            title += f", {_editors(work, leads=False)}"
     elif work.editors:
         head = _editors(work, leads=True)
     else:

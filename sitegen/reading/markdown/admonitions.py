@@ -1,5 +1,6 @@
 """The many names that generators have for a box, and which of ours each one is."""
 
+import re
 from xml.etree.ElementTree import Element
 
 from sitegen.model.slots import ALERTS, ARGUMENTS, STATEMENTS
@@ -18,11 +19,18 @@ _WORDS = {"seealso": "See also", "tldr": "TL;DR", "faq": "FAQ", "warn": ""}
 ADMONITIONS = (*ALERTS, *_ALERT_FOR)
 
 
+def names_a_solution(title: str) -> bool:
+    """Most generators have no box for a solution, so authors give another this title. It must be withheld alike."""
+    return re.match(r"(?i)[*_]*solutions?[*_]*(?:$|[.:]| +(?:\d|to ex|\())", title) is not None
+
+
 def add_admonition(
     document: Document, parent: Element, name: str, line: int, title: str = "", id: str = "", fold: Fold = ""
 ) -> Element:
     """The element to fill. An unknown name is a note that has the name for its title."""
     name = name.lower()
+    if names_a_solution(title):
+        name, title = "solution", "" if title.lower() == "solution" else title
     if name in (*ALERTS, *STATEMENTS, *ARGUMENTS):
         box = name
     else:

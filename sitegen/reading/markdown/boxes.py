@@ -69,6 +69,8 @@ def name_last_block(document: Document, parent: Element, id: str, line: int) -> 
         document.claim_id(id, line)
         document.containers[block] = replace(box, id=id, numbered=box.numbered or box.box in CAPTIONED)
     else:
+        if box and box.id:
+            document.second_names[f"#{id}"] = f"#{box.id}"
         anchor = Element(BARE)
         document.set_html(anchor, f"{start_tag('span', {'id': id})}</span>{document.anchor(id, line)}")
         parent.insert(-1, anchor)

@@ -25,10 +25,9 @@ from sitegen.reading.markdown.headings import HashHeading, Headings
 from sitegen.reading.markdown.inline import inline_html, read_inline
 from sitegen.reading.markdown.lines import Lines
 from sitegen.reading.markdown.notes import fill_note
-from sitegen.reading.markdown.raw import RawHtml
 from sitegen.reading.markdown.source import without_reserved
 
-_BLOCKS = (dialects.AnyFenced, HashHeading, Quote, ThematicBreak, List, RawHtml, NoteDefinition, AttributeLine)
+_BLOCKS = (dialects.AnyFenced, HashHeading, Quote, ThematicBreak, List, dialects.AnyHtml, NoteDefinition, AttributeLine)
 _TAG_BUT_OF_STYLE = re.compile(r"<(?!/?(?:em|strong|code|del)>)[^<>]*>")
 
 

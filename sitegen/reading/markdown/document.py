@@ -81,6 +81,7 @@ class Document(Markdown):
         self.is_pandoc = self.is_bookdown or start.file.lower().endswith(".qmd")
         self.has_refused_cells = False
         self.literal_lines: set[int] = set()  # where double braces are text
+        self.second_names: dict[str, str] = {}  # of boxes: the reference to their id, by that to the other name
         self.named_texts: dict[str, tuple[str, int]] = {}  # Markdown and its line, by label
         self.context = context
         self.open_includes: list[Place] = []

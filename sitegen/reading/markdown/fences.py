@@ -13,7 +13,7 @@ from sitegen.reading.markdown.raw import add_raw_html
 from sitegen.reading.markdown.tex import math_token
 
 # `{.python}` is Pandoc's way to name a language.
-KIND = re.compile(r"\{\s*+(?![.#]|[\w-]+=)(?P<kind>[^\s,{}]*)(?P<options>[^}]*)\}?(?P<argument>.*)")
+KIND = re.compile(r"\{\s*+(?![.#}]|[\w-]+=)(?P<kind>[^\s,{}]*)(?P<options>[^}]*)\}?(?P<argument>.*)")
 _LANGUAGE = re.compile(r"(?:\{[^.]*\.)?([\w+#.-]*)")
 
 

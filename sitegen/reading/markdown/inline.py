@@ -209,8 +209,11 @@ class _Scanner:
         if not bare or in_words or self.in_link or self.in_code:
             return self._bare_link(special)
         place = self.document.place(self.source.line_at(special.start()))
-        citation = Citation(place, (Cited(bare[1], after=bare[2] or ""),), bare[0], in_sentence=True)
-        return (self.document.slot(citation), bare.end()) if self.document.context.cites else None
+        # To Pandoc every `@name` is a citation, and one with a year is nobody's handle.
+        is_key = self.document.is_pandoc and re.search(r"[^\W\d].*(?:1[6-9]|20)\d\d", bare[1]) is not None
+        works = (Cited(bare[1], after=bare[2] or ""),)
+        citation = Citation(place, works, bare[0], in_sentence=True, may_be_text=not is_key)
+        return (self.document.slot(citation), bare.end()) if is_key or self.document.context.cites else None
 
     def _is_in_caption(self) -> bool:
         return len(self.brackets) == 1 and self.brackets[0].written == "![" and self.brackets[0].position == len("![")

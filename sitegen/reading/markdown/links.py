@@ -24,7 +24,7 @@ INLINE_TARGET = re.compile(rf"\([ \t\n]*+(?:{_DESTINATION}(?:[ \t\n]++{_TITLE})?
 _DEFINITION = re.compile(rf"{LABEL}:[ \t\n]*+{_DESTINATION}(?:[ \t\n]++{_TITLE})?[ \t]*+(?:\n|\Z)")
 _ESCAPED = re.compile(rf"\\({PUNCTUATION})|{ENTITY}")
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
-_BARE = re.compile(r"(?:(?:https?|ftp)://|www\.)[^\W_](?:(?!\{\{)[^\s<])*+")
+_BARE = re.compile(r"(?:(?:https?|ftp)://|www\.)[^\W_](?:(?!\{\{)[^\s<\\]|\\(?![a-z]+\{))*+")
 
 
 def read_definitions(document: Document, text: str, line: int) -> tuple[str, int]:

@@ -59,7 +59,10 @@ class RawHtml(BlockSyntax):
             while lines and lines.end < closer.end():
                 html += "\n" + lines.take_code(0)
             html += "\n" + _take_block(lines, end)
-        add_raw_html(self.document, parent, html, first)
+        self.add_html(parent, html, first)
+
+    def add_html(self, parent: Element, html: str, line: int) -> None:
+        add_raw_html(self.document, parent, html, line)
 
 
 def _take_block(lines: Lines, end: str | None) -> str:

@@ -18,6 +18,7 @@ _RULER = re.compile(r" {0,3}(?! )\|?[ \t]*+:?-++:?[ \t]*+(?:\|[ \t]*+:?-++:?[ \t
 _ALIGNMENTS = {(True, False): "left", (True, True): "center", (False, True): "right"}
 _NO_ROW = re.compile(r" {4}| *\t|(?:[Tt]able)?: [^|]*$")  # code, or a caption
 _IN_ROW = re.compile(rf"(?P<math>{OPENER}|\$)|\\.|{EXPRESSION}|(?<!`)(`++)[^`|]++\2|{COMMENT.pattern}|\|")
+_CODE_SPAN = re.compile("`[^`]++`")
 _NORM = re.compile(r"(?:^|[-+=({]|\\left)\s*+\\\|")
 
 
@@ -90,6 +91,9 @@ def _cells(row: str, width: int) -> list[str]:
     cells = _split(row, math=True)
     if len(cells) < width and len(plain := _split(row, math=False)) == width:
         return plain
+    if len(cells) > width:  # other generators let a bar stand in code
+        escaped = _CODE_SPAN.sub(lambda code: re.sub(r"(?<!\\)\|", r"\\|", code[0]), row)
+        return fitting if len(fitting := _split(escaped, math=True)) == width else cells
     return cells
 
 

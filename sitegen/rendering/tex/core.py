@@ -74,6 +74,8 @@ def _unknown(command: str, other_commands: Iterable[str]) -> str:
     likely = likely or closest(command, known, cutoff=0.8)
     if likely == command:
         return f"`{command}` is defined only further down; move its definition above this formula"
+    if len(command) <= len(r"\mb"):  # so short a name is a macro, and is close to many commands
+        likely = None
     mend = f"did you mean `{likely}`?" if likely else r"define it first, with `\newcommand` or under `macros`"
     return f"unknown TeX command `{command}`; {mend}"
 

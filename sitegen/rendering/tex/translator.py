@@ -22,6 +22,7 @@ _SIZES = {
     f"\\{name}": size for name, size in zip(_SIZE_NAMES, [50, 70, 80, 90, 100, 120, 144, 173, 207, 249], strict=True)
 }
 _OVERLAPPING = {r"\mathclap": "clap", r"\mathllap": "llap", r"\mathrlap": "rlap", r"\llap": "llap", r"\rlap": "rlap"}
+_ANGLES = {"<": r"\langle", ">": r"\rangle"}  # as in `\left<`
 _COLOURING = {r"\color", r"\textcolor"}
 _OPERATORS = {r"\operatorname", r"\mathop"}
 _REFERENCES = {r"\eqref", r"\ref"}
@@ -91,6 +92,8 @@ class Translator:
                 continue
             breaks = "\n" * (node.place.line - self._line)
             self._line += len(breaks)
+            if node.text in _ANGLES and core.takes_bracket(previous, node.text):
+                node = node._replace(text=_ANGLES[node.text])
             if node.text.startswith(words.READY_MADE):
                 piece, previous = self._island(node.text), ""
             elif core.opens_bracket(node.text) and not core.takes_bracket(previous, node.text):

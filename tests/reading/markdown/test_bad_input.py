@@ -24,7 +24,7 @@ from sitegen.reading.markdown.emphasis import MAX_MARKS
         ("a[^n]\n\n[^n]: b[^n]", 3, "another footnote"),
         ("[a](b/{{ c }}.md)", 1, "cannot hold"),
         ("a|b\n-|-\n1|2\nP(H | D)|3", 4, "has 3 cells"),
-        ("a|b\n-|-\n`x|y`|3", 3, r"write `\|`"),
+        ("a|b\n-|-\nx|y|3", 3, r"write `\|`"),
         ("a\n<b OnClick='f({{ x }})'>", 2, "run as a script"),
         ('<iframe srcdoc="{{ x }}"></iframe>', 1, "run as a script"),
         ('<iframe srcdoc="<p>a</p>\n\n<p>{{ x }}</p>"></iframe>', 1, "run as a script"),

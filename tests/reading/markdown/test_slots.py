@@ -63,7 +63,7 @@ def test_a_link_without_words_is_a_reference(convert):
 def test_citations(convert):
     text = "[see @a:1, p. 3;\n-@b]"
     assert convert(text).facts() == [
-        ("Citation", 1, (Cited("a:1", "see", "p. 3"), Cited("b", with_author=False)), text, False)
+        ("Citation", 1, (Cited("a:1", "see", "p. 3"), Cited("b", with_author=False)), text, False, False)
     ]
 
 

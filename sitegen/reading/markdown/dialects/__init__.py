@@ -7,6 +7,7 @@ from sitegen.reading.markdown.dialects import bookdown, cells, hugo, jekyll, mkd
 from sitegen.reading.markdown.dialects.addresses import plain_address
 from sitegen.reading.markdown.dialects.definitions import Definition
 from sitegen.reading.markdown.dialects.fenced import AnyFenced, ColonFenced
+from sitegen.reading.markdown.dialects.html import AnyHtml, TagsAboveBlock, Wrapper
 from sitegen.reading.markdown.dialects.myst import DIRECTIVES
 from sitegen.reading.markdown.dialects.tables import AnyParagraph, GridTable, SimpleTable
 
@@ -20,7 +21,8 @@ BLOCKS = (
     mkdocs.Snippet,
     mkdocs.Contents,
     mkdocs.Abbreviation,
-    mkdocs.MarkdownInHtml,
+    Wrapper,
+    TagsAboveBlock,
     jekyll.Highlight,
     jekyll.Comment,
     jekyll.Raw,
@@ -41,6 +43,7 @@ __all__ = [
     "PANDOC_BLOCKS",
     "PANDOC_INLINE",
     "AnyFenced",
+    "AnyHtml",
     "AnyParagraph",
     "plain_address",
 ]

@@ -12,11 +12,10 @@ from sitegen.reading.markdown.blocks import BlockSyntax
 from sitegen.reading.markdown.boxes import Fold, add_fold, add_included, add_tab
 from sitegen.reading.markdown.dialects.definitions import add_term
 from sitegen.reading.markdown.directives import yaml_options
-from sitegen.reading.markdown.document import BARE, Document, InlineForm, add_prose
+from sitegen.reading.markdown.document import Document, InlineForm, add_prose
 from sitegen.reading.markdown.fences import take_until
 from sitegen.reading.markdown.inline import inline_html
 from sitegen.reading.markdown.lines import TAB, Lines
-from sitegen.reading.markdown.raw import add_raw_html
 
 _FOLDS: dict[str, Fold] = {"???": "closed", "???+": "open"}
 
@@ -99,30 +98,6 @@ class Abbreviation(BlockSyntax):
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         add_prose(add_term(parent, start["term"], lines.number), "dd", start["words"], lines.number)
         lines.advance()
-
-
-class MarkdownInHtml(BlockSyntax):
-    """What follows `<div markdown>` is Markdown, also without a blank line. Pandoc needs no such attribute."""
-
-    start = re.compile(
-        r" {0,3}(?P<tag><(?P<name>div|center|figure|figcaption|details|summary|section|aside|blockquote|p)\b[^<>]*>)"
-        r"(?P<rest>.*)"
-    )
-    _ATTRIBUTE = r"""\s+markdown(?:=["']?(?:1|block|span|true)["']?)?(?=[\s>])"""
-
-    def accepts(self, parent: Element, lines: Lines) -> bool:
-        if self.document.is_pandoc:
-            return not lines.next_text().startswith(("    ", "\t"))
-        return re.search(self._ATTRIBUTE, lines.text.partition(">")[0] + ">") is not None
-
-    def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
-        tag, rest = re.sub(self._ATTRIBUTE, "", start["tag"]), start["rest"].strip()
-        if f"</{start['name']}>" in rest:
-            add_prose(parent, BARE, tag + rest, lines.number)
-            lines.advance()
-        else:
-            add_raw_html(self.document, parent, tag, lines.number)
-            lines.text = rest
 
 
 def _marked(document: Document, match: re.Match[str], line: int) -> str:

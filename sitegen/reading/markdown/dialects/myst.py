@@ -6,7 +6,7 @@ from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement
 
 from sitegen.model.slots import ARGUMENTS, STATEMENTS
-from sitegen.reading.markdown.admonitions import ADMONITIONS, add_admonition
+from sitegen.reading.markdown.admonitions import ADMONITIONS, add_admonition, names_a_solution
 from sitegen.reading.markdown.blocks import BlockSyntax, Parser
 from sitegen.reading.markdown.boxes import add_box, add_fold, add_image, add_plain, add_tab, name_last_block, new_box
 from sitegen.reading.markdown.dialects.cells import read_code_cell
@@ -85,7 +85,7 @@ def _admonition(parser: Parser, parent: Element, directive: Directive) -> None:
 
 
 def _fold(parser: Parser, parent: Element, directive: Directive) -> None:
-    if "solution" in directive.classes:
+    if "solution" in directive.classes or names_a_solution(directive.argument):
         _admonition(parser, parent, directive)
         return
     parser.fill(add_fold(parent, directive.argument, directive.line, directive.fold), directive.lines)
@@ -112,6 +112,11 @@ def _math(parser: Parser, parent: Element, directive: Directive) -> None:
 def _image(parser: Parser, parent: Element, directive: Directive) -> None:
     given = {name: value for name, value in directive.options.items() if name in ("alt", "width", "height")}
     add_image(parser.md, parent, directive.argument, given, directive.line)
+
+
+def _named_image(parser: Parser, parent: Element, directive: Directive) -> None:
+    _image(parser, parent, directive)
+    name_last_block(parser.md, parent, directive.id, directive.line)
 
 
 def _figure(parser: Parser, parent: Element, directive: Directive) -> None:
@@ -196,7 +201,7 @@ DIRECTIVES: dict[str, DirectiveReader] = {
     ),
     **dict.fromkeys(_MENDS, _refuse),
     "code-cell": read_code_cell,
-    "image": _image,
+    "image": _named_image,
     "math": _math,
     "only": _only,
     "raw": _raw,

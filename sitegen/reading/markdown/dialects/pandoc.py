@@ -55,7 +55,7 @@ class PrintCommand(BlockSyntax):
 
     start = re.compile(
         r"\\(?:newpage|pagebreak|clear(?:double)?page|(?:front|main|back)matter|appendix|(?:big|med|small)skip"
-        r"|noindent|centering|printindex|tableofcontents|[vh]fill|(?:[vh]space\*?|setlength|setcounter)(?:\{[^{}]*\})+)"
+        r"|let\\\w+\\\w+|noindent|centering|printindex|tableofcontents|[vh]fill|(?:[vh]space\*?|setlength|setcounter)(?:\{[^{}]*\})+)"
         r"[ \t]*$"
     )
 
@@ -74,5 +74,6 @@ PANDOC_INLINE = (
     InlineForm("-", r"(?<!-)---?(?![->])", lambda _, match, __: "—" if match[0] == "---" else "–"),
     InlineForm("\\", r"\\(?P<style>emph|text(?:it|bf|tt))\{(?P<words>[^{}]*)\}", _styled),
     InlineForm("\\", r"\\index\{(?:[^{}]|\{[^{}]*\})*+\}|\\noindent\b", lambda *_: ""),
+    InlineForm("\\", r"\\(?:newline|linebreak)\b", lambda *_: "<br>"),
     InlineForm("\\", r"\\ ", lambda *_: "\xa0"),
 )

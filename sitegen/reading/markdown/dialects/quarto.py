@@ -4,7 +4,7 @@ import re
 from xml.etree.ElementTree import Element
 
 from sitegen.model.slots import ARGUMENTS, CAPTIONED, STATEMENTS, Reference
-from sitegen.reading.markdown.admonitions import ADMONITIONS, add_admonition
+from sitegen.reading.markdown.admonitions import ADMONITIONS, add_admonition, names_a_solution
 from sitegen.reading.markdown.attributes import all_attributes, html_attributes
 from sitegen.reading.markdown.blocks import Parser
 from sitegen.reading.markdown.boxes import Fold, add_box, add_fold, add_plain, new_box
@@ -51,6 +51,8 @@ def add_div(parser: Parser, parent: Element, info: str, body: Lines, line: int) 
         id = id if by_id or not document.is_bookdown else bookdown_id(box, id)
         element = add_box(document, parent, new_box(document, line, box, id, fold=fold), title)
     elif alert:
+        heading = re.match(r"\s*#+ +(.*\S)", body.source.text)
+        alert = "solution" if heading and names_a_solution(heading[1]) else alert
         element = add_admonition(document, parent, alert, line, title, id, fold)
     elif "details" in classes:
         element = add_fold(parent, title, line, "closed")
@@ -112,7 +114,13 @@ def _bracketed(document: Document, match: re.Match[str], line: int) -> str:
     return words + ", ".join(references)
 
 
+def _conditional(document: Document, match: re.Match[str], line: int) -> str | None:
+    given = all_attributes(match["attributes"])
+    return "" if _is_left_out(given.get("class", "").split(), given) else None
+
+
 INLINE = (
+    InlineForm("[", r"\[(?:[^\[\]]|\[[^\[\]]*+\])*+\](?P<attributes>\{[^{}]*?\.content-[^{}]*+\})", _conditional),
     InlineForm("@", rf"(?<![\w/])@(?P<id>{_ID})", _reference),
     InlineForm("[", rf"\[(?P<words>(?:[\w.]{{1,30}} )?-?)@{_ID}(?:[;,] *@{_ID})*\](?![(\[])", _bracketed),
 )

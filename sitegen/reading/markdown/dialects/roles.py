@@ -13,6 +13,7 @@ from sitegen.reading.markdown.tex import math_token
 
 _TO_AN_ID = ("eq", "ref", "numref", "prf:ref", "math:numref")
 _TO_A_FILE = ("doc", "download")
+_ICONS = ("fa", "fas", "fab", "far", "octicon")
 _TAGS = {
     **dict.fromkeys(["code", "literal", "file", "command", "samp", "func", "class", "meth", "mod", "attr"], "code"),
     **dict.fromkeys(["term", "dfn", "emphasis"], "em"),
@@ -38,6 +39,10 @@ def _role(document: Document, match: re.Match[str], line: int) -> str:
         return _link(document, words, "#" + "-".join(target.split()), line)
     if name in _TO_A_FILE and (is_internal(target) or "//" in target):
         return _link(document, words, target, line)
+    if name in _ICONS:
+        return ""
+    if name.startswith("bdg") and not titled:
+        return f"<strong>{escape(content)}</strong>"
     if name in _TAGS:
         text = words if words and name in ("term", "index") else content
         return f"<{_TAGS[name]}>{escape(text)}</{_TAGS[name]}>"
@@ -51,6 +56,7 @@ def _role(document: Document, match: re.Match[str], line: int) -> str:
 
 def _link(document: Document, words: str, target: str, line: int) -> str:
     """In the words, `%s` or `{number}` stands for the number."""
+    target = document.second_names.get(target, target)
     if not words:
         return document.slot(Reference(document.place(line), target))
     before, *after = re.split(r"%s|\{number\}", words, maxsplit=1)

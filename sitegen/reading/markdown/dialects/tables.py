@@ -20,7 +20,7 @@ class AnyParagraph(Paragraph):
 
     def add_text(self, parent: Element, text: str, line: int) -> None:
         written = text.split("\n")
-        is_barred = all(row.startswith("|") for row in written) and (written[1:] or re.fullmatch(r"\| .* \|", text))
+        is_barred = all(row.startswith("|") for row in written) and (written[1:] or (" | " in text and text[-1] == "|"))
         rows = {n: split_row(row) for n, row in enumerate(written if is_barred else ()) if not re.fullmatch(_RULE, row)}
         widths = {len(cells) for cells in rows.values()}
         if len(widths) != 1 or min(widths) < 2:
