@@ -32,6 +32,7 @@ test-versions: .venv/.has-test
 
 bench: .venv/.has-sitegen
 	$(BIN)/python benchmarks/compare.py
+	$(BIN)/python benchmarks/report.py
 	$(BIN)/python benchmarks/scale.py
 
 docs: .venv/.has-sitegen

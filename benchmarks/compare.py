@@ -15,7 +15,7 @@ from typing import NamedTuple
 from urllib.request import urlopen
 
 from articles import write_site
-from timing import ENVIRONMENT, SITEGEN, WORK, show_head, show_row, timed
+from timing import ENVIRONMENT, SITEGEN, WORK, python_with, show_head, show_row, timed
 
 PEERS = {"Zensical": ("zensical", "zensical"), "MkDocs": ("mkdocs", "mkdocs-material")}  # command, package
 EDITS = itertools.count(201)
@@ -41,12 +41,8 @@ class Tool(NamedTuple):
 
 
 def installed(name: str) -> Tool:
-    (command, package), environment = PEERS[name], WORK / f"env-{name}"
-    if not (environment / "bin" / command).exists():
-        subprocess.run([sys.executable, "-m", "venv", environment], check=True)
-        packages = [package, "markdown-exec", "scipy", "matplotlib"]
-        subprocess.run([environment / "bin/pip", "install", "--quiet", *packages], check=True)
-    return Tool(name, [environment / "bin" / command])
+    command, package = PEERS[name]
+    return Tool(name, [python_with([package, "markdown-exec", "scipy", "matplotlib"]).with_name(command)])
 
 
 def cold(tool: Tool, count: int) -> float:

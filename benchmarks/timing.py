@@ -16,6 +16,7 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYT
 class Cost(NamedTuple):
     seconds: float
     megabytes: float  # the peak of the largest process
+    processor_seconds: float
 
 
 def timed(command: list, folder: Path, **environment: str) -> Cost:
@@ -27,7 +28,18 @@ def timed(command: list, folder: Path, **environment: str) -> Cost:
         seconds = time.perf_counter() - started
     if status:
         raise SystemExit(f"{command} failed:\n{log.read_text()}")
-    return Cost(seconds, usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024))
+    megabytes = usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+    return Cost(seconds, megabytes, usage.ru_utime + usage.ru_stime)
+
+
+def python_with(packages: list[str]) -> Path:
+    """The interpreter of an environment that holds these packages, made when first asked for."""
+    environment = WORK / f"env-{'-'.join(packages)}"
+    if not (environment / "complete").exists():
+        subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+        subprocess.run([environment / "bin/pip", "install", "--quiet", *packages], check=True)
+        (environment / "complete").touch()
+    return environment / "bin/python"
 
 
 def show_row(*cells: object) -> None:
