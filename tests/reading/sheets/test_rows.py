@@ -256,3 +256,13 @@ def test_odd_rows_are_found_among_many_different_names():
     rows = [f'"{"".join(chance.choices("abcdefgh", k=12))}",North,2' for _ in range(30_000)]
     rows[15_000:15_000] = ["Subtotal,,30000", "shop,region,sales", "# a remark"]
     assert last_column("\n".join(["shop,region,sales", *rows, "Total,all,60000"])) == [2] * 30_000
+
+
+@pytest.mark.parametrize("names", [["All Purpose Flour", "Total Wine", "Max"], [f"All About {n}" for n in range(500)]])
+def test_names_that_add_up_by_chance_in_a_long_file_are_data(names):
+    chance = random.Random(1)
+    rows = [
+        (chance.choice([*names, *["Oak"] * len(names)]), chance.choice(["", *"abcd"]), chance.randrange(99))
+        for _ in range(3000)
+    ]
+    assert len(read("\n".join(",".join(map(str, row)) for row in [("name", "kind", "n"), *rows]))) == 3000

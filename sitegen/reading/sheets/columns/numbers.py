@@ -15,7 +15,7 @@ from sitegen.values.columns import Column
 from sitegen.values.numerals import LARGEST_EXPONENT, MOST_DIGITS, POINT, Numeral, numeral
 
 _OTHER_MARK = {".": ",", ",": "."}
-_EXPONENT = re.compile("[eE][-+]?([0-9]+)")
+_EXPONENT = re.compile(r"[eE]\D?(\d+)")
 _TOO_LONG = f"a number has at most {MOST_DIGITS} digits and an exponent up to {LARGEST_EXPONENT}"
 _TWO_MARKS = 'its mark could separate thousands or decimals; write `decimal: "."` or `decimal: ","`'
 _DECIMALS = re.compile(rf"[01]+[.{POINT}]([01]+)")
@@ -61,7 +61,7 @@ def read_numbers(cells: Cells, mark_in_file: Callable[[], str | None]) -> Typed:
             parts.append(_scaled(group, mark, cells.digits(group.shape, group.rows)))
             others.read(group.rows)
             if "%" in units and not group.numeral.unit:
-                is_large = np.abs(parts[-1].digits) >= 10.0 ** parts[-1].places
+                is_large = np.abs(parts[-1].digits) >= 10.0 ** np.clip(parts[-1].places, -300, 300)
                 others.doubt(group.rows[is_large], "other cells of the column have a percent sign; add one here")
     scaled, places = _over_one_power(parts, len(cells))
     column = Column.decimals(scaled, places, others.rows())

@@ -52,7 +52,7 @@ class Found:
         return {
             column: title or f"column {column + 1}"
             for column, title in enumerate(self.heading.titles)
-            if title or (len(self.rows) and any(self.grid.shapes(column, self.rows).texts))
+            if title or (not self.grid.is_beyond_use(column) and any(self.grid.shapes(column, self.rows).texts))
         }
 
     def _some(self, rows: Ints) -> list[TextRow]:
@@ -75,7 +75,7 @@ class Found:
         is_filled = self.grid.begin_plainly(np.arange(len(self.grid))) if len(self.grid) else np.zeros(0, bool)
         empty = np.flatnonzero(~is_filled)
         column = 0
-        while len(empty):
+        while len(empty) and not self.grid.is_beyond_use(column):
             is_filled[empty] = self.grid.shapes(column, empty).where(bool)
             column += 1
             empty = empty[~is_filled[empty] & (self.grid.widths[empty] > column)]

@@ -21,6 +21,7 @@ from sitegen.reading.sheets.text.grid import TextGrid
 
 _SUMMED_COLUMNS = 12
 _TRIED_OF_A_CATEGORY = 10
+_MANY = 30
 _MOST_UNDER_A_TOTAL = 15
 _NO_NAME = re.compile(r"(?i)sub|gesamt|zwischen|:|tota.*\W|\Wtota")  # but a firm may be called Total
 
@@ -53,7 +54,7 @@ class Summaries:
         suspects, categories = self._suspects.all()
         for category in filter(self._is_of_totals, categories):
             yield from (self._ruling(at, "could be the total of other rows") for at in category.rows)
-        yield from self._judged(list(filter(self._has_numbers, suspects)))
+        yield from self._judged(self._without_mere_names(list(filter(self._has_numbers, suspects))))
 
     def _ruling(self, at: int, reason: str, is_sure: bool = False) -> Ruling:
         return Ruling(int(self._body[at]), reason, is_sure)
@@ -86,6 +87,22 @@ class Summaries:
         """Spares adding up a long file for every product that is called `All Purpose Flour`."""
         is_of_a_group = self._suspects.rows_of_its_group(suspect) or self._suspects.is_plainly_worded(suspect)
         return suspect.name is not Naming.WITH_WORD or bool(is_of_a_group) or len(suspect.label.split()) <= 2
+
+    def _without_mere_names(self, suspects: list[Suspect]) -> list[Suspect]:
+        """Among many titles such as `All About Eve`, a few would add up by chance. Subtotals nearly all do."""
+        worded = [each for each in suspects if each.name is Naming.WITH_WORD]
+        if len(worded) < _MANY:
+            return suspects
+        ledger = Ledger(self._numbers, [each.at for each in suspects if each.name is not Naming.UNKNOWN])
+        tried = worded[:: len(worded) // _MANY]
+        if 2 * sum(ledger.match(each.at, self._claims(each), is_named=True).columns > 0 for each in tried) > len(tried):
+            return suspects
+        return [each for each in suspects if each.name is not Naming.WITH_WORD or self._is_meant(each)]
+
+    def _is_meant(self, suspect: Suspect) -> bool:
+        """Whether the rest of a label is no name of its own."""
+        is_of_a_group = self._suspects.is_odd(suspect) and self._suspects.rows_of_its_group(suspect) > 0
+        return is_of_a_group or self._suspects.is_plainly_worded(suspect)
 
     def _judged(self, suspects: list[Suspect]) -> Iterator[Ruling]:
         matches = self._matches(suspects)
@@ -175,7 +192,8 @@ class Summaries:
             return False, False
         if match.terms > 1:
             is_a_name_too = len(suspect.label) < 4 and not match.is_telling  # Max, or South Dakota
-            return is_set_off or evidence.has_peers or not is_a_name_too, True
+            is_placed = evidence.follows_total or (is_set_off and self._suspects.is_last(suspect))
+            return is_placed or evidence.has_peers or not is_a_name_too, True
         may_be_weighted = "mean" in self._claims(suspect) and len(suspect.label) > 3
         return False, may_be_weighted or evidence.follows_total or self._suspects.is_among_values(suspect)
 

@@ -128,7 +128,8 @@ class Suspects:
 
     def _is_of_a_series(self, first: Suspect, rows: list[int]) -> bool:
         """Whether rows whose labels have one shape are subtotals, as `Total 2026` and `Total 2027` are."""
-        return self.is_odd(first) or self.row(rows[1])[first.column] != first.label
+        some = [first._replace(at=at, row=self.row(at)) for at in rows[:_LAST_ROWS]]
+        return all(map(self.is_odd, some)) or some[1].label != first.label
 
     def _named(self) -> dict[int, tuple[int, Naming, str]]:
         """The rows with a word for a summary: its column, its kind and the shape of the label."""

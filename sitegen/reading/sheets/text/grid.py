@@ -6,6 +6,7 @@ handful of shapes, so it is the shapes that are parsed, and the digits are then 
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 from unicodedata import normalize
 
@@ -25,6 +26,7 @@ _WORD = 8
 _BATCH = 2**17
 _VARIED = 20_000  # rows that show whether nearly all cells of a column differ
 _ENDS = 200
+_FEW_COLUMNS = 50  # so many are looked at more quickly than the used width is found
 _IS_PLAIN = np.array([bytes([byte]).isalnum() for byte in range(256)])
 _SAFE_DIGITS = 18  # as many as fit in 64 bits
 _FIRST_BYTES = np.tril(np.full((SPARE + 1, SPARE), 255, np.uint8), -1).view(np.uint64)
@@ -95,6 +97,16 @@ class TextGrid:
     def row(self, row: int) -> list[str]:
         bounds = self._bounds[self._firsts[row] : self._firsts[row + 1] + 1].tolist()
         return self._decoded([self._buffer[start + 1 : end] for start, end in pairwise(bounds)])
+
+    @cached_property
+    def _used_width(self) -> int:
+        """Up to the last column that holds anything. A spreadsheet may write thousands of separators after it."""
+        filled = np.flatnonzero(np.diff(self._bounds) > 1)
+        rows = np.searchsorted(self._firsts, filled, "right") - 1
+        return int((filled - self._firsts[rows]).max(initial=-1)) + 1
+
+    def is_beyond_use(self, column: int) -> bool:
+        return column > _FEW_COLUMNS and column >= self._used_width
 
     def begin_plainly(self, rows: Ints) -> NDArray[np.bool_]:
         """Which rows have a digit or a Latin letter in their first two bytes, and so are not empty."""
