@@ -11,7 +11,19 @@ from typing import Any, NamedTuple, TypeAlias
 
 from sitegen.model.outline import Entries, Node, Scalar
 from sitegen.model.slots import Container, Expression, Flow, Footnote, Note, Slot, When, slots_of
-from sitegen.problems import Mistake
+from sitegen.problems import Mistake, Place
+
+
+class MacroBody(str):
+    """The TeX that a macro stands for, which knows where it was written."""
+
+    place: Place
+
+    @staticmethod
+    def at(place: Place, tex: str) -> "MacroBody":
+        body = MacroBody(tex)
+        body.place = place
+        return body
 
 
 @dataclass(frozen=True)

@@ -115,7 +115,7 @@ class PageMaker:
 
     def _own_kinds(self, text: str) -> list[str]:
         """Those of the site's kinds that have the name of a box or a directive are still blocks."""
-        names = self._files.names_in("blocks") if "{" in text else []
+        names = self._files.names_in("blocks") if "{" in text or "```" in text else []
         return [name.removesuffix(".py") for name in names if name.endswith(".py")]
 
     def _reports(self, page: Page, each: Each) -> dict[str, Datum]:

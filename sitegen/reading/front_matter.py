@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
-from sitegen.model.article import Each, FrontMatter, language_code
+from sitegen.model.article import Each, FrontMatter, MacroBody, language_code
 from sitegen.model.outline import Entries, Items, Node, Scalar, as_entries, as_items, as_scalar, is_mapping
 from sitegen.problems import Mistake, Place, Problems, closest, hint
 from sitegen.reading.drafts import is_filed_as_draft, opens_as_draft, withholds
@@ -144,6 +144,10 @@ def _tags(node: Node) -> list[str]:
     return list(dict.fromkeys(filter(None, (as_scalar(item).phrase for item in as_items(node, commas=True)))))
 
 
+def _macros(node: Node) -> dict[str, MacroBody]:
+    return {name: MacroBody.at(body.place, as_scalar(body).text) for name, body in as_entries(node).items()}
+
+
 def _slug(node: Node) -> str:
     slug = as_scalar(node).word.strip("/")
     if slug and not re.fullmatch(r"\w[\w.~ -]{0,99}(/\w[\w.~ -]{0,99})*", slug):
@@ -187,7 +191,7 @@ _READERS: dict[str, Callable[[Node], Any]] = {
     "draft": partial(_truth, "draft"),
     "slug": _slug,
     "bibliography": lambda node: [as_scalar(item) for item in as_items(node)],
-    "macros": lambda node: {name: as_scalar(body).text for name, body in as_entries(node).items()},
+    "macros": _macros,
     "params": as_entries,
     "each": _each,
     "chapters": lambda node: node,

@@ -5,7 +5,7 @@ import tomllib
 from dataclasses import fields
 from typing import Any
 
-from sitegen.model.article import Settings, language_code
+from sitegen.model.article import MacroBody, Settings, language_code
 from sitegen.model.outline import Scalar
 from sitegen.problems import Mistake, Place, Problems, closest, hint
 from sitegen.storage.files import SiteFiles, beside
@@ -26,6 +26,8 @@ def read_settings(files: SiteFiles, problems: Problems) -> Settings:
                     chosen[name] = _bibliography(value, place, files)
                 elif name == "words":
                     chosen[name] = _words(value, text)
+                elif name == "macros":
+                    chosen[name] = _placed(_checked(name, value), text)
                 else:
                     chosen[name] = _checked(name, value)
     return Settings(**chosen)
@@ -39,11 +41,13 @@ def site_url(text: str) -> str:
 
 def _table(text: str) -> dict[str, Any]:
     try:
-        tools = tomllib.loads(text).get("tool")
+        tables = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         line = re.search(r"line (\d+)", str(error))
         advice = "; TeX needs single quotes, as in '\\theta'" if "\\" in str(error) else ""
         raise Mistake(f"this is not valid TOML: {error}{advice}", Place(FILE, int(line[1]) if line else 1)) from None
+    _refuse_misplaced(tables, text)
+    tools = tables.get("tool")
     if not isinstance(tools, dict):
         return {}
     if "sitegen" not in tools and (slip := closest("sitegen", tools, cutoff=0.85)):
@@ -52,6 +56,22 @@ def _table(text: str) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise Mistake("the settings go in a table named `[tool.sitegen]`")
     return table
+
+
+def _refuse_misplaced(tables: dict[str, Any], text: str) -> None:
+    """Settings under `[sitegen]`, under `[tools.sitegen]`, or above any table."""
+    for name, value in tables.items():
+        is_table = isinstance(value, dict)
+        if name in _NAMES:
+            raise Mistake(
+                f"`{name}` is not read here; put it under `[tool.sitegen]`", _place_of(rf"^\W*?{name}\b", text)
+            )
+        is_ours = is_table and closest(name, ["sitegen"], cutoff=0.85)
+        holds_ours = is_table and name != "tool" and closest(name, ["tool"]) and "sitegen" in value
+        if is_ours or holds_ours:
+            written = name if is_ours else f"{name}.sitegen"
+            place = _place_of(rf"^\W*?{re.escape(written)}\b", text)
+            raise Mistake(f"`[{written}]` is not read; did you mean `[tool.sitegen]`?", place)
 
 
 def _checked(name: str, value: Any) -> Any:
@@ -70,6 +90,14 @@ def _checked(name: str, value: Any) -> Any:
     if name == "language":
         return language_code(value)
     return site_url(value) if name == "url" and value else value
+
+
+def _placed(macros: dict[str, str], text: str) -> dict[str, MacroBody]:
+    def place_of(name: str) -> Place:
+        key = re.escape(name.lstrip("\\"))
+        return _place_of(rf"\b{key}\W?\s*=", text, after="macros")
+
+    return {name: MacroBody.at(place_of(name), tex) for name, tex in macros.items()}
 
 
 def _bibliography(value: Any, place: Place, files: SiteFiles) -> list[Scalar]:

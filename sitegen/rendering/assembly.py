@@ -17,6 +17,7 @@ from sitegen.rendering.litter import is_litter
 from sitegen.rendering.markup import printable
 from sitegen.rendering.navigation import Navigation
 from sitegen.rendering.page_info import PageInfo
+from sitegen.rendering.pictures import Pictures
 from sitegen.rendering.search import part_count
 from sitegen.rendering.templates import Templates, theme_assets
 from sitegen.storage.files import SiteFiles, digest, folders_of
@@ -26,6 +27,7 @@ from sitegen.values.languages import Language, speaking, spoken, word
 _ICONS = ("favicon.svg", "favicon.png", "favicon.ico")
 _RESERVED = ("tags/index.html", "theme/index.html", "pagefind/index.html")
 _VERSIONED = ("theme/site.css", "theme/site.js", "custom.css")  # their links change with them, past any browser's cache
+_Generated = tuple[str, str, dict[str, Any]]  # the path, template and context of a page that no article makes
 
 
 class Assembly:
@@ -53,7 +55,8 @@ class Assembly:
         self._languages: dict[str, Language] = {}
         static = {path.removeprefix("static/"): path for path in files.listing("static")}
         self._static = {output: source for output, source in static.items() if not is_litter(output)}
-        self._navigation = Navigation(pages, books, taken={*self._static, *_RESERVED})
+        self._navigation = self._navigation_of(pages)
+        self._pictures = Pictures(files, settings.url, self._static)
         self._copy(self._static)
         for path, content in (theme_assets() | {".nojekyll": b""}).items():
             if path not in self._static:
@@ -67,20 +70,23 @@ class Assembly:
             "articles": listed.articles,
             "sections": listed.sections,
             "tags": [tag for _, tag in sorted(listed.tags.items())],
+            "has_feed": bool(settings.url and self._navigation.dated),
+            "social_picture": self._pictures.site_wide,
             "icon": next((name for name in _ICONS if name in self._static), "theme/favicon.svg"),
             "versions": {path: digest(self.outputs[path])[:8] for path in _VERSIONED if path in self.outputs},
             "search_parts": part_count(len(pages)),
         }
 
     def add_pages(self, withheld: Sequence[Page]) -> None:
-        with speaking(self._language("")):
-            generated = [entry for entry in self._generated() if entry[0] not in self._static]
-        others = {*self._static, *(path.removesuffix("index.html") for path, _, _ in generated)}
-        links = Links(self._files, self._pages, withheld, self._books, others)
+        generated = self._generated(self._navigation)
+        links = public_links = self._links(self._pages, withheld, generated)
+        if drafts := [page for page in self._pages if page.draft]:  # in the preview, a link to one must fail too
+            public = [page for page in self._pages if not page.draft]
+            public_links = self._links(public, drafts, self._generated(self._navigation_of(public)))
         for page in (page for page in self._pages if self._only in ("", page.source)):
             with self._problems.at(Place(page.source)), speaking(self._language(page.language)):
-                self._add_page(page, links.resolve(page, self._problems))
-        self._copy(links.linked_files)
+                self._add_page(page, (links if page.draft else public_links).resolve(page, self._problems))
+        self._copy(links.linked_files | public_links.linked_files | self._pictures.linked_files)
         for path, template, context in () if self._only else generated:
             with self._problems.at(Place("content")), speaking(self._language("")):
                 self.add(path, self._render(template, path.removesuffix("index.html"), **context), "the theme")
@@ -101,24 +107,35 @@ class Assembly:
             self._languages[code] = language_of(code or self._settings.language, self._settings.words)
         return self._languages[code]
 
-    def _generated(self) -> Iterator[tuple[str, str, dict[str, Any]]]:
-        """The path, template and context of each page that no article makes."""
-        tags, page = self._navigation.tags, PageInfo.generated
-        if "" not in self._navigation.by_address:
+    def _navigation_of(self, pages: Sequence[Page]) -> Navigation:
+        return Navigation(pages, self._books, taken={*self._static, *_RESERVED})
+
+    def _links(self, pages: Sequence[Page], withheld: Sequence[Page], generated: list[_Generated]) -> Links:
+        others = {*self._static, *(path.removesuffix("index.html") for path, _, _ in generated)}
+        return Links(self._files, pages, withheld, self._books, others)
+
+    def _generated(self, navigation: Navigation) -> list[_Generated]:
+        with speaking(self._language("")):
+            return [entry for entry in self._theme_pages(navigation) if entry[0] not in self._static]
+
+    def _theme_pages(self, navigation: Navigation) -> Iterator[_Generated]:
+        tags, page = navigation.tags, PageInfo.generated
+        if "" not in navigation.by_address:
             yield "index.html", "home.html", {"page": page("", ""), "body": ""}
         if tags:
             yield "tags/index.html", "tags.html", {"page": page("tags/", word("Tags"))}
         for address, tag in tags.items():
             yield f"{address}index.html", "list.html", {"page": page(address, tag.name), "pages": tag.pages}
-        folders = [folder for folder in self._navigation.folders if not folder.is_written]
+        folders = [folder for folder in navigation.folders if not folder.is_written]
         for folder in folders:
             yield f"{folder.index.address}index.html", "list.html", {"page": folder.index, "pages": folder.pages}
         if self._settings.url:
             yield "404.html", "404.html", {"page": page("404.html", word("Page not found"))}
-            yield "feed.xml", "feed.xml", {"pages": self._navigation.dated}
+            yield "feed.xml", "feed.xml", {"pages": navigation.dated}
             lists = ["", *tags, *(folder.index.address for folder in folders)]
             dates = dict.fromkeys(lists, "") | {page.address: page.date for page in self._pages}
             yield "sitemap.xml", "sitemap.xml", {"dates": dates}
+            yield "robots.txt", "robots.txt", {}
 
     def _add_page(self, page: Page, links: list[str]) -> None:
         addresses = [""] * len(page.shipments) + links
@@ -138,7 +155,8 @@ class Assembly:
         around = self._navigation.around(page)
         if self._only:
             template, around = "export.html", {"page": around["page"]}
-        files["index.html"] = self._render(template, page.address, body=Markup(body), **around)
+        picture = self._pictures.of(page)
+        files["index.html"] = self._render(template, page.address, body=Markup(body), social_picture=picture, **around)
         for name, content in files.items():
             self.add(page.address + name, content, page.source)
 

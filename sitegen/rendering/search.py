@@ -25,6 +25,7 @@ FOLDER = "pagefind"
 MOST_PARTS = 8
 _PAGES_A_PART = 25
 _DATA, _PROGRAM = r"pagefind-entry\.json|.*\.pf_\w+", r"pagefind\.js|wasm\..*"
+_LICENCE = Path(__file__).parents[1] / "theme" / "pagefind-licence.txt"  # its terms ask that it go with each copy
 _Index = dict[str, str]  # each file in base 64, as the cache needs it
 
 
@@ -80,6 +81,8 @@ def _start(number: int, pages: list[Page], language: str, cache: Cache, running:
         wanted, prefix = (_DATA, f"{FOLDER}/{number}/") if number else (f"{_DATA}|{_PROGRAM}", f"{FOLDER}/")
         files = [file for file in sorted((folder / "out").rglob("*")) if re.fullmatch(wanted, file.name)]
         index = {prefix + f.relative_to(folder / "out").as_posix(): b64encode(f.read_bytes()).decode() for f in files}
+        if not number:
+            index[f"{FOLDER}/LICENSE.txt"] = b64encode(_LICENCE.read_bytes()).decode()
         cache.store(*entry, {}, index)
         return index
 

@@ -10,7 +10,8 @@ from typing import Any
 import jinja2
 from jinja2.bccache import Bucket
 
-from sitegen.problems import Mistake, Place
+from sitegen.problems import Mistake, Place, hint
+from sitegen.rendering.template_blocks import refuse_unknown_blocks
 from sitegen.storage.files import SiteFiles
 from sitegen.values.formats import Format, reads
 from sitegen.values.languages import local, spoken, word
@@ -53,8 +54,9 @@ class Templates:
     def __init__(self, files: SiteFiles) -> None:
         self._own = {path.removeprefix("templates/"): path for path in files.listing("templates")}
         self._files = files
+        self._slips: dict[Place, str] = {}  # as first met, so that each is told once however many pages it spoils
         self._jinja = _Environment(
-            loader=jinja2.FunctionLoader(self._source),
+            loader=jinja2.FunctionLoader(self._load),
             autoescape=True,
             undefined=_Unprintable,
             trim_blocks=True,
@@ -69,22 +71,42 @@ class Templates:
     def render(self, name: str, **context: Any) -> bytes:
         try:
             return self._jinja.get_template(name).render(context).encode()
-        except Mistake:
-            raise
         except Exception as error:  # a template is the author's code, and can raise anything
+            if isinstance(error, Mistake) and error.place:
+                raise
             places = [Place(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
             own = [place for place in places if place.file in self._own.values()]
-            cause = f"there is no template `{error}`" if isinstance(error, jinja2.TemplateNotFound) else str(error)
-            if missing := re.fullmatch(r"'\S+PageInfo object' has no attribute '(\w+)'", cause):
-                key, title = missing[1], getattr(context.get("page"), "title", name)
-                cause = f"the page “{title}” has no `{key}`; test with `{{% if page.{key} %}}`"
-            raise Mistake(cause.partition("\n")[0], own[-1] if own else Place(f"templates/{name}")) from None
+            if isinstance(error, Mistake) and not own:
+                raise
+            place = own[-1] if own else Place(f"templates/{name}")
+            raise Mistake(self._slips.setdefault(place, _cause(error, context.get("page"))), place) from None
+
+    def _load(self, name: str) -> tuple[str, str, None] | None:
+        source = self._source(name)
+        if source and name in self._own:
+            refuse_unknown_blocks(name, self._jinja.parse(source[0], name, source[1]), source[1], self._parent)
+        return source
+
+    def _parent(self, extended: str, child: str) -> tuple[str, jinja2.nodes.Template] | None:
+        name = self._jinja.join_path(extended, child)
+        source = self._source(name)
+        return (name, self._jinja.parse(source[0], name, source[1])) if source else None
 
     def _source(self, name: str) -> tuple[str, str, None] | None:
         if name in self._own:
             return self._files.text(self._own[name]), self._own[name], None
         file = THEME / "templates" / name.removeprefix("theme/")
         return (file.read_text("utf-8"), f"theme/{file.name}", None) if file.is_file() else None
+
+
+def _cause(error: Exception, page: Any) -> str:
+    if isinstance(error, jinja2.TemplateNotFound):
+        return f"there is no template `{error}`"
+    if page and (missing := re.fullmatch(r"'\S+PageInfo object' has no attribute '(\w+)'", str(error))):
+        key = missing[1]
+        mend = hint(key, [*vars(page), *page.extra], listed=False) or f"; test with `{{% if page.{key} %}}`"
+        return f"the page “{page.title}” has no `{key}`{mend}"
+    return str(error).partition("\n")[0]
 
 
 def theme_assets() -> dict[str, bytes]:

@@ -10,6 +10,7 @@ from sitegen.reading.markdown.document import Fence
 from sitegen.reading.markdown.highlighting import code_html
 from sitegen.reading.markdown.lines import Lines
 from sitegen.reading.markdown.raw import add_raw_html
+from sitegen.reading.markdown.slips import check_language
 from sitegen.reading.markdown.tex import math_token
 
 # `{.python}` is Pandoc's way to name a language.
@@ -32,6 +33,7 @@ class Fenced(BlockSyntax):
         elif language == "math" and body.strip():
             SubElement(parent, "p").text = math_token(self.document, body, line + 1, display=True)
         else:
+            check_language(self.document, info, body, line)
             self.document.add_html(parent, code_html(body, language))
 
     def _read_body(self, lines: Lines, start: re.Match[str], strict: bool) -> str:

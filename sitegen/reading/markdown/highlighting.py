@@ -18,6 +18,10 @@ def _plain(code: str) -> str:
     return escape(code, quote=False)
 
 
+def is_language(name: str) -> bool:
+    return _highlighter(name.lower()) is not _plain
+
+
 @lru_cache
 def _highlighter(language: str) -> Callable[[str], str]:
     from pygments import highlight

@@ -32,6 +32,7 @@ from sitegen.reading.markdown.links import (
 )
 from sitegen.reading.markdown.notes import inline_note, note_mark
 from sitegen.reading.markdown.raw import code_depth, read_markup, scan_raw_html
+from sitegen.reading.markdown.slips import check_reference
 from sitegen.reading.markdown.source import SourceText
 from sitegen.reading.markdown.tex import read_math
 
@@ -260,6 +261,8 @@ class _Scanner:
         if bracket.written == "[" and ATTRIBUTES.match(self.text, end):
             attributes, end = self._attributes(end)
             return self._kept(f"{self._start_tag('span', attributes, end)}{self._take_words(bracket)}</span>", end)
+        if bracket.may_link and not (self.in_code or self.in_link):
+            check_reference(self.document, self.text, bracket.position - 1, bracket.line)
         return None
 
     def _take_words(self, bracket: _Bracket) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
+from sitegen.model.article import MacroBody
 from sitegen.model.slots import TOKEN, Math
 from sitegen.problems import Mistake, Place
 from sitegen.rendering.tex import core, macros, markup, translator
@@ -44,6 +45,30 @@ class Typesetter:
     def html(self, formula: Math, values: Sequence[str]) -> str:
         r"""`values` holds the text of each `\val` in the formula."""
         in_force = self._macros_before.get(formula, self._macros)
+        try:
+            return self._html(formula, values, in_force)
+        except Mistake as mistake:
+            raise self._in_a_macro(formula.tex, str(mistake), in_force, set()) or mistake from None
+
+    def _in_a_macro(self, tex: str, message: str, in_force: Macros, tried: set[str]) -> Mistake | None:
+        """A macro is to blame if it gives the same message all by itself. The innermost is asked first."""
+        for name in _SIGNIFICANT.findall(tex):
+            body = in_force.get(name)
+            if name in tried or not isinstance(body, MacroBody):
+                continue
+            tried.add(name)
+            if inner := self._in_a_macro(body, message, in_force, tried):
+                return inner
+            try:
+                alone = Math(body.place, name + "{x}" * len(set(re.findall(r"#\d", body))), display=False)
+                self._translated(alone, in_force, ())
+            except Mistake as own:
+                if str(own) == message:
+                    opening = "" if message.startswith("in the macro") else f"in the macro `{name}`, "
+                    return Mistake(opening + message, body.place)
+        return None
+
+    def _html(self, formula: Math, values: Sequence[str], in_force: Macros) -> str:
         tables = self._read_ahead.get(formula)
         if isinstance(tables, Mistake):
             raise Mistake(str(tables), tables.place)
