@@ -219,6 +219,12 @@ def test_a_mistake_in_an_included_file_is_told_once_at_its_line(site, included, 
     assert "\n" not in problems
 
 
+def test_a_withheld_solution_cannot_include_what_would_be_a_page(site):
+    article = "---\nsolutions: false\n---\n```{exercise}\n:label: e\nWhy?\n```\n\n````{solution} e\n"
+    files = {"content/a.md": article + include("because.md") + "````\n", "content/because.md": "Because."}
+    assert site.problems(files).startswith("content/a.md:10: this solution is withheld")
+
+
 def test_includes_that_multiply_are_refused(site):
     files = {f"content/_{n}.md": include(f"_{n + 1}.md") * 4 for n in range(15)}
     assert "may include 1,000 files" in site.problems(files | {"content/_15.md": "x", "content/a.md": include("_0.md")})

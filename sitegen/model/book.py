@@ -13,6 +13,10 @@ def is_markdown(file: str) -> bool:
     return file.lower().endswith(ARTICLE_SUFFIXES)
 
 
+def is_named_for_including(file: str) -> bool:
+    return "/_" in file
+
+
 def is_index(file: str) -> bool:
     """Whether the article stands for its folder."""
     return posixpath.splitext(posixpath.basename(file))[0].lower() in ("index", "_index")

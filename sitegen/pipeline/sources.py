@@ -24,10 +24,6 @@ def find_articles(files: SiteFiles, problems: Problems) -> list[str]:
     raise Failure(problems)
 
 
-def is_named_for_including(file: str) -> bool:
-    return "/_" in file
-
-
 def _is_plain(file: str) -> bool:
     return file.lower().endswith(_PLAIN_SUFFIXES)
 

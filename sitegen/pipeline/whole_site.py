@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from sitegen.model.book import is_named_for_including
 from sitegen.model.page import Page
 from sitegen.pipeline.jobs import Job, Recipe
 from sitegen.pipeline.options import Options, Progress
-from sitegen.pipeline.sources import find_articles, is_named_for_including
+from sitegen.pipeline.sources import find_articles
 from sitegen.pipeline.workers import SharedMaker, available_processors, make_pages
 from sitegen.problems import Failure, Place, Problems, WrongCall, hint
 from sitegen.reading.books import Shelf

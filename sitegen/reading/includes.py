@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sitegen.model.article import FrontMatter
-from sitegen.model.book import is_markdown
+from sitegen.model.book import is_markdown, is_named_for_including
 from sitegen.problems import AlreadyReported, Mistake, Place, Problems
 from sitegen.reading.front_matter import read_front_matter
 from sitegen.storage.files import SiteFiles, beside, is_hidden
@@ -23,7 +23,7 @@ class Includes:
         self._size = 0
         self._is_over_limit = False
 
-    def read(self, written: str, fences: Sequence[Place]) -> tuple[str, Place]:
+    def read(self, written: str, fences: Sequence[Place], in_solution: bool) -> tuple[str, Place]:
         """The text and where it starts. `fences` are the includes that are open, with this one last."""
         if not written:
             raise Mistake("`include` needs a file, as in ```{include} _setup.md")
@@ -36,6 +36,8 @@ class Includes:
             raise Mistake(f"`{written}` would include itself without end: {circle}")
         if len(chain) > DEEPEST:
             raise Mistake(f"includes may be nested at most {DEEPEST} deep")
+        if in_solution and not self._host.solutions and not is_named_for_including(path):
+            raise Mistake(f"this solution is withheld, but `{written}` would be a page; start its name with `_`")
         text = self._files.text(path)
         self.included.append(path)
         self._spend(len(text))

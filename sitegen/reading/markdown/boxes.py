@@ -81,7 +81,9 @@ def add_included(parser: Parser, parent: Element, path: str, line: int) -> None:
     document = parser.md
     place = document.place(line)
     document.open_includes.append(place)
+    solutions = (element for element, container in document.containers.items() if container.box == "solution")
+    in_solution = any(parent in solution.iter() for solution in solutions)
     with document.problems.at(place):
-        text, start = document.context.include(path, document.open_includes)
+        text, start = document.context.include(path, document.open_includes, in_solution)
         parser.fill(parent, Lines(text, document.line_of(start)))
     document.open_includes.pop()

@@ -44,11 +44,11 @@ class Target(NamedTuple):
     line: int
 
 
-# From a path as written and the places of the open includes, the file's text and where it starts.
-Include: TypeAlias = Callable[[str, Sequence[Place]], tuple[str, Place]]
+# From a path as written, the places of the open includes and whether it is in a solution: the file's text and where it starts.
+Include: TypeAlias = Callable[[str, Sequence[Place], bool], tuple[str, Place]]
 
 
-def no_include(path: str, within: Sequence[Place]) -> tuple[str, Place]:
+def no_include(path: str, within: Sequence[Place], in_solution: bool) -> tuple[str, Place]:
     raise Mistake(f"`{path}` cannot be included here")
 
 
