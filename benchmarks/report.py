@@ -29,7 +29,10 @@ def write_orders(rows: int) -> None:
 
 def findings(page: str) -> list[str]:
     """The total and the top ten."""
-    return re.findall(r"Customer \d+|\$[\d,]+\.\d\d", re.sub(r"(?s)<head>.*?</head>|<svg.*?</svg>|<[^>]*>", "", ROOT.joinpath(page).read_text()))
+    return re.findall(
+        r"Customer \d+|\$[\d,]+\.\d\d",
+        re.sub(r"(?s)<head>.*?</head>|<svg.*?</svg>|<[^>]*>", "", ROOT.joinpath(page).read_text()),
+    )
 
 
 def sitegen() -> Cost:

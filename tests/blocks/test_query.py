@@ -164,6 +164,14 @@ def test_rows_come_in_one_order(sql, expected):
     assert " ".join(map(str, cells(sql))) == expected
 
 
+def test_many_different_texts_keep_their_rows_and_order():
+    names = [f"c{row * 7919 % 3001}" for row in range(5000)]
+    many = table(k=names, n=range(5000))
+    assert cells("select k from t where n % 7 = 0", t=many) == names[::7]
+    assert cells("select string_agg(k, '') from t where n > 10", t=many) == ["".join(names[11:])]
+    assert cells("select distinct k from t", t=many) == sorted(set(names))
+
+
 def test_types_come_back():
     sql = "select date_trunc('month', day), day + interval 90 minute, n > 1, gap, day - date '2027-01-01' from t"
     assert cells(f"{sql} where n = 1") == [date(2027, 1, 1), datetime(2027, 1, 5, 1, 30), False, "", 4]

@@ -44,7 +44,7 @@ def told(error: duckdb.Error, source: Source, columns: Iterable[str], is_as_writ
 
 
 def _reworded(details: dict[str, Any], columns: list[str]) -> str:
-    message: str = details["exception_message"]
+    message = re.sub(r"ENUM\((?:'(?:''|[^'])*'(?:, )?)*\)", "VARCHAR", details["exception_message"])
     missing = re.search(
         r'(?:Referenced column|a column named) "?(.+?)"?(?: not found| was not found|$)|Column "(.+)" does not exist',
         message.partition("\n")[0],

@@ -29,6 +29,8 @@ NARROW = 18  # digits of a decimal in 64 bits
 WIDE = 36  # in two such numbers
 MOST_PLACES = 24  # leaves room for sums
 EPOCH = datetime(1970, 1, 1)
+_FEW_MEMBERS = 500
+_NULL = "nothing"
 _serials = count()
 _unused_types: list[str] = []
 
@@ -87,9 +89,10 @@ def respelled(column: Column, spellings: Mapping[str, str]) -> Column:
 def _coded(column: Column, array: Coded, as_floats: bool) -> Handed:
     # A value that no row uses is never at fault. It tells the type of a column that has no other.
     uses = np.bincount(array.codes[array.codes != IN_REST] if array.rest else array.codes, minlength=len(array.values))
-    present = [code for code, value in enumerate(array.values) if not _is_null(value)]
-    used = [code for code in present if uses[code]]
-    wanted = _check_cells(column, array, used)
+    kinds = list(map(_kind, array.values))
+    present = [code for code, kind in enumerate(kinds) if kind != _NULL]
+    used = [code for code, is_used in zip(present, uses[present].tolist(), strict=True) if is_used]
+    wanted = _check_cells(column, array, kinds, used)
     is_null = np.ones(len(array.values) + 1, bool)
     is_null[[*used, IN_REST]] = False
     if array.rest is not None and not used:
@@ -97,9 +100,9 @@ def _coded(column: Column, array: Coded, as_floats: bool) -> Handed:
     if array.rest is not None:  # numbers in both places
         codes, firsts = numbered_together(array.likeness())
         return handed(Column(Coded(codes, array.take(firsts).stored())), as_floats)
-    if not present:
+    if not wanted:
         return ALL_NULL
-    kept = used or present[:1]
+    kept = used or [kinds.index(wanted)]
     values = [array.values[code] for code in kept]
     positions = np.zeros(len(array.values), np.int32)
     positions[kept] = np.arange(len(kept))
@@ -110,18 +113,14 @@ def _coded(column: Column, array: Coded, as_floats: bool) -> Handed:
         "a test": lambda: _plain(array_of(values, codes), as_floats),
         "a number": lambda: _numbers(values, codes, as_floats),
     }
-    return converters.get(wanted or _kind(values[0]), converters["text"])().but_null(is_null[array.codes])
-
-
-def _is_null(value: object) -> bool:
-    if isinstance(value, Failed):
-        return isinstance(value.error, Undefined)
-    return value is None or (isinstance(value, str) and not value)
+    return converters[wanted]().but_null(is_null[array.codes])
 
 
 def _kind(value: object) -> str:
     if isinstance(value, str):
-        return "text"
+        return "text" if value else _NULL
+    if value is None or (isinstance(value, Failed) and isinstance(value.error, Undefined)):
+        return _NULL
     if isinstance(value, bool):
         return "a test"
     if isinstance(value, int | Fraction | Approx):
@@ -129,17 +128,18 @@ def _kind(value: object) -> str:
     return "a date" if isinstance(value, date) else ""
 
 
-def _check_cells(column: Column, array: Coded, used: list[int]) -> str:
+def _is_flawed(value: object) -> bool:
+    return isinstance(value, CellText) and bool(value.known.doubt or value.known.mend)
+
+
+def _check_cells(column: Column, array: Coded, kinds: list[str], used: list[int]) -> str:
     """The one kind of value that the column holds. The first cell of another kind is an error at its line."""
-    kinds = {_kind(value) for value in array.values if not _is_null(value)}
+    found = set(kinds)
     if array.rest is not None:
-        kinds.add("a test" if isinstance(array.rest, Truths) else "a number")
-    wanted = next((kind for kind in ("a number", "a date", "a test", "text") if kind in kinds), "")
+        found.add("a test" if isinstance(array.rest, Truths) else "a number")
+    wanted = next((kind for kind in ("a number", "a date", "a test", "text") if kind in found), "")
     is_bad = np.zeros(len(array.values) + 1, bool)
-    for code in used:
-        value = array.values[code]
-        known = known_of(value)
-        is_bad[code] = not wanted or _kind(value) != wanted or bool(known.doubt or known.mend)
+    is_bad[[code for code in used if not wanted or kinds[code] != wanted or _is_flawed(array.values[code])]] = True
     if not is_bad.any():
         return wanted
     row = int(is_bad[array.codes].argmax())
@@ -224,12 +224,17 @@ def _texts(values: list[str], codes: Grid) -> Handed:
     positions = np.array([position_of[value] for value in values], np.min_scalar_type(len(members)))
 
     while _unused_types:
-        connection().execute(f"drop type if exists {_unused_types.pop()} cascade")
+        unused = _unused_types.pop()
+        connection().execute(f"drop table if exists {unused}_members; drop type if exists {unused}")
     name = f"text_{next(_serials)}"
     connection().register("the members", {"member": np.array(members, object)})
     connection().execute(f'create type {name} as enum (select member::varchar from "the members")')
     connection().unregister("the members")
+    listed = f"enum_range(null::{name})::{name}[]"
+    if len(members) > _FEW_MEMBERS:  # DuckDB would copy a constant for each batch of rows
+        connection().execute(f"create table {name}_members as select {listed} as members")
+        listed = f"select members from {name}_members"
     arrays = [positions[codes]]
     weakref.finalize(arrays[0], _unused_types.append, name)
-    sql = f"(enum_range(null::{name})::{name}[])[{{0}}]"
+    sql = f"({listed})[{{0}}]"
     return Handed("VARCHAR", sql, arrays, originals, has_own_order=has_own_order, unsortable=unsortable)
