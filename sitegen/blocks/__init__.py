@@ -24,8 +24,9 @@ from sitegen.blocks.marks.rule import Rule
 from sitegen.blocks.marks.stems import Stems
 from sitegen.model.axes import Axis
 from sitegen.model.charts import Chart
-from sitegen.model.marks import Mark, Series
+from sitegen.model.marks import Channel, Mark, Series
 from sitegen.model.results import Prose
+from sitegen.model.shapes import Fill, Spans, Spots, Tiles, Trace
 from sitegen.model.tables import Cell, Table
 from sitegen.problems import Mistake
 from sitegen.stats.numbers import Approx, Number, Undefined
@@ -42,10 +43,12 @@ __all__ = [
     "Bars",
     "Box",
     "Cell",
+    "Channel",
     "Chart",
     "Count",
     "DataFile",
     "Dots",
+    "Fill",
     "Format",
     "Formula",
     "Label",
@@ -66,8 +69,12 @@ __all__ = [
     "Seed",
     "Series",
     "Sheet",
+    "Spans",
+    "Spots",
     "Stems",
     "Table",
+    "Tiles",
+    "Trace",
     "Undefined",
     "Values",
     "Within",

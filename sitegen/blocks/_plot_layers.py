@@ -19,6 +19,7 @@ from sitegen.blocks import (
     Parameters,
     Quantity,
     Role,
+    Values,
     Within,
     _former,
     reads,
@@ -95,7 +96,7 @@ def _located(keys: Keys, make: Any) -> Any:
         return make()
     except Mistake as mistake:
         places = _places(keys)
-        if mistake.parameter in places or (places and not mistake.parameter):
+        if mistake.parameter in places or (places and mistake.parameter in (None, "mark")):
             mistake.place = mistake.place or places.get(mistake.parameter or "", min(places.values()))
         raise
 
@@ -167,6 +168,9 @@ def _data(formula: Formula, key: str) -> object:
     found = formula()
     if found is None:
         raise Mistake(f"`{key}` has no value", parameter=key)
+    if isinstance(found, Values):
+        example = f"{formula.written}.{next(iter(found.members()), '…')}"
+        raise Mistake(f"`{key}` takes one column, such as `{example}`", parameter=key)
     if isinstance(found, Random):
         advice = "draw it with `mark: distribution` and `of`, or take its values from a `simulate` block"
         raise Mistake(f"`{key}` takes a column or a list, and this is a random quantity; {advice}", parameter=key)

@@ -102,10 +102,9 @@ class Ruler:
         if self.is_log and self.holds not in (None, "numbers"):
             raise Mistake(f"a log scale needs numbers, and `{self.direction}` holds {self.holds}", parameter="log")
         if self.is_log and self.extent and self.extent[0] <= 0 and not self.range:
-            what = f"`{shared or self.direction}` is not above 0 everywhere"
-            raise Mistake(
-                f"{what} (it goes down to {as_given(float(f'{self.extent[0]:.6g}'))}), so a log scale cannot show it"
-            )
+            least = as_given(float(f"{self.extent[0]:.6g}"))
+            what = f"`{shared or self.direction}` is not above 0 everywhere (it goes down to {least})"
+            raise Mistake(f"{what}, so a log scale cannot show it", parameter="log")
         ticks: Ticking = "counts" if self.is_whole and not (format and format.name == "percent") else "numbers"
         if self.holds == "dates" or self.holds == "times":
             ticks = self.holds

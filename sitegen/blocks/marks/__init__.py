@@ -47,6 +47,6 @@ def mark_names() -> list[str]:
 
 def mark_kind(name: str) -> MarkKind:
     if name not in mark_names():
-        raise Mistake(f"there is no mark `{name}`{hint(name, mark_names())}")
+        raise Mistake(f"there is no mark `{name}`{hint(name, mark_names())}", parameter="mark")
     kind: MarkKind = import_module(f"{__name__}.{name}").marks
     return kind

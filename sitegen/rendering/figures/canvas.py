@@ -4,6 +4,7 @@ matplotlib's own SVG backend repeats a style on every path, and importing it (or
 which takes a tenth of a second, and far longer on a new machine.
 """
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -24,6 +25,8 @@ class Stroke(NamedTuple):
     colour: str = ""  # in place of that of its classes
 
     def svg(self) -> str:
+        if not len(self.points):
+            return ""
         steps = _dots(self.points) if self.form == "dots" else _lines(self.points, "z" * (self.form == "closed"))
         colour = f' color="{self.colour}"' if self.colour else ""
         return f'<path class="{self.classes}"{colour} d="{steps.replace(" -", "-")}"/>' if steps else ""
@@ -48,13 +51,21 @@ def _lines(points: Array, close: str) -> str:
     steps: list[str] = []
     last_x = last_y = 0
     for (x, y), is_start in zip(np.rint(points[known] * 10).astype(int).tolist(), starts, strict=True):
-        dx, dy = (x - last_x) / 10, (y - last_y) / 10
+        dx, dy = x - last_x, y - last_y
         last_x, last_y = x, y
         if is_start:
             steps.append(f"{close if steps else ''}M{x / 10:g} {y / 10:g}")
         elif dx or dy:
-            steps.append(f"l{dx:g} {dy:g}" if dx and dy else f"h{dx:g}" if dx else f"v{dy:g}")
+            steps.append(_step(dx, dy))
     return "".join(steps) + (close if steps else "")
+
+
+@lru_cache(maxsize=8192)
+def _step(dx: int, dy: int) -> str:
+    """Given in tenths."""
+    if dx and dy:
+        return f"l{dx / 10:g} {dy / 10:g}"
+    return f"h{dx / 10:g}" if dx else f"v{dy / 10:g}"
 
 
 def _dots(points: Array) -> str:

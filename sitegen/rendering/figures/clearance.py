@@ -19,10 +19,13 @@ class Ink:
         for points in clouds:
             x, y = (points / CELL).astype(int).T + 1
             cells[x, y] = 1
-        self._totals = cells.cumsum(1, np.int32).cumsum(0, np.int32)
+        self._is_blank = not cells.any()
+        self._totals = cells if self._is_blank else cells.cumsum(1, np.int32).cumsum(0, np.int32)
 
     def touches(self, boxes: Array, margin: float = 0) -> NDArray[np.bool_]:
         """`boxes` has a row for each of left, top, right and bottom."""
+        if self._is_blank:
+            return np.zeros(boxes.shape[1], bool)
         grown = boxes + np.array([[-margin], [-margin], [margin + CELL], [margin + CELL]])
         left, top, right, bottom = np.minimum(np.maximum(grown / CELL, 0), self._last).astype(int)
         totals = self._totals

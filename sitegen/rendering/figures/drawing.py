@@ -120,8 +120,8 @@ def _trace(trace: Trace, frame: Frame, colour: str) -> Placed:
         points = _with_gaps(own, trace.gaps)
     line = simplified(envelope(cut(points, frame.plot)))
     missing = np.concatenate([[True], np.isnan(points[:, 1]), [True]])
-    lone = _known(_seen(points[missing[:-2] & missing[2:]], frame))  # with no neighbour, they would not be seen
-    lone = distinct(lone, _MOST_SEGMENTS)
+    lone = points[missing[:-2] & missing[2:]]  # with no neighbour, they would not be seen
+    lone = distinct(_known(_seen(lone, frame)), _MOST_SEGMENTS) if len(lone) else lone
     strokes = [Stroke(line, f"{trace.looks} {colour}"), Stroke(lone, f"dots {colour}", "dots")]
     return Placed(strokes, np.tile(_seen(own, frame), 2), line, lone)
 
@@ -144,7 +144,8 @@ def _fill(fill: Fill, frame: Frame, colour: str) -> Placed:
         top = _edge(run[:, :2], frame)
         if not len(top):
             continue
-        base = _edge(run[[0, -1], 2:] if fill.base is None else run[:, 2:], frame)
+        on_zero = np.column_stack([top[[0, -1], 0], frame.y.clamp(run[[0, -1], 3])])
+        base = on_zero if fill.base is None else _edge(run[:, 2:], frame)
         outline += [base[:1], top, base[:0:-1], np.full((1, 2), np.nan)]
         if top[-1, 0] - top[0, 0] > widest:
             widest = top[-1, 0] - top[0, 0]

@@ -21,7 +21,7 @@ from sitegen.rendering.figures.thinning import cells
 from sitegen.rendering.figures.ticks import format_of
 from sitegen.values.digits import MINUS
 from sitegen.values.formats import DEFAULT, Format, reads
-from sitegen.values.languages import local
+from sitegen.values.languages import local, spoken
 
 _MOST_ROWS = 800  # in a figure; of more, some are picked from all over it
 _MOST_OF_MANY = 400
@@ -62,7 +62,8 @@ def texts_of(values: Any, axis: Axis | None, digits: int = _USUAL_DIGITS) -> lis
     if spread > 1e-11 * max(map(abs, finite), default=0):  # numbers close together need more digits to differ
         digits += max(int(math.log10(max(map(abs, finite)) / spread)), 0)
     format = format_of(axis)
-    return [local(_number(place, format, digits)) for place in places]
+    texts = [_number(place, format, digits) for place in places]
+    return texts if spoken().is_english else list(map(local, texts))
 
 
 def _can_be_pointed_at(drawn: Drawn) -> bool:

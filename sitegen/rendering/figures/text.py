@@ -95,6 +95,7 @@ class Text(NamedTuple):
     angle: int = 0  # how far it is turned about the point, in degrees against the clock
     screen: Literal["", "on-phone", "on-desktop"] = ""  # where it is shown, if not everywhere
 
+    @lru_cache(maxsize=4096)  # noqa: B019 (the states of a figure share most of their texts)
     def box(self) -> Rect:
         """The most that it covers."""
         lines, x = self._set(PHONE_TYPE)
@@ -102,6 +103,7 @@ class Text(NamedTuple):
         left, top = x + (self.across - 1) * wide / 2, self.y + (self.down - 1) * tall / 2
         return Rect(left, top, left + wide, top + tall)
 
+    @lru_cache(maxsize=4096)  # noqa: B019
     def svg(self) -> str:
         """One element, or one for each size of type where a desktop has room for more."""
         phone, desktop = self._set(PHONE_TYPE), self._set(DESKTOP_TYPE)

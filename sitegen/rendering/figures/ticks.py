@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from sitegen.model.axes import Axis
 from sitegen.problems import Mistake
@@ -21,7 +22,7 @@ def choices(axis: Axis, low: float, high: float, most: int) -> Iterator[Ticks]:
     if axis.ticks == "none":
         return
     if axis.holds_numbers:
-        sets = _numbers(axis, Decimal(repr(low)), Decimal(repr(high)), most)
+        sets = iter(_numbers(format_of(axis), axis.ticks == "counts", axis.scale == "log", low, high, most))
     else:
         from sitegen.rendering.figures.date_ticks import date_ticks  # it imports matplotlib
 
@@ -35,15 +36,20 @@ def format_of(axis: Axis) -> Format:
     return axis.format or (PERCENT if axis.ticks == "percent" else DEFAULT)
 
 
-def _numbers(axis: Axis, low: Decimal, high: Decimal, most: int) -> Iterator[Ticks]:
-    format = format_of(axis)
-    whole = (axis.ticks == "counts" or format.name == "year") and math.ceil(low) <= high
-    decades = axis.scale == "log" and high >= 10 * low
+@lru_cache(maxsize=256)
+def _numbers(format: Format, are_counts: bool, log: bool, start: float, end: float, most: int) -> list[Ticks]:
+    low, high = Decimal(repr(start)), Decimal(repr(end))
+    whole = (are_counts or format.name == "year") and math.ceil(low) <= high
+    decades = log and high >= 10 * low
+    sets = []
     for values in _decades(low, high) if decades else _multiples(low, high, most, whole):
         values = [value.normalize() for value in values if not whole or value == int(value)]
         if 0 < len(values) <= most:
             labels = _as_asked(values, format) or _labels(values, format, decades)
-            yield list(zip(map(float, values), labels, strict=True))
+            sets.append(list(zip(map(float, values), labels, strict=True)))
+            if len(values) == 1:
+                break
+    return sets
 
 
 def _as_asked(values: list[Decimal], format: Format) -> list[str] | None:

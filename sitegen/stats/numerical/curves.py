@@ -23,6 +23,7 @@ _FAINTEST = 1e-7  # of a value; a smaller bend may be noise
 _POLE_MARGIN = 1 / 40  # of the range: the heights nearer to a pole than this may run off the chart
 _FARTHEST = 1000  # times its height: how far a curve is followed towards a pole
 _MOST_ROUNDS = 24  # of adding points; a curve that needs more is so wild that it keeps them all
+_APPROACH = (100, 10_000, 1_000_000)  # in finest steps: the distances at which a pole is told from a jump
 _LARGEST = 1e300
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
@@ -126,15 +127,13 @@ class _Search:
         self.x = self.y = self.u = self.v = np.empty(0)
 
     def add(self, places: Heights) -> None:
-        with np.errstate(all="ignore"):
-            heights = np.asarray(self._function(places), float)
-            heights = np.where(np.abs(heights) < _LARGEST, heights, np.nan)
-            self.x, order = np.unique(np.concatenate([self.x, places]), return_index=True)
-            self.y = np.concatenate([self.y, heights])[order]
-            self.u = np.log10(self.x) if self._log_x else self.x
-            self.v = np.log10(np.where(self.y > 0, self.y, np.nan)) if self._log_y else self.y
-            self._stands_out = self._standing_out()
-            self._is_finest = np.diff(self.u) <= self._finest  # of each step
+        heights = self._heights(places)
+        self.x, order = np.unique(np.concatenate([self.x, places]), return_index=True)
+        self.y = np.concatenate([self.y, heights])[order]
+        self.u = np.log10(self.x) if self._log_x else self.x
+        self.v = self._to_scale(self.y)
+        self._stands_out = self._standing_out()
+        self._is_finest = np.diff(self.u) <= self._finest  # of each step
 
     def refine(self, seen: Ends | None) -> None:
         """Looks closer at what stands out and at the ends of gaps, and given what is `seen`, at all that is rough."""
@@ -164,8 +163,7 @@ class _Search:
         poles = self._poles()
         if not poles.size:
             return None
-        count = 1 + np.count_nonzero(np.diff(poles) > 1000 * self._finest)
-        margin = self._range * min(_POLE_MARGIN, 0.1 / count)
+        margin = self._range * min(_POLE_MARGIN, 0.1 / len(poles))
         places = np.concatenate([self.u, poles - margin, poles + margin])
         heights = np.interp(places, self.u, self.v, np.nan, np.nan)
         near = np.searchsorted(poles, places - 0.999 * margin) < np.searchsorted(poles, places + 0.999 * margin)
@@ -197,18 +195,31 @@ class _Search:
         return np.asarray((self._stands_out[:-1] | self._stands_out[1:]) & self._is_finest)
 
     def _poles(self) -> Heights:
-        """Near a pole, the last thousandfold approach changes the height as much as the one before it."""
-        is_known = ~np.isnan(self.v)
+        """Near a pole, each step of an approach changes the height at least as much as the step before it."""
         if not self._is_finest.any():
             return np.empty(0)
-        steps = np.flatnonzero(self._unresolved() | (np.diff(is_known) & self._is_finest))
-        points = np.concatenate([steps, steps + 1])
-        away = np.repeat([-self._finest, self._finest], len(steps))
-        near, far = (np.interp(self.u[points] + times * away, self.u, self.v) for times in (1e3, 1e6))
-        last = np.abs(self.v[points] - near)
-        grows = (last > 0.7 * np.abs(near - far)) & (last > _FAINTEST * np.abs(near) + self._noise)
-        grows &= (self.v[points] - near) * np.sign(near - far) > 0
-        return np.unique(self.u[points[grows | (np.abs(self.v[points]) > _LARGEST / 10)]])
+        steps = np.flatnonzero(self._unresolved() | (np.diff(np.isnan(self.v)) & self._is_finest))
+        steps = steps[np.diff(self.u[steps], prepend=-np.inf) > _APPROACH[0] * self._finest]
+        if not steps.size:
+            return np.empty(0)
+        u = self.u[steps, None] + self._finest * np.outer(_APPROACH, [-1, 1])[:, None]
+        is_inside = (self.u[0] <= u) & (u <= self.u[-1])
+        v = np.full(u.shape, np.nan)
+        v[is_inside] = self._to_scale(self._heights(10 ** u[is_inside] if self._log_x else u[is_inside]))
+        last, before = v[0] - v[1], v[1] - v[2]
+        grows = (last * np.sign(before) > 0.95 * np.abs(before)) & (
+            np.abs(last) > _FAINTEST * np.abs(v[1]) + self._noise
+        )
+        overflows = np.fmax(np.abs(self.v[steps]), np.abs(self.v[steps + 1])) > _LARGEST / 10
+        return np.asarray(self.u[steps[grows.any(axis=1) | overflows]])
+
+    def _heights(self, places: Heights) -> Heights:
+        with np.errstate(all="ignore"):
+            heights = np.asarray(self._function(places), float)
+        return np.where(np.abs(heights) < _LARGEST, heights, np.nan)
+
+    def _to_scale(self, y: Heights) -> Heights:
+        return np.log10(np.where(y > 0, y, np.nan)) if self._log_y else y
 
 
 def _bends(u: Heights, v: Heights) -> Heights:
