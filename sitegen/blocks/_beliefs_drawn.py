@@ -38,10 +38,16 @@ def drawn(beliefs: Sequence[Shown], label: str = "p", limits: Span | None = None
         low, high = min(low for low, _ in spans), max(high for _, high in spans)
         limits = (0, 1) if high - low > 0.55 or high - low < 1e-14 else (low, high)
     smooth = any(shown.belief.betas for shown in beliefs)
-    marks = [mark for shown in beliefs for mark in (*_curve(shown, limits), *_points(shown, limits, smooth))]
+
+    def marks_within(window: Span | None) -> list[Mark]:
+        return [mark for shown in beliefs for mark in (*_curve(shown, limits, window), *_points(shown, limits, smooth))]
+
+    marks = marks_within(None)
     cut = _below_infinity(marks, limits)
     if not any(shown.belief.points for shown in beliefs):
         cut = _below_spike(marks, cut) or cut
+    if cut:  # the foot of a spike, which did not matter beside its peak, is now all that is seen
+        marks = marks_within(cut)
     return Axis(label, limits=limits), Axis("Density" if smooth else "Probability", limits=cut), marks
 
 
@@ -58,7 +64,7 @@ def heights(belief: Prior, x: Floats) -> Floats:
     return y
 
 
-def density_curve(belief: Prior, limits: Span, through: Sequence[float] = ()) -> Sampled:
+def density_curve(belief: Prior, limits: Span, through: Sequence[float] = (), window: Span | None = None) -> Sampled:
     """It goes on beyond the limits as far as it has mass, for a control may widen the axis."""
     humps = _humps(belief)
     ends = min(low for low, _ in [limits, *humps]), max(high for _, high in [limits, *humps])
@@ -67,7 +73,7 @@ def density_curve(belief: Prior, limits: Span, through: Sequence[float] = ()) ->
     landmarks = np.ravel([np.linspace(low, high, count) for low, high in narrow])
     if limits != ends:
         through = [*through, *np.linspace(*limits, 21).round(3 - _magnitude(limits[1] - limits[0])).tolist()]
-    return sampled(partial(heights, belief), ends, WITH_LANDMARKS, landmarks=landmarks, through=through)
+    return sampled(partial(heights, belief), ends, WITH_LANDMARKS, landmarks=landmarks, through=through, window=window)
 
 
 def former_places(belief: Prior, limits: Span) -> Floats:
@@ -76,15 +82,22 @@ def former_places(belief: Prior, limits: Span) -> Floats:
 
 def _below_infinity(marks: list[Mark], limits: Span) -> Span | None:
     """The heights to show when a density runs off to infinity, which would flatten everything else."""
-    if not any(isinstance(mark, Line) and mark.window for mark in marks):
+    if not any(_has_pole(mark, limits) for mark in marks):
         return None
     margin = (limits[1] - limits[0]) / 60
     tops = []
     for mark in (mark for mark in marks if isinstance(mark, Line | Stems)):
-        gap = margin if isinstance(mark, Line) and mark.window else 0
+        gap = margin if _has_pole(mark, limits) else 0
         x, y = np.asarray(mark.x), np.nan_to_num(mark.y)
         tops.append(y[(limits[0] + gap <= x) & (x <= limits[1] - gap)].max(initial=0))
     return 0, float(f"{1.1 * max(tops):.2g}")
+
+
+def _has_pole(mark: Mark, limits: Span) -> bool:
+    if not isinstance(mark, Line) or not mark.window:
+        return False
+    gaps = np.asarray(mark.x)[np.isnan(mark.y)]
+    return bool(((limits[0] <= gaps) & (gaps <= limits[1])).any())
 
 
 def _below_spike(marks: list[Mark], cut: Span | None) -> Span | None:
@@ -138,11 +151,11 @@ def _shaded(shown: Shown) -> Span | None:
     return low, high
 
 
-def _curve(shown: Shown, limits: Span) -> list[Mark]:
+def _curve(shown: Shown, limits: Span, window: Span | None) -> list[Mark]:
     if not shown.belief.betas:
         return []
     shaded = _shaded(shown)
-    curve = density_curve(shown.belief, limits, shaded or ())
+    curve = density_curve(shown.belief, limits, shaded or (), window)
 
     def former() -> list[Mark]:
         x = former_places(shown.belief, limits)

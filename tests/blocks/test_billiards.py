@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 from scipy import stats
 
@@ -32,3 +34,11 @@ def test_every_count_is_equally_likely():
 @pytest.mark.parametrize("throws", [0, 1, 10**6])
 def test_the_picture_stays_small(throws):
     assert 1000 < len(draw(billiards.table_top(game(throws)), "id")) < 30_000
+
+
+def test_the_download_holds_the_throws_and_the_true_density(site):
+    text = site.write("```{billiards} b\nthrows: 1\nseed: 3\n```").files()["a/b-table_top.csv"].decode()
+    rows = list(csv.DictReader(text.splitlines()))
+    assert list(rows[0]) == ["series", "Place along the table", "Density", "Throw"]
+    assert max(float(row["Density"] or 0) for row in rows) == pytest.approx(2)
+    assert sorted(row["Throw"] for row in rows if row["Throw"]) == ["0", "1"]

@@ -217,9 +217,9 @@ def test_a_curve_of_whole_numbers_still_has_its_even_places(site):
     assert Figure(site, "for: n\nfrom: 2\nto: 122\nvalues:\n  f: choose(n, 2)").column("y")[:3] == [1, 3, 6]
 
 
-def test_what_coincides_is_drawn_wider_underneath(site):
+def test_what_coincides_is_still_seen(site):
     values = "values: {a: x, b: 2 * x / 2, c: 4 - x}"
-    assert re.findall(r'class="line (c\d) under', Figure(site, f"for: x\nfrom: 0\nto: 4\n{values}").svg) == ["c0"]
+    assert re.findall(r'class="line (c\d) over', Figure(site, f"for: x\nfrom: 0\nto: 4\n{values}").svg) == ["c0"]
     assert re.findall(r'class="dots (c\d) under', Figure(site, f"for: x\nin: [1, 3]\nstyle: dots\n{values}").svg) == [
         "c0"
     ]

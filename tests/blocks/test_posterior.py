@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from sitegen.blocks import Area, Line, Mistake, Prose, Rule, Stems, Undefined, posterior
+from sitegen.blocks._beliefs_drawn import Shown, drawn
 from sitegen.blocks.posterior import update
 from sitegen.rendering.figures import draw
 from sitegen.stats.priors import beta, die, fixed, grid, jeffreys, mix, uniform
@@ -128,3 +129,21 @@ def test_a_spike_does_not_flatten_a_wide_density():
     chart = posterior.density(block(against={"Sure": beta(10**8, 10**8)}))
     assert chart.y.limits == (0, 4)
     assert "runs off" in chart.caption
+
+
+def test_a_spike_beside_a_wide_density_comes_down_where_it_should():
+    beliefs = [Shown(uniform.updated(2, 8), "A", 0), Shown(uniform.updated(0, 50_000), "B", 1)]
+    _, y, (_, spike) = drawn(beliefs)
+    places = np.geomspace(1e-5, 0.1, 500)
+    truth = 50_001 * (1 - places) ** 50_000
+    seen = truth < y.limits[1]
+    assert np.interp(places, spike.x, spike.y)[seen] == pytest.approx(truth[seen], abs=y.limits[1] / 300)
+
+
+@pytest.mark.parametrize("points", [21, 2001])
+def test_a_range_on_a_grid_is_shaded_and_printed_as_given(site, points):
+    html = site.html(
+        f"```{{posterior}}\nprior: grid({points})\nsuccesses: 6\ntrials: 9\nbetween: [0.4995, 0.6005]\n```"
+    )
+    assert "from 0.4995 to 0.6005, shaded" in html
+    assert f'class="{"tint" if points == 21 else "area"} c0"' in html

@@ -42,3 +42,9 @@ def test_mistakes():
         runs.sequence(block(trials=3))
     with pytest.raises(Undefined, match="expected_longest"):
         block(trials=3).longest  # noqa: B018
+
+
+def test_the_download_of_a_sequence_holds_its_trials(site):
+    text = site.write("```{runs} r\nsequence: HHTH\nshow: sequence\n```").files()["a/r-sequence.csv"].decode()
+    rows = sorted(line.split(",")[1:] for line in text.splitlines()[1:])
+    assert rows == [["1", "success"], ["2", "success"], ["3", "failure"], ["4", "success"]]

@@ -68,3 +68,31 @@ def test_no_text_overlaps(measured):
 
 def test_no_line_runs_through_a_label(measured):
     assert {figure["id"]: figure["crossed"] for figure in measured if figure["crossed"]} == {}
+
+
+POINTED = """```{plot}
+mark: bars
+x: ["Tea", "<b>Coffee</b>"]
+y: [1234.5, 19.99]
+y_label: Takings
+y_format: money("$")
+```
+"""
+
+
+@pytest.mark.parametrize("is_touch", [False, True])
+def test_pointing_at_or_tapping_a_mark_shows_its_value(site, browser, is_touch):
+    assert site.write(POINTED).run("build").status == 0
+    page = browser.new_page(viewport={"width": 360, "height": 700}, has_touch=is_touch)
+    page.goto((site.root / "site/a/index.html").as_uri())
+    point = page.touchscreen.tap if is_touch else page.mouse.move
+    bars = page.locator("path.bars").bounding_box()
+
+    point(bars["x"] + 5, bars["y"] + 20)
+    assert page.locator(".reading").inner_text().split() == ["Tea", "Takings", "$1,234.50"]
+    point(bars["x"] + bars["width"] - 5, bars["y"] + bars["height"] - 8)
+    assert page.locator(".reading").inner_text().split() == ["<b>Coffee</b>", "Takings", "$19.99"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    point(180, 690)
+    assert page.locator(".reading").count() == 0
+    page.close()

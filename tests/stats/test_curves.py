@@ -73,6 +73,10 @@ def test_the_axis_holds_all_but_the_neighbourhood_of_a_pole():
     assert sampled(lambda x: 1 / x, (-1, 1)).window == pytest.approx((-20, 20), rel=0.01)
 
 
+def test_a_pole_is_not_followed_far_beyond_the_heights_that_are_seen():
+    assert 8 < np.nanmax(sampled(lambda x: x / (1 - x), (0, 1), window=(0, 8)).y) <= 8000
+
+
 def test_it_follows_a_curve_to_the_end_of_its_domain():
     curve = sampled(lambda x: np.sqrt(1 - x * x), (-1.7, 1.9))
     known = curve.x[~np.isnan(curve.y)]

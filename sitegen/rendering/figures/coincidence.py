@@ -1,20 +1,22 @@
-"""A line or a dot that later ones would hide is drawn wider, so that it shows round them."""
+"""What later marks would hide. A line is painted again on top, in dashes, and a dot is drawn wider."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.model.shapes import Spots, Tiles, Trace
+from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.drawing import Drawn, Placed
 from sitegen.rendering.figures.frame import Frame
 from sitegen.rendering.figures.surface import WIDTH, Array
 from sitegen.rendering.figures.thinning import along
 
 _DEEPEST = 3
-_HIDDEN_SHARE = 0.25  # of a line; less is a crossing, or a shared tail
+_HIDDEN_SHARE = 0.12  # of a line; less is a crossing
 _MOST_LINES = 18
 
 
-def show_hidden(drawn: list[Drawn], frame: Frame) -> None:
+def show_hidden(drawn: list[Drawn], frame: Frame) -> list[Stroke]:
+    """Widens the dots, and returns the dashes."""
     lines, dots = [], []
     for one in reversed(drawn):
         for shape, placed in zip(one.item.shapes, one.placed, strict=True):
@@ -22,24 +24,28 @@ def show_hidden(drawn: list[Drawn], frame: Frame) -> None:
                 lines.append((one.item.mark.colour, placed))
             elif isinstance(shape, Spots) and len(placed.strokes) <= 2:  # not a crowd
                 dots.append((one.item.mark.colour, placed))
-    if len({colour for colour, _ in lines}) > 1 and len(lines) <= _MOST_LINES:
-        _widen_lines([placed for _, placed in lines], frame)
     if len({colour for colour, _ in dots}) > 1:
         _widen_dots([placed for _, placed in dots], frame)
+    if len({colour for colour, _ in lines}) > 1 and len(lines) <= _MOST_LINES:
+        return _dashes([placed for _, placed in lines], frame)
+    return []
 
 
-def _widen_lines(from_the_front: list[Placed], frame: Frame) -> None:
+def _dashes(from_the_front: list[Placed], frame: Frame) -> list[Stroke]:
+    """Where a line is not hidden, its dashes lie on itself and do not show."""
     cover = _Cover(frame)
+    dashes = []
     for placed in from_the_front:
-        points = placed.traced
-        above_the_axis = points[points[:, 1] < frame.plot.bottom - 3]  # where all densities end
-        depths = cover.at(above_the_axis if len(above_the_axis) else points)
+        line, points = placed.strokes[0], placed.traced
+        is_solid = not {"dashed", "second", "third"} & set(line.classes.split())
+        above_the_axis = points[points[:, 1] < frame.plot.bottom - 3]  # on it, all densities end together
+        depths = cover.at(above_the_axis if len(above_the_axis) or not is_solid else points)
         depth = int(np.sort(depths)[int(len(depths) * (1 - _HIDDEN_SHARE))]) if len(depths) else 0
         if depth:
-            line = placed.strokes[0]
-            placed.strokes[0] = line._replace(classes=f"{line.classes} under{depth}")
-        if placed is not from_the_front[-1]:
+            dashes.append(line._replace(classes=f"{line.classes} over{depth}") if is_solid else line)
+        if is_solid and placed is not from_the_front[-1]:
             cover.add(along(placed.lines, 1.5), depth + 1, reach=1)
+    return dashes
 
 
 def _widen_dots(from_the_front: list[Placed], frame: Frame) -> None:

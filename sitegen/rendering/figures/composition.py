@@ -105,12 +105,13 @@ def _finished(draft: _Draft, labels: list[DirectLabel]) -> Composition:
     """Text lies under the marks, so that its halo hides grid lines but no data and no tint."""
     parts: list[Paintable] = []
     for frame, marks in draft.panels:
-        show_hidden(marks, frame)
         parts += [*frame.strokes, *frame.texts, *_shaded(marks, frame)]
     parts += [part for label in labels for part in label if part]
-    for _, marks in draft.panels:
+    for frame, marks in draft.panels:
+        dashes = show_hidden(marks, frame)
         placed = [pair for one in marks for pair in zip(one.item.shapes, one.placed, strict=True)]
         parts += [stroke for _, shape in sorted(placed, key=lambda pair: _depth(pair[0])) for stroke in shape.strokes]
+        parts += dashes
     parts += [*draft.legend.strokes, *draft.legend.texts]
     parts += readings([one for _, marks in draft.panels for one in marks])
     return Composition(parts, draft.height)

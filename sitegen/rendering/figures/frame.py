@@ -26,6 +26,7 @@ _DROP = 11  # from the x axis to its labels, which so clear the lowest label of 
 _HEAD = 1.5 * LINE + 2
 _GUTTER = 40
 _THINNEST_BAR = 11
+_BOLD = 1.14  # how much wider it is
 
 
 class Frame(NamedTuple):
@@ -55,7 +56,8 @@ def framework(scene: Scene, limits: tuple[Span, Span], ceiling: float, right_mar
     left = left_margin(scene, limits[1], tall)
     wide = (WIDTH - left - right_margin - _GUTTER * (columns - 1)) / columns
     names = [one_line(name) for name in scene.panels]
-    name_lines = lines_for(names, wide + _GUTTER - _GAP, 2) if any(names) else 0
+    name_room = (wide + min(_GUTTER - _GAP, right_margin)) / _BOLD
+    name_lines = lines_for(names, name_room, 2) if any(names) else 0
     head = name_lines * LINE + 2 * _GAP if name_lines else 0
 
     frames = []
@@ -68,7 +70,7 @@ def framework(scene: Scene, limits: tuple[Span, Span], ceiling: float, right_mar
         y = _upright_scale(scene.y, limits[1], bottom - tall, bottom)
         beside = [text._replace(x=left - _GAP) for text in _beside(scene.y, y)]
         below = _below(scene.x, x, bottom + _DROP, _GUTTER / 2 if columns > 1 else WIDTH)
-        texts = [Text(name, start, bottom - tall - _GAP, 1, -1, "panel", wide + _GUTTER - _GAP, name_lines)]
+        texts = [Text(name, start, bottom - tall - _GAP, 1, -1, "panel", name_room, name_lines)]
         if column == 0:
             texts += beside
         if position + columns >= len(names):

@@ -71,13 +71,15 @@ def sampled(
     given = search.upright(window) if window else None
     search.refine(given or search.window() or search.extent())
 
-    found = None if given else search.window()
+    found = search.window()
     seen = given or found or search.extent()
     search.break_off(seen, is_clipped=bool(found))
     wanted = np.zeros(len(search.x), bool)
     wanted[np.searchsorted(search.x[:-1], [*probes[:: effort.probes // _ROUND_STEPS].tolist(), *through])] = True
     kept = _needed(search.u, _squeezed(search.v, seen), wanted, search.tolerance(seen))
-    if found and log_y:
+    if given:
+        found = None
+    elif found and log_y:
         found = (10 ** found[0], 10 ** found[1])
     return Sampled(search.x[kept], search.y[kept], found)
 

@@ -5,13 +5,17 @@ from datetime import date
 import numpy as np
 
 from sitegen.blocks import Area, Axis, Bars, Box, Chart, Dots, Line, Ranges, Rule, Stems
+from sitegen.blocks.charting import Layer, chart_of, together
 from sitegen.model.results import Prose
+from sitegen.values.formats import Format
 
 P = np.linspace(0, 1, 141)
 N = np.arange(1, 21)
 UNIT = Axis("Chance of heads, p", limits=(0, 1))
 DENSITY = Axis("Density", ticks="none")
 LONG = "Visitors who saw the redesigned checkout page in the second week of the trial"
+MONTHS = [date(2027, month, 1) for month in range(1, 13)]
+CAMPAIGNS = [f"{month:%B} {2025 + month.month // 7} campaign" for month in MONTHS]
 random = np.random.default_rng(1)
 
 
@@ -115,6 +119,17 @@ GALLERY = {
     "flat": Chart(Axis(), Axis(), lines(P, [P * 0]), aspect=0.3),
     "long curve": Chart(Axis(), Axis(), lines(np.arange(100_000), [random.normal(size=100_000).cumsum()])),
     "cloud": Chart(Axis(), Axis(), [Dots(*random.normal(size=(2, 100_000)), label="Draws")]),
+    "panels": chart_of([Layer("dots", x=P[:140] * 1e4, y=P[:140], by=np.arange(140) % 2, panels=CAMPAIGNS[:7] * 20)]),
+    "dated panels": chart_of([Layer("bars", x=MONTHS * 3, y=np.arange(36) - 9, panels=np.arange(36) // 12)]),
+    "monthly": chart_of(
+        [Layer("bars", x=MONTHS, y=np.arange(12) * 1e5)], x_label="Month", y_format=Format("money", symbol="$")
+    ),
+    "campaigns": chart_of([Layer("bars", x=CAMPAIGNS, y=np.arange(12) - 3)], x_label="Campaign"),
+    "upright campaigns": chart_of([Layer("box", x=CAMPAIGNS * 5, y=P[:60] ** 3, horizontal=False)], x_label="Campaign"),
+    "heat": chart_of(
+        [Layer("heatmap", x=CAMPAIGNS[:4] * 3, y=sorted(CAMPAIGNS[:3] * 4), value=P[:12] - 0.02, label=LONG[:30])]
+    ),
+    "together": together([chart_of([Layer("histogram", x=P**k)], x_label=f"Power {k}") for k in (1, 2)], "Two."),
     "markup": Chart(
         Axis("<b>&amp;</b> $5 and $6"),
         Axis(Prose(r"Loss at $\theta^2$, in \$")),

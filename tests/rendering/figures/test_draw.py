@@ -1,7 +1,9 @@
+import io
 import os
 import re
 import subprocess
 import sys
+from base64 import b64decode
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -10,8 +12,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from sitegen.blocks import Area, Axis, Bars, Box, Chart, Dots, Line, Ranges, Rule, Series, Stems
+from sitegen.blocks.charting import Layer, chart_of
 from sitegen.model.results import Prose
 from sitegen.problems import Mistake
 from sitegen.rendering.figures import draw, draw_states
@@ -135,6 +139,23 @@ def test_alternative_text():
     assert parsed(chart).get("role") == "img"
     assert parsed(chart).get("aria-label") == '"Costs" in $ by p'
     assert parsed(replace(chart, description="A <flat> line")).get("aria-label") == "A <flat> line"
+
+
+def test_a_large_heat_map_is_a_small_true_picture():
+    x, y = (grid.ravel() for grid in np.meshgrid(np.arange(100), np.arange(100)))
+    svg = draw(chart_of([Layer("heatmap", x=x, y=y, value=x + 2 * y)]), "a")
+    picture = Image.open(io.BytesIO(b64decode(re.search(r'base64,([^"]*)', svg)[1]))).convert("L")
+    corners = [
+        picture.getpixel((across, down)) for down in (picture.height - 1, 0) for across in (0, picture.width - 1)
+    ]
+    assert corners == sorted(set(corners))
+    assert len(svg) < 20_000
+
+
+def test_no_series_of_a_crowd_is_painted_over():
+    x, y = np.random.default_rng(0).normal(size=(2, 60_000))
+    svg = parsed(Chart(Axis(), Axis(), [Dots(x[:40_000], y[:40_000]), Dots(x[40_000:], y[40_000:], colour=1)]))
+    assert len(traces(svg, "c0")) / len(traces(svg, "c1")) == pytest.approx(2, rel=0.2)
 
 
 def test_labels_stay_text():
