@@ -42,7 +42,8 @@ def split_math(label: str) -> list[str]:
 def _is_math(match: re.Match[str]) -> bool:
     """Whether two single dollar signs enclose math, and are not prices or R's `data$column`."""
     text, tex = match.string, match["tex"]
-    if _AMOUNT_FOLLOWS.match(text, match.end()) or _MARKUP.search(tex):
+    is_one_symbol = re.fullmatch(r"\\[A-Za-z]+", tex)  # as in `$\sim$6000`
+    if (_AMOUNT_FOLLOWS.match(text, match.end()) and not is_one_symbol) or _MARKUP.search(tex):
         return False
     joined_after = _WORD_CHARACTER.match(text, match.end()) is not None
     joined_before = match.start() > 0 and _WORD_CHARACTER.match(text, match.start() - 1) is not None

@@ -117,6 +117,7 @@ class Heading(Slot):
     attributes: Mapping[str, str]  # the others
     content: Flow
     words: Flow  # the content without its links and images, to stand elsewhere
+    is_labelled: bool = True  # the author wrote its id, which was not made from its words
 
     @property
     def inside(self) -> Flow:

@@ -61,9 +61,9 @@ def start_tag(tag: str, attributes: dict[str, str]) -> str:
 
 
 class AttributeLine(BlockSyntax):
-    """Jekyll's `{: .class}` under a block, and its `{:toc}` under the list that stands for the contents."""
+    """`{: .class}` or `{ .class }` under a block, and Jekyll's `{:toc}` under the list that stands for the contents."""
 
-    start = re.compile(rf" {{0,3}}(?=\{{:)(?:{ATTRIBUTES.pattern}|\{{: *(?P<toc>toc) *\}})[ \t]*$")
+    start = re.compile(rf" {{0,3}}(?=\{{(?::| [.#]))(?:{ATTRIBUTES.pattern}|\{{: *(?P<toc>toc) *\}})[ \t]*$")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         if len(parent) and not lines.after_blank:

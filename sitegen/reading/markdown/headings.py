@@ -37,10 +37,14 @@ def add_heading(document: Document, parent: Element, level: int, text: str, line
     add_prose(parent, f"h{level}", text, line).attrib.update(attributes, at=str(line))
 
 
-def heading_token(document: Document, tag: str, attributes: dict[str, str], html: str, line: int) -> str:
+def heading_token(
+    document: Document, tag: str, attributes: dict[str, str], html: str, line: int, is_labelled: bool = True
+) -> str:
     others = {name: value for name, value in attributes.items() if name != "id"}
     level = int(tag[1])
-    heading = Heading(document.place(line), level, attributes["id"], others, document.flow(html), document.words(html))
+    heading = Heading(
+        document.place(line), level, attributes["id"], others, document.flow(html), document.words(html), is_labelled
+    )
     return document.slot(heading)
 
 
@@ -55,9 +59,11 @@ class Headings:
         for heading in [element for element in root.iter() if element.tag in HEADING_TAGS]:
             line = int(heading.attrib.pop("at"))
             html = self._document.inner_html(heading)
-            if not heading.get("id"):
+            is_labelled = bool(heading.get("id"))
+            if not is_labelled:
                 heading.set("id", self._new_id(html, line))
-            self._document.set_html(heading, heading_token(self._document, heading.tag, heading.attrib, html, line))
+            token = heading_token(self._document, heading.tag, heading.attrib, html, line, is_labelled)
+            self._document.set_html(heading, token)
 
     def _new_id(self, html: str, line: int) -> str:
         id = slug = self._slug(html)

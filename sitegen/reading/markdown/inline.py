@@ -36,7 +36,7 @@ from sitegen.reading.markdown.slips import check_reference
 from sitegen.reading.markdown.source import SourceText
 from sitegen.reading.markdown.tex import read_math
 
-_SIGNS = rf"\\|`+|\$|<|{ENTITY}|\[|!\[(?!\^)|\^\[|\]|\{{[{{%]?|@|\n(?<=[ \t]\n)|://|www\.|==|\+\+"
+_SIGNS = rf"\\|`+|\$|<|{ENTITY}|\[|!\[(?!\^)|\^\[|\]|\{{[{{%]?|@|\n(?<=[ \t]\n)|://|www\.|:(?=material-|octicons-|fontawesome-)|==|\+\+"
 _PANDOC_SIGNS = rf"{_SIGNS}|\^|~+|--+|\((?=ref:)"
 _ESCAPE = re.compile(rf"\\({PUNCTUATION}|\n)")
 _RAW_FORMAT = re.compile(r"\{=(\w+)\}")
@@ -190,7 +190,7 @@ class _Scanner:
         if special[0] == "@":
             head, host = _MAILBOX.search(before), _MAIL_HOST.match(self.text, start)
             scheme, address = "mailto:", head and host and head[0] + host[0]
-        elif special[0] == "://":
+        elif special[0].startswith(":"):
             head = _SCHEME.search(before)
             scheme, address = "", head and bare_address(self.text, start - len(head[0]))
         else:

@@ -18,6 +18,7 @@ _UNDERLINE = re.compile(r" {0,3}(?:(=+)|-+)[ \t]*$")
 _MAY_STAY_OPEN = re.compile(r"\$\$|\\[(\[]|\\begin|\{\{|<!--")
 _SPAN = re.compile(rf"{EXPRESSION}|(?P<opener>{OPENER}|\{{\{{|<!--)|\$|\\.|`+")
 _BLANK_LINE = r"\n[ \t>]*+(?:\n|\Z)"
+_WORD = re.compile(r"(?:^|\s)(?:[^\W\d_]{3}|[A-Z][a-z]\b)|\$")
 _FENCE = r"\n[ \t>]*+(?:```|~~~)"
 
 
@@ -108,7 +109,15 @@ def _closer_ahead(lines: Lines, opener: str) -> re.Match[str] | None:
         return closer
     # Math set off by its delimiters may hold blank lines, if its `$$` cannot be the start of the next formula.
     set_off = lines.text.strip() == opener != "{{" and (
-        opener != "$$" or re.compile(rf"[ \t]*+(?:{_BLANK_LINE}|\Z)").match(source.text, closer.end())
+        opener != "$$" or _surely_closes(source.text, lines.end, closer)
     )
     limit = source.find(_FENCE if set_off else f"{_FENCE}|{_BLANK_LINE}", lines.end)
     return None if limit and limit.start() < closer.start() else closer
+
+
+def _surely_closes(text: str, start: int, dollars: re.Match[str]) -> bool:
+    """A blank line follows them, or else what they would close is TeX without a sentence."""
+    if re.compile(rf"[ \t]*+(?:{_BLANK_LINE}|\Z)").match(text, dollars.end()):
+        return True
+    paragraphs = re.split(_BLANK_LINE, text[start : dollars.start()])
+    return not any(_WORD.search(paragraph) for paragraph in paragraphs[1:])

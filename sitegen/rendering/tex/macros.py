@@ -91,6 +91,8 @@ class Expander:
     def _define(self, command: TexNode, star: str, stream: Stream) -> None:
         place = command.place
         name = spelling(stream.argument(command))
+        if name.isalpha() and command.text in _NEW_COMMAND:  # MathJax does without the backslash
+            name = f"\\{name}"
         if name.count("\\") != 1 or name[0] != "\\":
             raise Mistake(rf"`{command.text}` needs a command's name, such as `\E`", place)
         macro: Macro | str

@@ -6,7 +6,7 @@ from sitegen.reading.markdown import Context, Fence, MarkdownText
 
 
 def read(text, files=None, **context):
-    def include(path, within):
+    def include(path, within, is_in_solution):
         if path not in files:
             raise Mistake(f"no {path} from {' '.join(map(str, within))}")
         return files[path], Place(path)

@@ -8,6 +8,7 @@ from html import escape
 from xml.etree.ElementTree import Element
 
 from sitegen.reading.markdown.admonitions import add_admonition
+from sitegen.reading.markdown.attributes import ATTRIBUTES
 from sitegen.reading.markdown.blocks import BlockSyntax
 from sitegen.reading.markdown.boxes import Fold, add_fold, add_included, add_tab
 from sitegen.reading.markdown.dialects.definitions import add_term
@@ -109,6 +110,7 @@ def _keys(document: Document, match: re.Match[str], line: int) -> str:
 
 
 INLINE = (
+    InlineForm(":", rf":(?:material|octicons|fontawesome)-[\w-]+:(?:{ATTRIBUTES.pattern})?", lambda *_: ""),  # an icon
     InlineForm("=", r"(?<![^\s(])==(?P<words>[^\s=][^=\n]{0,300}+)(?<!\s)==(?![\w=])", _marked),
     InlineForm("+", r"(?<![^\s(])\+\+(?P<keys>[a-z][\w-]++(?:\+[\w-]++)*+)\+\+(?![\w+])", _keys),
 )

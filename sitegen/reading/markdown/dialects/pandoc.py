@@ -8,8 +8,11 @@ from sitegen.reading.markdown.containers import List
 from sitegen.reading.markdown.document import Document, InlineForm, add_prose
 from sitegen.reading.markdown.inline import inline_html
 from sitegen.reading.markdown.lines import Lines
+from sitegen.reading.markdown.tex import OPENER
+from sitegen.values.formats import shorten
 
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
+_READ_AS_MATH = r"\\(?:end|ref|eqref|(?:re)?newcommand|providecommand|DeclareMathOperator)\b"
 _STYLES = {"^": "sup", "~": "sub", "emph": "em", "textit": "em", "textbf": "strong", "texttt": "code"}
 
 
@@ -68,12 +71,19 @@ def _styled(document: Document, match: re.Match[str], line: int) -> str:
     return f"<{tag}>{inline_html(document, match['words'], line)}</{tag}>"
 
 
+def _refuse_latex(document: Document, match: re.Match[str], line: int) -> str:
+    advice = "write it in Markdown, or in a ```{=latex} fence to leave it out"
+    document.complain(line, f"`{shorten(match[0], 40)}` is LaTeX outside math; {advice}")
+    return ""
+
+
 PANDOC_INLINE = (
     InlineForm("^", r"(?<!\[)(?P<style>\^)(?P<words>(?:\\ |[^\s^\[$`]){1,100}+)\^", _styled),
     InlineForm("~", r"(?<!~)(?P<style>~)(?P<words>(?:\\ |[^\s~$`]){1,100}+)~(?!~)", _styled),
     InlineForm("-", r"(?<!-)---?(?![->])", lambda _, match, __: "—" if match[0] == "---" else "–"),
     InlineForm("\\", r"\\(?P<style>emph|text(?:it|bf|tt))\{(?P<words>[^{}]*)\}", _styled),
-    InlineForm("\\", r"\\index\{(?:[^{}]|\{[^{}]*\})*+\}|\\noindent\b", lambda *_: ""),
+    InlineForm("\\", r"\\index[a-z]?\{(?:[^{}]|\{[^{}]*\})*+\}|\\noindent\b", lambda *_: ""),
     InlineForm("\\", r"\\(?:newline|linebreak)\b", lambda *_: "<br>"),
     InlineForm("\\", r"\\ ", lambda *_: "\xa0"),
+    InlineForm("\\", rf"(?!{OPENER}|{_READ_AS_MATH})\\[A-Za-z]{{2,}}\{{[^{{}}\n]*\}}", _refuse_latex),
 )
