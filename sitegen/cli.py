@@ -10,6 +10,7 @@ from importlib import import_module
 from sitegen import commands
 from sitegen.commands._console import count, report, warn
 from sitegen.problems import Failure, Mistake, Refused, WrongCall
+from sitegen.storage.windows import cause_of
 
 
 def run() -> None:
@@ -32,7 +33,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except Failure as failure:
         report(failure.problems, f"{count(len(failure.problems), 'problem')}; nothing was written.")
-    except (Refused, Mistake, OSError) as refusal:
+    except OSError as error:
+        file = error.filename2 or error.filename  # in a move, the second is the one that the user knows
+        warn(f"sitegen: {f'{file}: ' if file else ''}{cause_of(error)}")
+    except (Refused, Mistake) as refusal:
         warn(f"{getattr(refusal, 'place', None) or 'sitegen'}: {refusal}")
     except KeyboardInterrupt:
         warn("Stopped.")

@@ -1,19 +1,14 @@
-import json
 import os
 import re
 import shutil
 import subprocess
 import sys
-from importlib import metadata
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitegen.commands._scaffold import PLACEHOLDER, WORKFLOW
 from sitegen.problems import Failure
-
-COMMIT = "0123456789abcdef0123456789abcdef01234567"
 
 
 @pytest.mark.parametrize("call", ["", "bild", "build --jobs 0", "build nowhere", "build --url x", "blocks posterier"])
@@ -44,37 +39,6 @@ def test_builds_are_identical_whatever_the_surroundings(repository, new_site):
     assert first.run("build", "--url", "https://example.org").status == 0
     assert build.communicate()[1] == ""
     assert first.tree() == second.tree()
-
-
-def test_a_new_site_builds_and_checks(site):
-    assert PLACEHOLDER in site.run("new").out
-    assert (site.run("build").status, site.run("check").status) == (0, 0)
-    assert "not empty" in site.run("new").err
-
-
-@pytest.mark.parametrize(
-    ("installed_from", "arguments", "pinned"),
-    [
-        ("https://token@example.org/s.git", [], f"git+https://example.org/s.git@{COMMIT}"),
-        ("file:///home/s", [], PLACEHOLDER),
-        (
-            "file:///home/s",
-            ["--source", "git+https://example.org/t.git@0123abc"],
-            "git+https://example.org/t.git@0123abc",
-        ),
-    ],
-)
-def test_the_workflow_pins_a_commit(site, monkeypatch, installed_from, arguments, pinned):
-    record = json.dumps({"url": installed_from, "vcs_info": {"vcs": "git", "commit_id": COMMIT}})
-    monkeypatch.setattr(metadata.PathDistribution, "read_text", lambda self, name: record)
-    site.run("new", *arguments)
-    workflow = (site.root / WORKFLOW).read_text()
-    assert pinned in workflow
-    assert ("Fill in" in workflow) == (pinned == PLACEHOLDER)
-
-
-def test_a_source_without_a_commit_is_refused(site):
-    assert site.run("new", "--source", "https://example.org/s.git@main").status == 2
 
 
 PAST_A_LIMIT = {

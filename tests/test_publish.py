@@ -1,5 +1,8 @@
+import os
+import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -73,7 +76,7 @@ def test_a_push_during_the_build_wins(site, remote):
     site.run("publish")
     branch = Branch(site.root, "origin", "gh-pages")
     theirs = somebody_pushes(remote, "news.txt")
-    with pytest.raises(Refused, match="push was refused"):
+    with pytest.raises(Refused, match="somebody else pushed first"):
         branch.publish({"index.html": b"ours"}, dry_run=False)
     assert git(remote, "rev-parse", "gh-pages") == theirs
 
@@ -105,3 +108,44 @@ def test_a_file_added_by_hand_never_gives_way(site, remote, theirs, ours):
     assert run.status == 1
     assert f"{theirs} on the branch was not written by sitegen" in run.err
     assert git(remote, "show", f"gh-pages:{theirs}") == "theirs"
+
+
+def test_a_push_that_the_remote_declines_is_blamed_on_nobody(site, remote):
+    git(remote, "config", "receive.maxInputSize", "1")
+    told = site.run("publish").err
+    assert "nothing was published; git says:" in told
+    assert "somebody" not in told
+
+
+@pytest.mark.parametrize(
+    ("sizes", "told"), [([100 * 2**20 + 1], "no file over 100 MiB"), ([100 * 2**20] * 11, "at most 1 GB")]
+)
+def test_what_github_would_refuse_is_not_sent(site, remote, sizes, told):
+    stand_in = shutil.copytree(remote, remote.parent / "github.com" / "site.git")
+    with pytest.raises(Refused, match=told):
+        Branch(site.root, str(stand_in), "gh-pages").publish({f"{n}.mp4": bytes(s) for n, s in enumerate(sizes)}, False)
+    assert "gh-pages" not in git(stand_in, "branch")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the manual's commands are run by a POSIX shell")
+@pytest.mark.parametrize("way", ["From GitHub Actions", "From a branch"])
+def test_following_the_manual_pushes_all_that_pages_needs(repository, tmp_path, way):
+    sections = (repository.root / "docs/publishing.md").read_text("utf-8").split("\n## ")
+    chosen = [section for section in sections if section.startswith(("Start", way))]
+    commands = "".join(block for section in chosen for block in re.findall(r"(?s)```sh\n(.*?)```", section))
+    remote = tmp_path / "github.com" / "my-site.git"
+    git(tmp_path, "init", "--bare", "-b", "main", remote)
+    script = f'sitegen() {{ "{sys.executable}" -m sitegen "$@"; }}\n'
+    script += commands.replace("https://github.com/YOU/my-site.git", str(remote))
+    env = os.environ | {"GIT_ALLOW_PROTOCOL": "file"}
+    for role in ("AUTHOR", "COMMITTER"):
+        env |= {f"GIT_{role}_NAME": "Test", f"GIT_{role}_EMAIL": "test@example.org"}
+    subprocess.run(["sh", "-e", "-c", script], cwd=tmp_path, env=env, check=True)
+    sources = git(remote, "ls-tree", "-r", "--name-only", "main")
+    assert "tests/snapshots/twelve-heads.json" in sources
+    if way == "From a branch":
+        assert ".github" not in sources
+        assert {"index.html", "feed.xml", "robots.txt", ".nojekyll"} <= set(published(remote))
+    else:
+        assert ".github/workflows/pages.yml" in sources
+        assert ".whl" in sources

@@ -30,7 +30,9 @@ jobs:
       - run: .venv/bin/python -m sitegen check --markdown >> "$GITHUB_STEP_SUMMARY"
       - id: pages
         if: env.DEPLOY == 'true'
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
+      - if: failure() && steps.pages.outcome == 'failure'
+        run: echo '::error::In Settings > Pages, set Source to "GitHub Actions". Then re-run this workflow.'
       - run: .venv/bin/python -m sitegen build --url "$BASE_URL"
         env:
           BASE_URL: ${{ steps.pages.outputs.base_url }}
@@ -38,6 +40,7 @@ jobs:
         uses: actions/upload-pages-artifact@v5
         with:
           path: site
+          include-hidden-files: true # for .well-known
 
   deploy:
     if: github.event_name != 'pull_request' && github.ref_name == github.event.repository.default_branch

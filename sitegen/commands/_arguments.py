@@ -1,5 +1,6 @@
 """The arguments that several commands take."""
 
+import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +11,7 @@ _MOST_PROCESSES = 61  # as many as Windows can wait for
 
 
 def add_site(parser: ArgumentParser) -> None:
-    parser.add_argument("dir", nargs="?", type=Path, default=Path(), metavar="DIR", help="the site (default: .)")
+    parser.add_argument("dir", nargs="?", type=typed_path, default=Path(), metavar="DIR", help="the site (default: .)")
 
 
 def add_url(parser: ArgumentParser) -> None:
@@ -20,6 +21,16 @@ def add_url(parser: ArgumentParser) -> None:
 def add_jobs(parser: ArgumentParser) -> None:
     meaning = "processes (default: one for each processor)"
     parser.add_argument("--jobs", type=whole_number(1, _MOST_PROCESSES), metavar="N", help=meaning)
+
+
+def add_source(parser: ArgumentParser) -> None:
+    meaning = "a public git address for the Pages workflow to install sitegen from (default: a copy in the site)"
+    parser.add_argument("--source", metavar="URL@COMMIT", help=meaning)
+
+
+def typed_path(text: str) -> Path:
+    """The shells of Windows leave `~` to the program, and so do the others in `--out=~/site`."""
+    return Path(os.path.expanduser(text) if text[:2] in ("~", "~/", "~\\") else text)
 
 
 def site_folder(arguments: Namespace) -> Path:

@@ -5,8 +5,11 @@ put there are deleted, which keeps a CNAME.
 """
 
 import os
+import re
 import subprocess
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +17,8 @@ from sitegen.problems import Refused, WrongCall
 from sitegen.storage.files import folders_of
 from sitegen.storage.output import MANIFEST, manifest_of, paths_in
 
+_LARGEST_FILE = 100 * 2**20
+_LARGEST_SITE = 2**30
 _SUBJECT = "Publish the site"
 _MARK = "Built-by: sitegen"
 _MOVE_IT = "rename or delete it there, or give the page another address"
@@ -27,8 +32,8 @@ class Branch:
         self._git("rev-parse", "--git-dir", failure=f"{root} is not in a git repository; run `git init` there")
         if remote.startswith("-") or not self._succeeds("check-ref-format", self._ref):
             raise WrongCall(f"`{remote}` and `{name}` are not the names of a remote and a branch")
-        listed = self._git("ls-remote", remote, self._ref, failure=f"the remote `{remote}` cannot be reached")
-        self._tip = next((line.split()[0] for line in listed.splitlines() if line.split()[1] == self._ref), "")
+        self._tip = self._remote_tip()
+        self.is_new = not self._tip
         if self._tip:
             self._git("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--refmap=", remote, self._ref)
         self._tree = self._entries(self._tip)
@@ -40,6 +45,8 @@ class Branch:
 
     def publish(self, files: Mapping[str, bytes], dry_run: bool) -> int:
         """Returns how many files changed."""
+        if self.is_on_github:
+            _require_within_limits(files)
         last = self._tip and self._git("rev-list", "-1", f"--grep=^{_MARK}$", self._tip)
         own = self._written_by(last or self._tip)
         with TemporaryDirectory() as scratch:
@@ -52,10 +59,30 @@ class Branch:
             if own:  # the first publish replaces another generator's pages
                 self._refuse_to_overwrite(changed & self._tree.keys(), own, last)
             if changed and not dry_run:
-                commit = self._commit(tree, Path(scratch, "index"))
-                failure = "the push was refused, perhaps because somebody else pushed first; nothing was overwritten"
-                self._git("push", "--quiet", "--no-follow-tags", self._remote, f"{commit}:{self._ref}", failure=failure)
+                self._push(self._commit(tree, Path(scratch, "index")))
         return len(changed)
+
+    @cached_property
+    def is_on_github(self) -> bool:
+        address = self._git("ls-remote", "--get-url", self._remote)
+        return re.search(r"(?:^|[@./\\])github\.com[:/\\]", address) is not None
+
+    def _remote_tip(self) -> str:
+        failure = f"the remote `{self._remote}` cannot be reached"
+        rows = map(str.split, self._git("ls-remote", self._remote, self._ref, failure=failure).splitlines())
+        return next((commit for commit, ref in rows if ref == self._ref), "")
+
+    def _push(self, commit: str) -> None:
+        failure = f"the push to `{self._remote}` failed, and nothing was published; git says:"
+        try:
+            self._git("push", "--quiet", "--no-follow-tags", self._remote, f"{commit}:{self._ref}", failure=failure)
+        except Refused:
+            tip = self._tip
+            with suppress(Refused):
+                tip = self._remote_tip()
+            if tip not in (self._tip, commit):
+                raise Refused("somebody else pushed first, and nothing was overwritten; run this again") from None
+            raise
 
     def _written_by(self, commit: str) -> set[str]:
         """The files that sitegen had put on the branch, as of a commit."""
@@ -114,6 +141,21 @@ class Branch:
         if run.returncode:
             raise Refused(f"{failure}\n{run.stderr.decode(errors='replace').strip()}")
         return run.stdout.decode(errors="surrogateescape").strip()
+
+
+def _require_within_limits(files: Mapping[str, bytes]) -> None:
+    """GitHub would say so only after the upload, or take the push and not serve the site."""
+    largest = max(files, key=lambda path: len(files[path]))
+    size = len(files[largest])
+    if size > _LARGEST_FILE:
+        raise Refused(
+            f"{largest} has {size / 2**20:,.1f} MiB, and GitHub takes no file over 100 MiB; host it elsewhere"
+        )
+    total = sum(map(len, files.values()))
+    if total > _LARGEST_SITE:
+        raise Refused(
+            f"the site has {total / 2**30:.2f} GB, and Pages serves at most 1 GB; its largest file is {largest}"
+        )
 
 
 def _refuse_to_displace(kept: Mapping[str, str], files: Mapping[str, bytes]) -> None:

@@ -7,7 +7,7 @@ from time import perf_counter
 from sitegen.problems import Problem
 
 _STARTED = perf_counter()
-_CLEAR_LINE = "\r\033[K"
+_CLEAR_LINE = f"\r{' ' * 40}\r"  # the older console of Windows would print an escape code
 
 
 def say(text: str) -> None:

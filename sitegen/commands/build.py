@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import NamedTuple
 
-from sitegen.commands._arguments import add_jobs, add_site, add_url, site_folder
+from sitegen.commands._arguments import add_jobs, add_site, add_url, site_folder, typed_path
 from sitegen.commands._console import count, elapsed, say, show_progress
 from sitegen.pipeline.options import Options
 from sitegen.storage.cache import Cache
@@ -19,7 +19,7 @@ class Built(NamedTuple):
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_site(parser)
-    parser.add_argument("--out", type=Path, metavar="PATH", help="where to write (default: DIR/site)")
+    parser.add_argument("--out", type=typed_path, metavar="PATH", help="where to write (default: DIR/site)")
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
     parser.add_argument(
         "--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="change a parameter"

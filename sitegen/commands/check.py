@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from sitegen.commands._arguments import add_jobs, add_site, site_folder
 from sitegen.commands._console import count, elapsed, say, warn
 from sitegen.commands._recompute import HOW_TO_ACCEPT, extent_of, recompute
+from sitegen.commands._workflow import installs_another_sitegen
 from sitegen.pipeline.options import Options
 from sitegen.snapshots.report import as_markdown, as_text
 
@@ -18,7 +19,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    site, snapshots = recompute(site_folder(arguments), Options(processes=arguments.jobs))
+    root = site_folder(arguments)
+    if installs_another_sitegen(root):
+        say("The Pages workflow installs another sitegen than this one; `sitegen workflow` brings it in line.")
+    site, snapshots = recompute(root, Options(processes=arguments.jobs))
     findings = list(snapshots.findings())
     extent = f"{count(snapshots.count, 'number')} on {count(len(site.pages), 'page')}"
     if findings and arguments.markdown:

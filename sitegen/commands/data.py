@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from sitegen.commands._arguments import typed_path
 from sitegen.commands._console import say
 from sitegen.problems import Mistake, WrongCall
 from sitegen.values.choices import DATE_ORDERS, TYPES, FileChoices
@@ -10,7 +11,7 @@ from sitegen.values.choices import DATE_ORDERS, TYPES, FileChoices
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="several, or a name with `*`, are joined end to end")
+    add("files", nargs="+", type=typed_path, metavar="FILE", help="several, or a name with `*`, are joined end to end")
     add("--sheet", help="the sheet of a workbook")
     add("--types", action="append", default=[], metavar="COLUMN=TYPE", help=f"one of {', '.join(TYPES)}")
     add("--dates", choices=DATE_ORDERS, metavar="ORDER", help=", ".join(DATE_ORDERS))

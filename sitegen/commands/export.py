@@ -5,7 +5,7 @@ import unicodedata
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from sitegen.commands._arguments import add_jobs, add_url
+from sitegen.commands._arguments import add_jobs, add_url, typed_path
 from sitegen.commands._chromium import find_browser, pdf_of
 from sitegen.commands._console import count, elapsed, say, show_progress
 from sitegen.commands._recompute import are_accepted
@@ -21,8 +21,8 @@ from sitegen.storage.output import replace_all
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("article", metavar="ARTICLE", help="such as content/report.md")
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="ends in .html or .pdf")
+    parser.add_argument("article", type=typed_path, metavar="ARTICLE", help="such as content/report.md")
+    parser.add_argument("--out", type=typed_path, required=True, metavar="FILE", help="ends in .html or .pdf")
     parser.add_argument("--browser", metavar="PROGRAM", help="the Chrome or Chromium that prints a PDF")
     add_url(parser)
     add_jobs(parser)
@@ -32,10 +32,14 @@ def run(arguments: Namespace) -> int:
     out: Path = arguments.out
     if out.suffix.lower() not in (".html", ".pdf") or out.is_dir():
         raise WrongCall(f"--out takes a file that ends in .html or .pdf, not {out}")
-    root, source = _locate(arguments.article)
+    root, source = _locate(str(arguments.article))
     if out.resolve().is_relative_to(root / "templates"):
         raise Refused(f"{out} is among the site's templates; choose another place with --out")
-    browser = find_browser(arguments.browser) if out.suffix.lower() == ".pdf" else None
+    browser = (
+        find_browser(arguments.browser and os.path.expanduser(arguments.browser))
+        if out.suffix.lower() == ".pdf"
+        else None
+    )
 
     options = Options(arguments.url, processes=arguments.jobs, checking=True, only=source)
     site = build(SiteFiles(root), options, show_progress)

@@ -29,6 +29,8 @@ def run(arguments: Namespace) -> int:
     if changes:
         verb = "Would publish" if arguments.dry_run else "Published"
         say(f"{verb} {count(changes, 'changed file')} to {target} in {elapsed()}.")
+        if branch.is_new and branch.is_on_github and not arguments.dry_run:
+            say(f'In the repository\'s Settings > Pages, choose "Deploy from a branch" and {arguments.branch}.')
     else:
         say(f"{target} is up to date.")
     return 0

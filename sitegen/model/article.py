@@ -191,4 +191,10 @@ def slug_of(name: str) -> str:
         .replace("−", " minus ")
     )
     words = "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in name).split()
-    return "-".join(words)[:60] or sha256(name.encode()).hexdigest()[:8]
+    slug = "-".join(words)[:60] or sha256(name.encode()).hexdigest()[:8]
+    return f"{slug}-" if is_a_device(slug) else slug
+
+
+def is_a_device(name: str) -> bool:
+    """Windows lets no file or folder have such a name."""
+    return re.fullmatch(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[1-9¹²³]) *(?:\..*)?", name) is not None

@@ -7,12 +7,13 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
-from sitegen.model.article import Each, FrontMatter, MacroBody, language_code
+from sitegen.model.article import Each, FrontMatter, MacroBody, is_a_device, language_code
 from sitegen.model.outline import Entries, Items, Node, Scalar, as_entries, as_items, as_scalar, is_mapping
 from sitegen.problems import Mistake, Place, Problems, closest, hint
 from sitegen.reading.drafts import is_filed_as_draft, opens_as_draft, withholds
 from sitegen.reading.foreign_front_matter import indent_wrapped_quotes, read_toml, with_our_keys
 from sitegen.reading.yaml import DEEPEST, read_yaml
+from sitegen.storage import windows
 from sitegen.values.formats import MONTHS
 
 # Lenient, because front matter that goes unseen would publish a draft.
@@ -152,6 +153,8 @@ def _slug(node: Node) -> str:
     slug = as_scalar(node).word.strip("/")
     if slug and not re.fullmatch(r"\w[\w.~ -]{0,99}(/\w[\w.~ -]{0,99})*", slug):
         raise Mistake(f"the slug `{slug}` cannot be part of an address; use letters, digits and hyphens")
+    if windows.IS_RUNNING and any(is_a_device(name) or name.endswith((".", " ")) for name in slug.split("/")):
+        raise Mistake(f"Windows lets no folder be named `{slug}`; choose another slug")
     return slug
 
 

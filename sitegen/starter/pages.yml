@@ -26,13 +26,14 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
-      # Fill in the git address of sitegen and the hash of a commit below. Never install it by name alone:
-      # on the package index that name belongs to another project.
-      - run: pip install "git+FILL-IN-GIT-URL@FILL-IN-COMMIT"
+      # `sitegen workflow` renews this. Never install sitegen by name: on the package index that is another project.
+      - run: pip install .github/sitegen/sitegen-*.whl
       - run: sitegen check --markdown >> "$GITHUB_STEP_SUMMARY"
       - id: pages
         if: env.DEPLOY == 'true'
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
+      - if: failure() && steps.pages.outcome == 'failure'
+        run: echo '::error::In Settings > Pages, set Source to "GitHub Actions". Then re-run this workflow.'
       - run: sitegen build --url "$BASE_URL"
         env:
           BASE_URL: ${{ steps.pages.outputs.base_url }}
@@ -40,6 +41,7 @@ jobs:
         uses: actions/upload-pages-artifact@v5
         with:
           path: site
+          include-hidden-files: true # for .well-known
 
   deploy:
     if: github.event_name != 'pull_request' && github.ref_name == github.event.repository.default_branch

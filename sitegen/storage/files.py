@@ -13,6 +13,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from sitegen.model.book import is_markdown
 from sitegen.problems import Mistake, Place, hint
+from sitegen.storage.windows import cause_of
 
 SOURCE_FOLDERS = ("content", "templates", "static", "blocks")
 LARGEST_FILE_MB = 200
@@ -128,7 +129,7 @@ class SiteFiles:
                 yield stream
         except (OSError, Mistake) as error:
             self.note({path: ""})  # its coming into being is a change too
-            cause = f"{path} cannot be read: {error.strerror}" if isinstance(error, OSError) else str(error)
+            cause = f"{path} cannot be read: {cause_of(error)}" if isinstance(error, OSError) else str(error)
             raise Mistake(cause) from None
 
     def _digest(self, path: str) -> str:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sitegen.problems import Refused
-from sitegen.storage import cache
+from sitegen.storage import cache, windows
 from sitegen.storage.files import SOURCE_FOLDERS, digest, folders_of
 
 MANIFEST = ".sitegen-files"
@@ -16,7 +16,18 @@ ASIDE = ".sitegen-aside"  # ends the name of a file being written, or left by a 
 _LOCK = ".sitegen-lock"
 _STAGING = ".sitegen-staging"
 _SOURCES = (*SOURCE_FOLDERS, "tests", ".git", cache.FOLDER)
-_HARMLESS = {".nojekyll", "CNAME", ".git", ".gitignore", ".gitkeep", ".DS_Store", _LOCK, _STAGING}
+_HARMLESS = {
+    ".nojekyll",
+    "CNAME",
+    ".git",
+    ".gitignore",
+    ".gitkeep",
+    ".DS_Store",
+    "Thumbs.db",
+    "desktop.ini",
+    _LOCK,
+    _STAGING,
+}
 
 
 def manifest_of(paths: Iterable[str]) -> bytes:
@@ -39,6 +50,7 @@ def replace_all(contents: Mapping[Path, bytes], gone: Iterable[Path] = ()) -> No
     staged = {file: file.with_name(f".{file.name}.{os.getpid()}{ASIDE}") for file in contents}
     try:
         for file, aside in staged.items():
+            windows.require_closed(str(file))
             file.parent.mkdir(parents=True, exist_ok=True)
             aside.write_bytes(contents[file])
         for file in gone:
@@ -79,9 +91,17 @@ class Output:
         manifest, staging = manifest_of(files), self._folder / _STAGING
         with FileLock(self._folder / _LOCK):
             own = paths_in(self._read(MANIFEST) or b"[]")
-            changed = {path: content for path, content in files.items() if self._read(path) != content}
             stale = own - files.keys()
+            # Where letter case does not count, deleting `A/x` deletes `a/x`, however right that looks now.
+            leaving = {path.casefold() for path in stale}
+            changed = {
+                path: content
+                for path, content in files.items()
+                if path.casefold() in leaving or self._read(path) != content
+            }
             self._refuse_harm(changed.keys() - own, changed.keys() | stale, stale)
+            for path in sorted((changed.keys() & own) | stale):
+                windows.require_closed(str(self._folder / path))
             # Until the last step the manifest names old and new files, so a build that is killed forgets none.
             steps = [(MANIFEST, manifest_of(own | files.keys())), *changed.items(), (MANIFEST, manifest)]
             shutil.rmtree(staging, ignore_errors=True)
