@@ -7,7 +7,8 @@ from enum import Enum
 from functools import cached_property, lru_cache
 
 from sitegen.reading.sheets.phrases import COMMENT, TOTAL
-from sitegen.reading.sheets.text.grid import TextGrid, shape_of
+from sitegen.reading.sheets.text.buffer import shape_of
+from sitegen.reading.sheets.text.grid import TextGrid
 from sitegen.values.cells import TRUTHS
 from sitegen.values.numerals import is_number
 from sitegen.values.orders import period, time_of_day

@@ -225,3 +225,13 @@ def test_many_numbers_and_moments_agree_with_the_standard_library():
     moments = [datetime.fromtimestamp(chance.randrange(4 * 10**9), UTC).replace(tzinfo=None) for _ in range(2000)]
     for form in ("%Y-%m-%dT%H:%M:%S", "%m/%d/%Y %I:%M:%S %p", "%d.%m.%Y %H:%M:%S", "%a, %d %b %Y %H:%M:%S"):
         assert column([moment.strftime(form) for moment in moments]) == moments
+
+
+def test_a_long_column_that_repeats_is_read_as_a_short_one():
+    for cells in (["5", "5", "5", "-", "n.d.", "x"], ["north", "North", "North"], ["31/01/2027", "01/02/2027", ""]):
+        sheet = sheet_of(cells * 8000)
+        assert list(sheet.column("b")) == column(cells) * 8000
+    assert sheet.column("b")[-1].place.line == 24_001
+    with pytest.raises(Mistake) as caught:
+        sheet_of(["1.1"] * 30_000 + ["1.10"]).groups("b")
+    assert caught.value.place.line == 30_002

@@ -9,8 +9,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from sitegen.reading.sheets.kinds import MISSING, Content, kind_of
+from sitegen.reading.sheets.text.buffer import shape_of
 from sitegen.reading.sheets.text.coding import CodedTexts, Ints
-from sitegen.reading.sheets.text.grid import TextGrid, shape_of, shown
+from sitegen.reading.sheets.text.grid import TextGrid, shown
 from sitegen.values.cells import CellText, Known, doubtful
 from sitegen.values.choices import FileChoices
 from sitegen.values.columns import Column
@@ -42,9 +43,29 @@ class Cells:
     name: str
     stretches: list[FileColumn]
     choices: FileChoices
+    weights: Ints | None = None  # for how many cells each stands, once the column is condensed
 
     def __len__(self) -> int:
         return sum(len(stretch.rows) for stretch in self.stretches)
+
+    def count(self, rows: Ints) -> int:
+        return len(rows) if self.weights is None else int(self.weights[rows].sum())
+
+    def condensed(self) -> tuple["Cells", Ints] | None:
+        """With each text of a file only once, and the position among those of every cell, where that pays."""
+        found = [each.grid.repeats(each.column, each.rows) for each in self.stretches]
+        if not any(found):
+            return None
+        stretches = []
+        codes = []
+        count = 0
+        for stretch, repeats in zip(self.stretches, found, strict=True):
+            own, rows = repeats or (np.arange(len(stretch.rows), dtype=np.int32), stretch.rows)
+            stretches.append(stretch._replace(rows=rows))
+            codes.append(own + count)
+            count += len(rows)
+        positions = np.concatenate(codes)
+        return Cells(self.name, stretches, self.choices, np.bincount(positions)), positions
 
     @property
     def separator(self) -> str:
@@ -62,9 +83,8 @@ class Cells:
         missing = self.choices.missing
         if not missing:
             return shapes
-        rows = np.flatnonzero(
-            shapes.where({shape_of(text) for text in missing}.__contains__ if self.separator else bool)
-        )
+        alike = set(map(shape_of, missing))
+        rows = np.flatnonzero(shapes.where(lambda shape: shown(shape) in alike))
         codes = shapes.codes.copy()
         codes[rows[self.texts(rows).where(lambda text: shown(text) in missing)]] = len(shapes.texts)
         return CodedTexts(codes, [*shapes.texts, ""]).take(np.arange(len(codes)))

@@ -12,7 +12,8 @@ from sitegen.reading.sheets.columns.moments import read_moments
 from sitegen.reading.sheets.columns.numbers import groups_of, read_numbers
 from sitegen.reading.sheets.columns.words import read_truths, read_words
 from sitegen.reading.sheets.kinds import Content, kind_of
-from sitegen.reading.sheets.text.grid import shape_of
+from sitegen.reading.sheets.text.buffer import shape_of
+from sitegen.values.columns import Column
 from sitegen.values.dates import Month, dates_in
 
 _CODE = re.compile(r"0[01]+|\+[01]{8,15}|\+[01]{1,3}( [01]{3}){3,4}")
@@ -28,6 +29,18 @@ _JUDGED = 1000  # cells from all through a long column; if nearly all are differ
 
 
 def read_column(cells: Cells, mark_in_file: Callable[[], str | None]) -> Typed:
+    condensed = cells.condensed()
+    if not condensed:
+        return _read(cells, mark_in_file)
+    few, positions = condensed
+    typed = _read(few, mark_in_file)
+    if typed.ungroupable:
+        position, reason = typed.ungroupable
+        typed = typed._replace(ungroupable=(int(np.argmax(positions == position)), reason))
+    return typed._replace(column=Column(typed.column.array.take(positions)))
+
+
+def _read(cells: Cells, mark_in_file: Callable[[], str | None]) -> Typed:
     declared = dict(cells.choices.types).get(cells.name, "")
     match declared or _type_of(cells):
         case "number":
@@ -47,13 +60,13 @@ def _type_of(cells: Cells) -> str:
     """That of the commonest kind of value, unless the column has more different words than such values."""
     if cells.are_plain_numbers:
         return "number"
-    if len(cells) > _LONG:
+    if len(cells) > _LONG and cells.weights is None:
         spread = cells.texts(np.arange(0, len(cells), len(cells) // _JUDGED)).texts
         if sum(kind_of(shape_of(text)) is Content.WORD for text in spread) > 0.8 * _JUDGED:
             return "text"
     shapes = cells.shapes
     counts: Counter[Content] = Counter()
-    for kind, shape, count in zip(cells.kinds, shapes.texts, shapes.counts(), strict=True):
+    for kind, shape, count in zip(cells.kinds, shapes.texts, shapes.counts(cells.weights), strict=True):
         is_one_word = kind is Content.WORD and "0" not in shape and "1" not in shape
         counts[kind] += 1 if is_one_word else count
     kind = max((Content.NUMBER, Content.DATE, Content.TRUTH), key=counts.__getitem__)
@@ -76,8 +89,10 @@ def _lookalike(cells: Cells) -> str:
     if _OF_PHONES.search(cells.name) and all(group.numeral.length > 6 and "," not in group.shape for group in groups):
         return "text"
     if any("." in shape for shape in shapes) and all(map(_TWO_PARTS.fullmatch, shapes)):
-        with_three_parts = np.count_nonzero(cells.shapes.where(_THREE_PARTS.fullmatch))
-        if _OF_VERSIONS.search(cells.name) or (with_three_parts > 1 and 10 * with_three_parts > len(cells)):
+        with_three_parts = cells.count(np.flatnonzero(cells.shapes.where(_THREE_PARTS.fullmatch)))
+        if _OF_VERSIONS.search(cells.name) or (
+            with_three_parts > 1 and 10 * with_three_parts > sum(group.size for group in groups)
+        ):
             return "version"
     if all(map(_MONTH_WITH_A_POINT.fullmatch, shapes)) and any(shape[0] == "0" for shape in shapes):
         return "date"

@@ -37,7 +37,7 @@ def read_moments(cells: Cells, is_declared: bool) -> Typed | None:
         return None
     others = Others(cells)
     orders = _possible_orders(groups, cells.choices.dates)
-    is_monthly = 2 * sum(len(group.rows) for group in groups if group.stamp.is_month) > sum(len(g.rows) for g in groups)
+    is_monthly = sum(cells.count(group.rows) * (1 if group.stamp.is_month else -1) for group in groups) > 0
     groups = [group for group in groups if group.stamp.is_month == is_monthly]
     clocks = np.full(len(cells), _NONE)
     for group in groups:
@@ -78,8 +78,10 @@ def _clocks(parts: StampParts, is_month: bool) -> Ints:
 
 
 def _are_dates(cells: Cells, groups: Sequence[StampShape]) -> bool:
-    count = sum(len(group.rows) for group in groups)
-    impossible = sum(int(np.all([each == _NONE for each in group.by_order.values()], axis=0).sum()) for group in groups)
+    count = impossible = 0
+    for group in groups:
+        count += cells.count(group.rows)
+        impossible += cells.count(group.rows[np.all([each == _NONE for each in group.by_order.values()], axis=0)])
     if not all(group.stamp.is_month for group in groups):
         return 2 * impossible <= count or count == 1
     months = distinct(np.concatenate([group.by_order[YEAR_FIRST] for group in groups]))

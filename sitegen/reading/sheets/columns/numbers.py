@@ -27,6 +27,7 @@ class NumeralShape(NamedTuple):
     shape: str
     numeral: Numeral
     rows: Ints
+    size: int  # how many cells those stand for
 
 
 class Scaled(NamedTuple):
@@ -39,7 +40,9 @@ class Scaled(NamedTuple):
 
 def groups_of(cells: Cells) -> list[NumeralShape]:
     return [
-        NumeralShape(shape, found, rows) for shape, rows in cells.of_kind(Content.NUMBER) if (found := numeral(shape))
+        NumeralShape(shape, found, rows, cells.count(rows))
+        for shape, rows in cells.of_kind(Content.NUMBER)
+        if (found := numeral(shape))
     ]
 
 
@@ -67,7 +70,7 @@ def read_numbers(cells: Cells, mark_in_file: Callable[[], str | None]) -> Typed:
     column = Column.decimals(scaled, places, others.rows())
     what = "percentages" if units == ["%"] else "numbers" if places else "whole numbers"
     words = f"{what}, in {units[0]}" if len(units) == 1 and units != ["%"] else what
-    return Typed(column, words, _like_versions(cells, groups, scaled), units[0] if len(units) == 1 else "")
+    return Typed(column, words, _like_versions(cells, groups, scaled, places), units[0] if len(units) == 1 else "")
 
 
 def types_as(cells: Cells, type: str) -> str:
@@ -105,9 +108,9 @@ def _mark(
     if not group.numeral.is_ambiguous:
         return next(iter(group.numeral.by_mark))
     written = "," if "," in group.shape or "，" in group.shape else "."
-    shown = _marks_shown([(each.numeral, len(each.rows)) for each in groups])
+    shown = _marks_shown([(each.numeral, each.size) for each in groups])
     if written in shown:
-        is_a_stray = cells.separator == "," and written == "," and 2 * shown[written] < len(group.rows)
+        is_a_stray = cells.separator == "," and written == "," and 2 * shown[written] < group.size
         return None if len(shown) > 1 or is_a_stray else written
     if cells.separator == ",":
         # Here 1.234 is almost always a decimal, so a stray 2,5 raises a doubt but does not overturn that.
@@ -116,7 +119,7 @@ def _mark(
         return next(iter(shown), None) or ("." if written == "." or mark_in_file() != "," else None)
     if shown:
         is_grouped = any(written in each.shape for each in groups if not each.numeral.is_ambiguous)
-        return _OTHER_MARK[written] if is_grouped or 2 * shown.total() >= len(group.rows) else None
+        return _OTHER_MARK[written] if is_grouped or 2 * shown.total() >= group.size else None
     # Beside a bare 700, a 1.200 is not made a decimal on the word of another column.
     has_counts = any(each.shape.isdigit() for each in groups)
     return None if cells.separator == ";" and has_counts and mark_in_file() == written == "." else mark_in_file()
@@ -152,16 +155,22 @@ def _is_no_list(found: Numeral) -> bool:
     return bool(found.unit) or found.negative or whole == "0" or len(whole) > 2 or decimals.startswith("0")
 
 
-def _like_versions(cells: Cells, groups: Sequence[NumeralShape], scaled: Ints) -> tuple[int, str] | None:
+def _like_versions(cells: Cells, groups: Sequence[NumeralShape], scaled: Ints, places: int) -> tuple[int, str] | None:
     """`3.1` and `3.10` are one number, but two versions."""
     by_places: dict[int, list[Ints]] = {}
     for group in groups:
         if found := _DECIMALS.fullmatch(group.shape):
             by_places.setdefault(len(found[1]), []).append(group.rows)
-    if not {1, 2} <= by_places.keys() or cells.name in dict(cells.choices.types) or cells.are_plain_numbers:
+    if (
+        places < 2
+        or not {1, 2} <= by_places.keys()
+        or cells.name in dict(cells.choices.types)
+        or cells.are_plain_numbers
+    ):
         return None
-    short, long = (np.concatenate(by_places[places]) for places in (1, 2))
-    for row in np.sort(long[np.isin(scaled[long], scaled[short])])[:100].tolist():
+    short, long = (np.concatenate(by_places[count]) for count in (1, 2))
+    long = long[scaled[long] % 10 ** (places - 1) == 0]
+    for row in np.sort(long[np.isin(scaled[long], scaled[short])])[:100].tolist() if len(long) else ():
         text = cells.text(row)
         if not text.endswith(".00"):
             mends = f"{types_as(cells, 'version')} or {types_as(cells, 'number')}"
@@ -175,8 +184,10 @@ def roughly(grid: TextGrid, column: int, rows: Ints) -> tuple[Ints, Ints]:
     steps = np.ones(len(rows))
     shapes = grid.shapes(column, rows)
     found = zip(shapes.texts, map(numeral, shapes.texts), shapes.positions(), strict=True)
-    groups = [NumeralShape(shape, each, some) for shape, each, some in found if each and len(each.exponent) < 4]
-    shown = _marks_shown([(group.numeral, len(group.rows)) for group in groups])
+    groups = [
+        NumeralShape(shape, each, some, len(some)) for shape, each, some in found if each and len(each.exponent) < 4
+    ]
+    shown = _marks_shown([(group.numeral, group.size) for group in groups])
     has_counts = any(group.shape.isdigit() for group in groups)
     for group in groups:
         written = "," if "," in group.shape else "."

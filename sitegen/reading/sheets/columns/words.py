@@ -55,9 +55,9 @@ def read_words(cells: Cells, declared: str = "") -> Typed:
     meanings: Sequence[str] = coded.texts
     if order in (orders.time_of_day, orders.duration, orders.period, orders.month_name, orders.weekday):
         is_uniform = order is orders.time_of_day and len(set(map(len, coded.texts))) == 1
-        meanings = meanings if is_uniform else _joined(coded, partial(_rank_or_text, order), lambda texts: "")
+        meanings = meanings if is_uniform else _joined(cells, coded, partial(_rank_or_text, order), lambda texts: "")
     elif declared != "text" and _may_repeat(coded.texts):
-        meanings = _joined(coded, _name, lambda texts: "" if declared == "name" else _doubt(texts, cells))
+        meanings = _joined(cells, coded, _name, lambda texts: "" if declared == "name" else _doubt(texts, cells))
     if meanings is not coded.texts:
         coded = _merged(coded, meanings)
     values = _with_true_letters(
@@ -93,9 +93,11 @@ def _rank_or_text(order: Order, text: str) -> object:
     return text if rank is None else rank
 
 
-def _joined(coded: CodedTexts, key: Callable[[str], object], doubt: Callable[[list[str]], str]) -> list[str]:
+def _joined(
+    cells: Cells, coded: CodedTexts, key: Callable[[str], object], doubt: Callable[[list[str]], str]
+) -> list[str]:
     """Texts with one key are read as the commonest of them, unless there is a doubt that they are one."""
-    counts = dict(zip(coded.texts, coded.counts(), strict=True))
+    counts = dict(zip(coded.texts, coded.counts(cells.weights), strict=True))
     families: dict[object, list[str]] = {}
     for text in coded.texts:
         families.setdefault(key(text), []).append(text)

@@ -14,8 +14,9 @@ from sitegen.reading.sheets.rows.footing import MOST_NOTES, Footing, Ruling
 from sitegen.reading.sheets.rows.heading import MOST_TITLES, SAMPLE, find_heading, is_set_apart, two_tables
 from sitegen.reading.sheets.rows.summaries import Summaries
 from sitegen.reading.sheets.rows.suspects import name_of
+from sitegen.reading.sheets.text.buffer import shape_of
 from sitegen.reading.sheets.text.coding import Ints
-from sitegen.reading.sheets.text.grid import TextGrid, shape_of, shown
+from sitegen.reading.sheets.text.grid import TextGrid, shown
 from sitegen.values.choices import FileChoices
 
 _MOST_GAPS = 200

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from sitegen.problems import Mistake
 from sitegen.reading.sheets.kinds import Content, RowProfile, TextRow
 from sitegen.reading.sheets.phrases import INSTEAD_OF_A_VALUE, PARTICULAR, UNIT
-from sitegen.reading.sheets.text.grid import shape_of, shown
+from sitegen.reading.sheets.text.buffer import shape_of
+from sitegen.reading.sheets.text.grid import shown
 
 MOST_TITLES = 200
 SAMPLE = 40  # rows that show what those above them are

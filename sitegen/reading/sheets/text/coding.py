@@ -18,14 +18,11 @@ class CodedTexts(NamedTuple):
     texts: list[str]
 
     def take(self, rows: Ints) -> "CodedTexts":
-        codes = self.codes.take(rows)
-        is_used = np.zeros(len(self.texts), bool)
-        is_used[codes] = True
-        renumbered = np.cumsum(is_used, dtype=np.int32) - 1
-        return CodedTexts(renumbered.take(codes), [self.texts[code] for code in np.flatnonzero(is_used).tolist()])
+        codes, kept = used(self.codes.take(rows), len(self.texts))
+        return CodedTexts(codes, [self.texts[code] for code in kept.tolist()])
 
-    def counts(self) -> list[int]:
-        return list(np.bincount(self.codes, minlength=len(self.texts)).tolist())
+    def counts(self, weights: Ints | None = None) -> list[int]:
+        return list(np.bincount(self.codes, weights, minlength=len(self.texts)).astype(int).tolist())
 
     def where(self, test: Callable[[str], object]) -> NDArray[np.bool_]:
         holds = np.fromiter(map(bool, map(test, self.texts)), bool, len(self.texts))
@@ -37,6 +34,13 @@ class CodedTexts(NamedTuple):
             return [np.arange(len(self.codes))]
         small = self.codes.astype(np.min_scalar_type(len(self.texts)))  # which are sorted in linear time
         return np.split(np.argsort(small, kind="stable"), np.cumsum(self.counts())[:-1])
+
+
+def used(codes: Ints, count: int) -> tuple[Ints, Ints]:
+    """Codes below `count`, counted anew without those that do not occur, and the old ones that do."""
+    is_used = np.zeros(count, bool)
+    is_used[codes] = True
+    return (np.cumsum(is_used, dtype=np.int32) - 1).take(codes), np.flatnonzero(is_used)
 
 
 def first_appearances(keys: Ints) -> tuple[Ints, Ints]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from sitegen.problems import Mistake, Place
 from sitegen.reading.sheets.text.coding import Ints
-from sitegen.reading.sheets.text.grid import SPARE, TextGrid, require_within_limits
+from sitegen.reading.sheets.text.grid import TextGrid, require_within_limits
 from sitegen.values.numerals import is_number
 
 _SEPARATORS = "\t;,|"  # of two that fit equally well, the first is taken
@@ -40,16 +40,14 @@ def delimited_grid(text: bytes, file: str) -> TextGrid:
 
 
 def split(text: bytes, file: str, separator: str) -> TextGrid:
-    # With a line break at each end, every cell lies between two bounds.
-    buffer = b"".join([b"\n", text, b"" if text.endswith(b"\n") else b"\n", bytes(SPARE)])
-    signs = np.frombuffer(buffer, np.uint8)[:-SPARE]
+    signs = np.frombuffer(text, np.uint8)
     found = _bounds(signs, separator, file, trust_quotes=False)
     if found is None:
         signs = np.where(signs == _QUOTE, np.uint8(0), signs)
-        signs[np.fromiter(_typed_quotes(buffer, separator, file), np.intp)] = _QUOTE
+        signs[np.fromiter(_typed_quotes(b"\n" + text + b"\n", separator, file), np.intp) - 1] = _QUOTE
         found = _bounds(signs, separator, file, trust_quotes=True)
     assert found
-    return TextGrid(file, buffer, found.bounds, found.firsts, found.lines[:-1], separator)
+    return TextGrid(file, text, found.bounds, found.firsts, found.lines[:-1], separator)
 
 
 class _Layout(NamedTuple):
@@ -60,8 +58,10 @@ class _Layout(NamedTuple):
 
 def _bounds(signs: Ints, separator: str, file: str, trust_quotes: bool) -> _Layout | None:
     """The separators and line breaks outside quotes. None if some quote may not open or close a cell."""
-    parts = []
-    cells = lines = quotes = 0
+    # With a line break just before the text and one at its end, every cell lies between two bounds.
+    parts = [_line_break(-1, 0, 1)]
+    cells = lines = 1
+    quotes = 0
     for start in range(0, len(signs), _STRETCH):
         stretch = signs[start : start + _STRETCH]
         places = np.flatnonzero((stretch == _BREAK) | (stretch == ord(separator)) | (stretch == _QUOTE))
@@ -78,19 +78,25 @@ def _bounds(signs: Ints, separator: str, file: str, trust_quotes: bool) -> _Layo
             places = places.take(kept)
             marks = marks.take(kept)
         firsts = np.flatnonzero(marks == _BREAK) + cells
-        parts.append((places.astype(np.uint32) + start, firsts.astype(np.int32), numbers))
+        parts.append(_Layout(places.astype(np.int32) + start, firsts.astype(np.int32), numbers))
         cells += len(places)
         lines += breaks
         quotes += int(np.count_nonzero(is_quote))
         require_within_limits(file, cells=cells)
+    if len(signs) and signs[-1] != _BREAK:
+        parts.append(_line_break(len(signs), cells, lines + 1))
     return None if quotes % 2 else _Layout(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _line_break(place: int, cell: int, next_line: int) -> _Layout:
+    return _Layout(*np.array([[place], [cell], [next_line]], np.int32))
 
 
 def _are_at_ends(signs: Ints, quotes: Ints, earlier: int, separator: str) -> bool:
     """Whether quotes open and close cells by turns, as they do in a file that a program wrote."""
     opening = quotes[earlier % 2 :: 2]
     closing = quotes[1 - earlier % 2 :: 2]
-    outside = np.concatenate([signs.take(opening - 1), signs.take(closing + 1)])
+    outside = np.concatenate([signs.take(opening - 1, mode="clip"), signs.take(closing + 1, mode="clip")])
     return bool(((outside == _BREAK) | (outside == ord(separator)) | (outside == _QUOTE)).all())
 
 
