@@ -63,6 +63,7 @@ def start_tag(tag: str, attributes: dict[str, str]) -> str:
 class AttributeLine(BlockSyntax):
     """`{: .class}` or `{ .class }` under a block, and Jekyll's `{:toc}` under the list that stands for the contents."""
 
+    signs = "{"
     start = re.compile(rf" {{0,3}}(?=\{{(?::| [.#]))(?:{ATTRIBUTES.pattern}|\{{: *(?P<toc>toc) *\}})[ \t]*$")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:

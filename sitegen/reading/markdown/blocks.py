@@ -20,10 +20,16 @@ class Parser(BlockParser):
     def learn(self, syntaxes: Iterable[type["BlockSyntax"]]) -> None:
         """They are tried in this order."""
         self._syntaxes = [syntax(self) for syntax in syntaxes]
-        self._signs = set("-#>+*_`~<[{0123456789").union(*(syntax.signs for syntax in self._syntaxes))
+        self._by_sign: dict[str, list[BlockSyntax]] = {}
+
+    def _candidates(self, line: str) -> list["BlockSyntax"]:
+        sign = line.lstrip(" ")[:1]
+        if sign not in self._by_sign:
+            self._by_sign[sign] = [syntax for syntax in self._syntaxes if not syntax.signs or sign in syntax.signs]
+        return self._by_sign[sign]
 
     def read_one(self, parent: Element, lines: Lines) -> None:
-        for syntax in self._syntaxes:
+        for syntax in self._candidates(lines.text):
             if (start := syntax.start.match(lines.text)) and syntax.accepts(parent, lines):
                 if lines.after_blank and parent.tag == "li":
                     parent.set("loose", "")
@@ -46,16 +52,16 @@ class Parser(BlockParser):
         """Whether the current line ends a paragraph or table above it."""
         if lines.blank:
             return True
-        if lines.text[:4].lstrip(" ")[:1] not in self._signs:
+        if lines.text.startswith("    "):
             return False
-        return any(syntax.interrupts(lines.text, paragraph and bool(lines)) for syntax in self._syntaxes)
+        return any(syntax.interrupts(lines.text, paragraph and bool(lines)) for syntax in self._candidates(lines.text))
 
 
 class BlockSyntax:
     """A kind of block, known by its first line."""
 
     start: ClassVar[re.Pattern[str]]
-    signs: ClassVar[str] = ""  # with which it may start right under a line of text, if they are not plain Markdown's
+    signs: ClassVar[str] = ""  # those that it can start with, if not any
 
     def __init__(self, parser: Parser) -> None:
         self.parser = parser
@@ -83,6 +89,7 @@ class Blank(BlockSyntax):
 
 
 class ThematicBreak(BlockSyntax):
+    signs = "-*_"
     start = re.compile(r" {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*$")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:

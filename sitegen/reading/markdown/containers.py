@@ -15,6 +15,7 @@ _TASK = re.compile(r"\[([ xX])\][ \t]+(?=\S)")
 
 
 class Quote(BlockSyntax):
+    signs = ">"
     start = QUOTE_MARK
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
@@ -30,6 +31,7 @@ class Quote(BlockSyntax):
 
 
 class List(BlockSyntax):
+    signs = "-+*0123456789"
     # After five spaces, the item starts with indented code.
     start = re.compile(r"(?P<marker> {0,3}(?:[-+*]|(?P<number>[0-9]{1,9})[.)]))(?:(?P<empty> *$)| {1,4}(?! )| )")
 
@@ -83,6 +85,7 @@ def tighten(item: Element) -> None:
 
 
 class NoteDefinition(BlockSyntax):
+    signs = "["
     start = re.compile(r" {0,3}\[\^([^\s\[\]]+)\]:[ \t]*")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:

@@ -19,6 +19,7 @@ _LANGUAGE = re.compile(r"(?:\{[^.]*\.)?([\w+#.-]*)")
 
 
 class Fenced(BlockSyntax):
+    signs = "`~"
     start = re.compile(r"(?P<indent> {0,3})(?P<fence>`{3,}+(?!.*`)|~{3,}+)(?P<info>.*)")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:

@@ -34,6 +34,7 @@ def add_engine(parser: Parser, parent: Element, chunk: Directive) -> None:
 class TextReference(BlockSyntax):
     """`(ref:label) Words`, a paragraph of one line, defines what `(ref:label)` stands for."""
 
+    signs = "("
     start = re.compile(rf"{_TEXT_REFERENCE} +(?P<words>\S.*)")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
@@ -44,6 +45,7 @@ class TextReference(BlockSyntax):
 class Part(BlockSyntax):
     """`# (PART) Basics {-}` divides the book, which `chapters` does here."""
 
+    signs = "#"
     start = re.compile(r"# \((?:PART\\?\*?|APPENDIX)\) ")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:

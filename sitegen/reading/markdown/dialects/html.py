@@ -16,6 +16,7 @@ _VERBATIM = r"(?i)<(?:pre|code|tt|kbd|samp|script|style|textarea|svg|math|h[1-6]
 class Wrapper(BlockSyntax):
     """A start tag with blocks of Markdown under it: `<div markdown>`, or in Pandoc any `<div>`."""
 
+    signs = "<"
     start = re.compile(
         r" {0,3}(?P<tag><(?P<name>div|center|figure|figcaption|details|summary|section|aside|blockquote|p)\b[^<>]*>)"
         r"(?P<rest>.*)"
@@ -42,6 +43,7 @@ class Wrapper(BlockSyntax):
 class TagsAboveBlock(BlockSyntax):
     """A line of tags, such as an anchor, with a heading or a fence right under it."""
 
+    signs = "<"
     start = re.compile(r" {0,3}(?:</?(?:a|div|span|br|center|details)\b[^<>]*+> *+|<summary>.*</summary> *)++$")
 
     def interrupts(self, line: str, paragraph: bool) -> bool:

@@ -23,18 +23,19 @@ _EMBEDDED = {
 
 
 class Shortcode(BlockSyntax):
+    signs = "{"
     start = re.compile(r" {0,3}\{\{[<%] *(?P<name>include|figure|pagebreak)(?![\w-])")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         document, line = self.document, lines.number
-        text = lines.text[start.end() :]
-        while not (closer := re.search(r"/?[>%]\}\}", text)) and lines and not lines.blank:
-            lines.advance()
-            text += f" {lines.text}"
-        if not closer:
-            document.complain(line, "this shortcode is not closed; end it with `>}}`")
-            return
-        arguments, lines.text = text[: closer.start()], text[closer.end() :]
+        arguments, lines.text = "", lines.text[start.end() :]
+        while not (closer := re.search(r"/?[>%]\}\}", lines.text)):
+            arguments += f"{lines.take()} "
+            if not lines or lines.blank:
+                document.complain(line, "this shortcode is not closed; end it with `>}}`")
+                return
+        arguments += lines.text[: closer.start()]
+        lines.text = lines.text[closer.end() :]
         if start["name"] == "include":
             add_included(self.parser, parent, arguments.strip(" \"'"), line)
         elif start["name"] == "figure":

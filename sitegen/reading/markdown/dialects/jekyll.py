@@ -15,6 +15,7 @@ from sitegen.reading.markdown.tex import math_token
 
 # What a text about TeX, shells or regular expressions has between dollar signs.
 _NO_FORMULA = r"\A[^\w\\]*\Z|\A[A-Za-z_ ]{4,}\Z|\\val\b|\{\{ |\.\*|\[\^|\A[({]?[A-Z_]{3,}[)}]?[/:]"
+_ABOUT_TEX = r"`(?:\\[a-z]{3,}(?:\{[^`{}]*\})?|\$+ ?(?:…|\.\.\.) ?\$+)`"
 
 
 def _tag(name: str) -> str:
@@ -44,6 +45,7 @@ class _Enclosed(BlockSyntax):
 class Highlight(_Enclosed):
     """Hugo's too."""
 
+    signs = "{"
     start = re.compile(r" {0,3}\{(?:%-?|\{<) *highlight +\"?(?P<language>[\w+#.-]+)[^{}]*(?:%\}|>\}\})")
     end = _tag("endhighlight") + r"|\{\{< */ *highlight *>\}\}"
 
@@ -53,6 +55,7 @@ class Highlight(_Enclosed):
 
 
 class Comment(_Enclosed):
+    signs = "{"
     start = re.compile(rf" {{0,3}}(?:{_tag('comment')}|\{{::comment\}})")
     end = _tag("endcomment") + r"|\{:/(?:comment)?\}"
 
@@ -63,6 +66,7 @@ class Comment(_Enclosed):
 class Raw(_Enclosed):
     """Markdown in which double braces are text."""
 
+    signs = "{"
     start = re.compile(rf" {{0,3}}{_tag('raw')}(?!.*endraw)")
     end = _tag("endraw")
 
@@ -94,6 +98,8 @@ def _math(document: Document, match: re.Match[str], line: int) -> str | None:
 @lru_cache(1)
 def _quotes_tex(text: str) -> bool:
     """`$x$` alone may as well show how math is written. It is math in a text that has plainer cases of it."""
+    if re.search(_ABOUT_TEX, text):
+        return False
     formulas = (match[0][2:-2] for match in re.finditer(rf"(?<!`){_MATH}", text))
     return any(re.search(r"\\[A-Za-z]|[\^_=<>]", tex) and not re.search(_NO_FORMULA, tex) for tex in formulas)
 

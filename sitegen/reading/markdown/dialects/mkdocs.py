@@ -75,6 +75,7 @@ class SlashFenced(BlockSyntax):
 
 
 class Snippet(BlockSyntax):
+    signs = "-"
     start = re.compile(r""" {0,3}-+8<-+ +["'](?P<path>.+)["'][ \t]*$""")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
@@ -85,6 +86,7 @@ class Snippet(BlockSyntax):
 class Contents(BlockSyntax):
     """The theme lists the headings itself."""
 
+    signs = "["
     start = re.compile(r"(?:\[TOC\]|\[\[_?(?:TOC|toc)_?\]\])[ \t]*$")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
@@ -94,6 +96,7 @@ class Contents(BlockSyntax):
 class Abbreviation(BlockSyntax):
     """It is explained where it is defined, as a phone shows no tooltip."""
 
+    signs = "*"
     start = re.compile(r"\*\[(?P<term>[^\[\]]+)\]: *(?P<words>.*)")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:

@@ -19,6 +19,7 @@ _STYLES = {"^": "sup", "~": "sub", "emph": "em", "textit": "em", "textbf": "stro
 class LetteredList(List):
     """`a.`, `(a)`, `ii)`, `(1)` and `#.`. A capital with a full stop needs two spaces, so that initials stay."""
 
+    signs = ""
     start = re.compile(
         r"(?P<marker> {0,3}(?![A-Z]\. \S|p\. \d|\d+[.)])\(?(?P<number>[a-zA-Z#@]|[ivx]{2,4}|\d{1,3})[.)])"
         r"(?:(?P<empty>(?!))| {1,4}(?! ))"
@@ -39,6 +40,7 @@ class LetteredList(List):
 class LineBlock(BlockSyntax):
     """Verse, or an address."""
 
+    signs = "|"
     start = re.compile(r"\|(?: (?P<words>[^|]*))?$")
 
     def interrupts(self, line: str, paragraph: bool) -> bool:
@@ -56,6 +58,7 @@ class LineBlock(BlockSyntax):
 class PrintCommand(BlockSyntax):
     """A line of LaTeX that lays out the printed page."""
 
+    signs = "\\"
     start = re.compile(
         r"\\(?:newpage|pagebreak|clear(?:double)?page|(?:front|main|back)matter|appendix|(?:big|med|small)skip"
         r"|let\\\w+\\\w+|noindent|centering|printindex|tableofcontents|[vh]fill|(?:[vh]space\*?|setlength|setcounter)(?:\{[^{}]*\})+)"

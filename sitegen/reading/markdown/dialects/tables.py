@@ -33,6 +33,7 @@ class AnyParagraph(Paragraph):
 class SimpleTable(BlockSyntax):
     """Runs of dashes mark the columns. With a rule above the header, a row may have several lines."""
 
+    signs = "-"
     start = re.compile(rf"{_COLUMN_RULES}|(?P<top> {{0,3}}-{{9,}} *$)")
 
     def interrupts(self, line: str, paragraph: bool) -> bool:
@@ -78,6 +79,7 @@ class SimpleTable(BlockSyntax):
 
 
 class GridTable(BlockSyntax):
+    signs = "+"
     start = re.compile(r" {0,3}\+(?:[-=:]{2,}+\+)++[ \t]*$")
 
     def interrupts(self, line: str, paragraph: bool) -> bool:
