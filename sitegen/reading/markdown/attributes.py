@@ -64,7 +64,7 @@ class AttributeLine(BlockSyntax):
     """`{: .class}` or `{ .class }` under a block, and Jekyll's `{:toc}` under the list that stands for the contents."""
 
     signs = "{"
-    start = re.compile(rf" {{0,3}}(?=\{{(?::| [.#]))(?:{ATTRIBUTES.pattern}|\{{: *(?P<toc>toc) *\}})[ \t]*$")
+    pattern = rf" {{0,3}}(?=\{{(?::| [.#]))(?:{ATTRIBUTES.pattern}|\{{: *(?P<toc>toc) *\}})[ \t]*$"
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         if len(parent) and not lines.after_blank:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from typing import ClassVar
 from xml.etree.ElementTree import Element, SubElement
 
@@ -60,12 +61,17 @@ class Parser(BlockParser):
 class BlockSyntax:
     """A kind of block, known by its first line."""
 
-    start: ClassVar[re.Pattern[str]]
+    pattern: ClassVar[str]
     signs: ClassVar[str] = ""  # those that it can start with, if not any
 
     def __init__(self, parser: Parser) -> None:
         self.parser = parser
         self.document = parser.md
+
+    @cached_property
+    def start(self) -> re.Pattern[str]:
+        """Compiled only for a text that has one of the signs, since a short build would notice them all."""
+        return re.compile(self.pattern)
 
     def accepts(self, parent: Element, lines: Lines) -> bool:
         """For a block that its first line alone does not prove."""
@@ -80,7 +86,7 @@ class BlockSyntax:
 
 
 class Blank(BlockSyntax):
-    start = re.compile(r"[ \t]*$")
+    pattern = r"[ \t]*$"
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         while lines and lines.blank:
@@ -90,7 +96,7 @@ class Blank(BlockSyntax):
 
 class ThematicBreak(BlockSyntax):
     signs = "-*_"
-    start = re.compile(r" {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*$")
+    pattern = r" {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*$"
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         SubElement(parent, "hr")

@@ -16,7 +16,7 @@ _TASK = re.compile(r"\[([ xX])\][ \t]+(?=\S)")
 
 class Quote(BlockSyntax):
     signs = ">"
-    start = QUOTE_MARK
+    pattern = QUOTE_MARK.pattern
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         with lines.inside(QUOTE, start.end()):
@@ -33,7 +33,7 @@ class Quote(BlockSyntax):
 class List(BlockSyntax):
     signs = "-+*0123456789"
     # After five spaces, the item starts with indented code.
-    start = re.compile(r"(?P<marker> {0,3}(?:[-+*]|(?P<number>[0-9]{1,9})[.)]))(?:(?P<empty> *$)| {1,4}(?! )| )")
+    pattern = r"(?P<marker> {0,3}(?:[-+*]|(?P<number>[0-9]{1,9})[.)]))(?:(?P<empty> *$)| {1,4}(?! )| )"
 
     def interrupts(self, line: str, paragraph: bool) -> bool:
         item = self.start.match(line)
@@ -45,7 +45,7 @@ class List(BlockSyntax):
         )
         loose = self._read_item(items, lines, start)
         while lines and (item := self.start.match(lines.text)):
-            if item["marker"][-1] != start["marker"][-1] or ThematicBreak.start.match(lines.text):
+            if item["marker"][-1] != start["marker"][-1] or re.match(ThematicBreak.pattern, lines.text):
                 break
             loose |= lines.after_blank
             loose |= self._read_item(items, lines, item)
@@ -86,7 +86,7 @@ def tighten(item: Element) -> None:
 
 class NoteDefinition(BlockSyntax):
     signs = "["
-    start = re.compile(r" {0,3}\[\^([^\s\[\]]+)\]:[ \t]*")
+    pattern = r" {0,3}\[\^([^\s\[\]]+)\]:[ \t]*"
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         note = Element(PASSAGE)

@@ -112,7 +112,7 @@ class _Converter(Document):
         self.parser.learn([Blank, Indented, *foreign, *_BLOCKS, dialects.AnyParagraph])
         forms: dict[str, list[InlineForm]] = {}
         for form in (*dialects.INLINE, *(dialects.PANDOC_INLINE if self.is_pandoc else ())):
-            forms.setdefault(form.sign, []).append(form)
+            forms.setdefault(form.opener[0], []).append(form)
         self.inline_forms = forms
         self.inlinePatterns = Registry()
         self.inlinePatterns.register(emphasis_processor(self), "emphasis", 0)

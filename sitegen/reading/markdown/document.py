@@ -44,7 +44,7 @@ class Target(NamedTuple):
     line: int
 
 
-# From a path as written, the places of the open includes and whether it is in a solution: the file's text and where it starts.
+# From a path as written, the places of the open includes and whether it is in a solution: a text and its start.
 Include: TypeAlias = Callable[[str, Sequence[Place], bool], tuple[str, Place]]
 
 
@@ -63,9 +63,9 @@ class Context:
 
 
 class InlineForm(NamedTuple):
-    """Text that starts with `sign` and matches `pattern`. `read` gives its HTML, or None to leave it to others."""
+    """Text that starts with `opener` and matches `pattern`. `read` gives its HTML, or None to leave it to others."""
 
-    sign: str
+    opener: str
     pattern: str
     read: Callable[["Document", re.Match[str], int], str | None]
 
@@ -73,7 +73,7 @@ class InlineForm(NamedTuple):
 class Document(Markdown):
     """A `line` in this package also tells the file: those of each included one are counted from a far higher number."""
 
-    inline_forms: Mapping[str, Sequence[InlineForm]]  # those of other generators, by their signs
+    inline_forms: Mapping[str, Sequence[InlineForm]]  # those of other generators, by their first signs
 
     def __init__(self, text: str, start: Place, problems: Problems, context: Context) -> None:
         self.text = text

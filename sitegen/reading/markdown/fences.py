@@ -20,7 +20,7 @@ _LANGUAGE = re.compile(r"(?:\{[^.]*\.)?([\w+#.-]*)")
 
 class Fenced(BlockSyntax):
     signs = "`~"
-    start = re.compile(r"(?P<indent> {0,3})(?P<fence>`{3,}+(?!.*`)|~{3,}+)(?P<info>.*)")
+    pattern = r"(?P<indent> {0,3})(?P<fence>`{3,}+(?!.*`)|~{3,}+)(?P<info>.*)"
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         line, info = lines.number, start["info"].strip()
@@ -81,7 +81,7 @@ def take_until(lines: Lines, nesting: Callable[[str], int], indent: int = 0) -> 
         depth += 0 if code_fence else nesting(text)
         if depth == 0:
             return "".join(taken)
-        if fence := Fenced.start.match(text.lstrip()):
+        if fence := re.match(Fenced.pattern, text.lstrip()):
             closes = fence["fence"].startswith(code_fence) and not fence["info"].strip()
             code_fence = fence["fence"] if not code_fence else "" if closes else code_fence
         taken.append(text + "\n")
@@ -89,7 +89,7 @@ def take_until(lines: Lines, nesting: Callable[[str], int], indent: int = 0) -> 
 
 
 class Indented(BlockSyntax):
-    start = re.compile(" {4}")
+    pattern = " {4}"
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         code = []

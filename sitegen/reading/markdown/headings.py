@@ -16,7 +16,7 @@ from sitegen.reading.markdown.lines import Lines
 
 class HashHeading(BlockSyntax):
     signs = "#"
-    start = re.compile(r" {0,3}(#{1,6})(?:[ \t]|$)")
+    pattern = r" {0,3}(#{1,6})(?:[ \t]|$)"
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         text = _without_closing_marks(lines.text[start.end() :])

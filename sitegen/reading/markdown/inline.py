@@ -5,19 +5,18 @@ Whatever opens first wins, as on GitHub, and each slot learns its line.
 
 import re
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
-from sitegen.model.slots import TOKEN, Citation, Cited, Expression, Footnote, Math, Reference, Slot
+from sitegen.model.slots import Citation, Cited, Reference
 from sitegen.reading.markdown.attributes import ATTRIBUTES, read_attributes, start_tag
 from sitegen.reading.markdown.blocks import MAX_NESTING
-from sitegen.reading.markdown.boxes import new_box
 from sitegen.reading.markdown.citations import BARE_KEY, BRACKETED, read_citation
 from sitegen.reading.markdown.document import BARE, Document, Target, label_of
 from sitegen.reading.markdown.emphasis import emphasise
 from sitegen.reading.markdown.expressions import read_expression
+from sitegen.reading.markdown.images import figure_html, image_html, is_captioned
 from sitegen.reading.markdown.links import (
     ENTITY,
     INLINE_TARGET,
@@ -29,6 +28,7 @@ from sitegen.reading.markdown.links import (
     count_target,
     is_internal,
     target_of,
+    title_of,
 )
 from sitegen.reading.markdown.notes import inline_note, note_mark
 from sitegen.reading.markdown.raw import code_depth, read_markup, scan_raw_html
@@ -106,7 +106,8 @@ class _Scanner:
 
     def _foreign(self, special: re.Match[str]) -> Read:
         for form in () if self.in_code else self.document.inline_forms.get(special[0][0], ()):
-            if match := re.compile(form.pattern).match(self.text, special.start()):
+            is_possible = self.text.startswith(form.opener, special.start())
+            if is_possible and (match := re.compile(form.pattern).match(self.text, special.start())):
                 html = form.read(self.document, match, self.source.line_at(match.start()))
                 if html is not None:
                     return self._kept(html, match.end())
@@ -251,11 +252,9 @@ class _Scanner:
         if found:
             count_target(self.document, found[0], bracket.line)
             attributes, end = self._attributes(found[1])
-            is_whole = self.is_paragraph and bracket.position == len("![") and end == len(self.text)
-            if is_whole and bracket.written == "![" and self._is_captioned(bracket, attributes):
-                return self._kept(self._figure(bracket, found[0], attributes), end)
-            link = self._image if bracket.written == "![" else self._link
-            return self._kept(link(bracket, found[0], attributes), end)
+            if bracket.written == "![":
+                return self._kept(self._image(bracket, found[0], attributes, end), end)
+            return self._kept(self._link(bracket, found[0], attributes), end)
         if bracket.written == "^[":
             return inline_note(self.document, self._take_words(bracket), bracket.line), end
         if bracket.written == "[" and ATTRIBUTES.match(self.text, end):
@@ -279,51 +278,15 @@ class _Scanner:
         address = attribute_text(self.document, "href", target.address, target.line)
         if address and not words and is_internal(address):
             return caret + self.document.slot(Reference(self.document.place(target.line), address))
-        attributes = {"href": address_of(self.document, address, target.line)} | self._title(target) | attributes
+        href = address_of(self.document, address, target.line)
+        attributes = {"href": href} | title_of(self.document, target) | attributes
         return f"{caret}{self._start_tag('a', attributes, bracket.position)}{words}</a>"
 
-    def _image(self, bracket: _Bracket, target: Target, attributes: dict[str, str]) -> str:
-        words = re.sub("<[^<>]*>", "", re.sub(r'<img [^<>]*?alt="([^"]*)"[^<>]*>', r"\1", self._take_words(bracket)))
-        address = attribute_text(self.document, "src", target.address, target.line)
-        own = {
-            "src": address_of(self.document, address, target.line),
-            "alt": self._as_text(unescape(words), self.document.slots),
-        }
-        # An attribute cannot hold the mark of a note, which therefore follows the image.
-        marks = [mark[0] for mark in TOKEN.finditer(words) if isinstance(self.document.slots[int(mark[1])], Footnote)]
-        return self._start_tag("img", own | self._title(target) | attributes, bracket.position) + "".join(marks)
-
-    def _is_captioned(self, bracket: _Bracket, attributes: dict[str, str]) -> bool:
-        """Whether an image that is a paragraph of its own is a figure."""
-        has_words = self.text[bracket.position] != "]"
-        id = attributes.get("id", "")
-        return id.startswith(("fig-", "fig:")) or (has_words and (bool(id) or self.document.is_pandoc))
-
-    def _figure(self, bracket: _Bracket, target: Target, attributes: dict[str, str]) -> str:
-        self.is_figure = True
-        caption = self._take_words(bracket)
-        figure = new_box(self.document, bracket.line, "figure", attributes.pop("id", ""))
-        address = attribute_text(self.document, "src", target.address, target.line)
-        alt = "" if TOKEN.search(caption) else unescape(re.sub("<[^<>]*>", "", caption))
-        own = {"src": address_of(self.document, address, target.line), "alt": alt}
-        image = start_tag("img", own | self._title(target) | attributes)
-        return self.document.slot(replace(figure, content=self.document.flow(image), title=self.document.flow(caption)))
-
-    def _title(self, target: Target) -> dict[str, str]:
-        return {"title": attribute_text(self.document, "title", target.title, target.line)} if target.title else {}
-
-    def _as_text(self, words: str, slots: Sequence[Slot]) -> str:
-        def plain(token: re.Match[str]) -> str:
-            match slots[int(token[1])]:
-                case Expression() as expression:
-                    return self.document.slot(replace(expression, in_attribute="text"))
-                case Math(tex=tex, values=values):
-                    return self._as_text(tex, values)
-                case Citation(source=source):
-                    return source
-            return ""
-
-        return TOKEN.sub(plain, words)
+    def _image(self, bracket: _Bracket, target: Target, attributes: dict[str, str], end: int) -> str:
+        words = self._take_words(bracket)
+        is_whole = self.is_paragraph and bracket.position == len("![") and end == len(self.text)
+        self.is_figure = is_whole and is_captioned(self.document, words, attributes.get("id", ""))
+        return (figure_html if self.is_figure else image_html)(self.document, words, target, attributes, bracket.line)
 
 
 _READERS = {

@@ -53,6 +53,10 @@ def attribute_text(document: Document, attribute: str, written: str, line: int) 
     return _ESCAPED.sub(lambda match: match[1] or unescape(match[0]), text)
 
 
+def title_of(document: Document, target: Target) -> dict[str, str]:
+    return {"title": attribute_text(document, "title", target.title, target.line)} if target.title else {}
+
+
 def is_internal(address: str) -> bool:
     return not _EXTERNAL.match(address)
 

@@ -23,7 +23,7 @@ _FENCE = r"\n[ \t>]*+(?:```|~~~)"
 
 
 class Paragraph(BlockSyntax):
-    start = re.compile("")
+    pattern = ""
 
     def interrupts(self, line: str, paragraph: bool) -> bool:
         return False

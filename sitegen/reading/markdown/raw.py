@@ -44,7 +44,7 @@ _CANDIDATE = re.compile(r"([^\s,]++(?:,++[^\s,]++)*+)([^,]*)")  # of a `srcset`:
 
 class RawHtml(BlockSyntax):
     signs = "<"
-    start = re.compile(rf" {{0,3}}(?:{_INTERRUPTING}|(?P<lone>{TAG.pattern})\s*$)")
+    pattern = rf" {{0,3}}(?:{_INTERRUPTING}|(?P<lone>{TAG.pattern})\s*$)"
 
     def interrupts(self, line: str, paragraph: bool) -> bool:
         match = self.start.match(line)

@@ -35,7 +35,7 @@ class TextReference(BlockSyntax):
     """`(ref:label) Words`, a paragraph of one line, defines what `(ref:label)` stands for."""
 
     signs = "("
-    start = re.compile(rf"{_TEXT_REFERENCE} +(?P<words>\S.*)")
+    pattern = rf"{_TEXT_REFERENCE} +(?P<words>\S.*)"
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         self.document.named_texts[start["label"]] = start["words"].rstrip(), lines.number
@@ -46,7 +46,7 @@ class Part(BlockSyntax):
     """`# (PART) Basics {-}` divides the book, which `chapters` does here."""
 
     signs = "#"
-    start = re.compile(r"# \((?:PART\\?\*?|APPENDIX)\) ")
+    pattern = r"# \((?:PART\\?\*?|APPENDIX)\) "
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         lines.advance()

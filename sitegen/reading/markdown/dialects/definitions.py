@@ -18,7 +18,7 @@ def add_term(parent: Element, term: str, line: int) -> Element:
 
 class Definition(BlockSyntax):
     signs = ":"
-    start = re.compile(r" {0,3}:(?: {1,4}|\t)(?=\s*\S)")
+    pattern = r" {0,3}:(?: {1,4}|\t)(?=\s*\S)"
 
     def accepts(self, parent: Element, lines: Lines) -> bool:
         """Above a table, it is the caption."""

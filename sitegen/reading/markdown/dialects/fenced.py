@@ -38,7 +38,7 @@ class ColonFenced(BlockSyntax):
     """Pandoc's div, `::: {.callout-note}`, and MyST's directive, `:::{note}`."""
 
     signs = ":"
-    start = re.compile(r"(?P<indent> {0,3}):{3,}+[ \t]*+(?P<info>.*)")
+    pattern = r"(?P<indent> {0,3}):{3,}+[ \t]*+(?P<info>.*)"
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         line, info = lines.number, start["info"].rstrip(": \t")

@@ -17,7 +17,7 @@ class Wrapper(BlockSyntax):
     """A start tag with blocks of Markdown under it: `<div markdown>`, or in Pandoc any `<div>`."""
 
     signs = "<"
-    start = re.compile(
+    pattern = (
         r" {0,3}(?P<tag><(?P<name>div|center|figure|figcaption|details|summary|section|aside|blockquote|p)\b[^<>]*>)"
         r"(?P<rest>.*)"
     )
@@ -44,7 +44,7 @@ class TagsAboveBlock(BlockSyntax):
     """A line of tags, such as an anchor, with a heading or a fence right under it."""
 
     signs = "<"
-    start = re.compile(r" {0,3}(?:</?(?:a|div|span|br|center|details)\b[^<>]*+> *+|<summary>.*</summary> *)++$")
+    pattern = r" {0,3}(?:</?(?:a|div|span|br|center|details)\b[^<>]*+> *+|<summary>.*</summary> *)++$"
 
     def interrupts(self, line: str, paragraph: bool) -> bool:
         return False

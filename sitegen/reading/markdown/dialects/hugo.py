@@ -24,7 +24,7 @@ _EMBEDDED = {
 
 class Shortcode(BlockSyntax):
     signs = "{"
-    start = re.compile(r" {0,3}\{\{[<%] *(?P<name>include|figure|pagebreak)(?![\w-])")
+    pattern = r" {0,3}\{\{[<%] *(?P<name>include|figure|pagebreak)(?![\w-])"
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         document, line = self.document, lines.number
@@ -56,6 +56,6 @@ def _embedded(document: Document, match: re.Match[str], line: int) -> str | None
 
 
 INLINE = (
-    InlineForm("{", rf"\{{\{{[<%] *(?P<name>{'|'.join(_EMBEDDED)}) (?P<arguments>[^{{}}]*?)[>%]\}}\}}", _embedded),
-    InlineForm("{", r"\{\{([<%])/\*([^{}]*)\*/([>%])\}\}", lambda _, match, __: escape(match.expand(r"{{\1\2\3}}"))),
+    InlineForm("{{<", rf"\{{\{{< *(?P<name>{'|'.join(_EMBEDDED)}) (?P<arguments>[^{{}}]*?)[>%]\}}\}}", _embedded),
+    InlineForm("{{", r"\{\{([<%])/\*([^{}]*)\*/([>%])\}\}", lambda _, match, __: escape(match.expand(r"{{\1\2\3}}"))),
 )

@@ -46,7 +46,7 @@ class Highlight(_Enclosed):
     """Hugo's too."""
 
     signs = "{"
-    start = re.compile(r" {0,3}\{(?:%-?|\{<) *highlight +\"?(?P<language>[\w+#.-]+)[^{}]*(?:%\}|>\}\})")
+    pattern = r" {0,3}\{(?:%-?|\{<) *highlight +\"?(?P<language>[\w+#.-]+)[^{}]*(?:%\}|>\}\})"
     end = _tag("endhighlight") + r"|\{\{< */ *highlight *>\}\}"
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
@@ -56,7 +56,7 @@ class Highlight(_Enclosed):
 
 class Comment(_Enclosed):
     signs = "{"
-    start = re.compile(rf" {{0,3}}(?:{_tag('comment')}|\{{::comment\}})")
+    pattern = rf" {{0,3}}(?:{_tag('comment')}|\{{::comment\}})"
     end = _tag("endcomment") + r"|\{:/(?:comment)?\}"
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
@@ -67,7 +67,7 @@ class Raw(_Enclosed):
     """Markdown in which double braces are text."""
 
     signs = "{"
-    start = re.compile(rf" {{0,3}}{_tag('raw')}(?!.*endraw)")
+    pattern = rf" {{0,3}}{_tag('raw')}(?!.*endraw)"
     end = _tag("endraw")
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
@@ -106,9 +106,10 @@ def _quotes_tex(text: str) -> bool:
 
 _MATH = r"`(?:\$\$(?P<display>[^`]+)\$\$|\$(?P<inline>[^`$\s][^`$]*+)(?<!\s)\$|\\\((?P<bracketed>[^`]+)\\\))`(?!`)"
 INLINE = (
-    InlineForm("`", _MATH, _math),
-    InlineForm("{", rf"{_tag('raw')}(?P<text>[\s\S]{{0,5000}}?){_tag('endraw')}", _raw),
-    InlineForm("{", rf"{_tag('comment')}[\s\S]{{0,5000}}?{_tag('endcomment')}", lambda *_: ""),
+    InlineForm("`$", _MATH, _math),
+    InlineForm("`\\(", _MATH, _math),
+    InlineForm("{%", rf"{_tag('raw')}(?P<text>[\s\S]{{0,5000}}?){_tag('endraw')}", _raw),
+    InlineForm("{%", rf"{_tag('comment')}[\s\S]{{0,5000}}?{_tag('endcomment')}", lambda *_: ""),
     # The class of a list's item or of emphasised words, and options of kramdown.
-    InlineForm("{", rf"(?=\{{:){ATTRIBUTES.pattern}|\{{::options [^{{}}]*/\}}", lambda *_: ""),
+    InlineForm("{:", rf"{ATTRIBUTES.pattern}|\{{::options [^{{}}]*/\}}", lambda *_: ""),
 )

@@ -25,7 +25,7 @@ class Admonition(BlockSyntax):
     """`!!! note "Title"`, the folded `??? note`, and the tab `=== "Title"`, each above an indented text."""
 
     signs = "!?="
-    start = re.compile(
+    pattern = (
         r' {0,3}(?P<mark>!!!|\?\?\?\+?|===[+!]*(?= +"))(?= ?\w| +")[ ]*+(?P<words>[\w -]*+)(?:"(?P<title>.*)")?[ \t]*$'
     )
 
@@ -51,7 +51,7 @@ class SlashFenced(BlockSyntax):
     """`/// note | Title`, up to a line of `///`."""
 
     signs = "/"
-    start = re.compile(r" {0,3}(?P<fence>/{3,}) *(?P<name>[a-z-]+) *(?:\| *(?P<title>.*))?$")
+    pattern = r" {0,3}(?P<fence>/{3,}) *(?P<name>[a-z-]+) *(?:\| *(?P<title>.*))?$"
 
     def accepts(self, parent: Element, lines: Lines) -> bool:
         return lines.source.find(r"\n[ >]*///+ *(?:\n|$)", lines.end) is not None
@@ -76,7 +76,7 @@ class SlashFenced(BlockSyntax):
 
 class Snippet(BlockSyntax):
     signs = "-"
-    start = re.compile(r""" {0,3}-+8<-+ +["'](?P<path>.+)["'][ \t]*$""")
+    pattern = r""" {0,3}-+8<-+ +["'](?P<path>.+)["'][ \t]*$"""
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         add_included(self.parser, parent, start["path"], lines.number)
@@ -87,7 +87,7 @@ class Contents(BlockSyntax):
     """The theme lists the headings itself."""
 
     signs = "["
-    start = re.compile(r"(?:\[TOC\]|\[\[_?(?:TOC|toc)_?\]\])[ \t]*$")
+    pattern = r"(?:\[TOC\]|\[\[_?(?:TOC|toc)_?\]\])[ \t]*$"
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         lines.advance()
@@ -97,7 +97,7 @@ class Abbreviation(BlockSyntax):
     """It is explained where it is defined, as a phone shows no tooltip."""
 
     signs = "*"
-    start = re.compile(r"\*\[(?P<term>[^\[\]]+)\]: *(?P<words>.*)")
+    pattern = r"\*\[(?P<term>[^\[\]]+)\]: *(?P<words>.*)"
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         add_prose(add_term(parent, start["term"], lines.number), "dd", start["words"], lines.number)

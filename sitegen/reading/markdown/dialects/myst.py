@@ -213,7 +213,7 @@ class Target(BlockSyntax):
     """`(label)=` names the block under it."""
 
     signs = "("
-    start = re.compile(r" {0,3}\((?P<id>[\w:./+ -]+)\)=[ \t]*$")
+    pattern = r" {0,3}\((?P<id>[\w:./+ -]+)\)=[ \t]*$"
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:
         line, blocks = lines.number, len(parent)
@@ -231,7 +231,7 @@ class Unseen(BlockSyntax):
     """A `% comment`, or the `+++` between two cells. In other Markdown than MyST's they are text."""
 
     signs = "%+"
-    start = re.compile(r" {0,3}(?:%|\+\+\+(?: *\{.*\})? *$)")
+    pattern = r" {0,3}(?:%|\+\+\+(?: *\{.*\})? *$)"
 
     def interrupts(self, line: str, paragraph: bool) -> bool:
         return super().interrupts(line, paragraph) and self.document.is_myst

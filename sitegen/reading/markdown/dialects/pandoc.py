@@ -20,7 +20,7 @@ class LetteredList(List):
     """`a.`, `(a)`, `ii)`, `(1)` and `#.`. A capital with a full stop needs two spaces, so that initials stay."""
 
     signs = ""
-    start = re.compile(
+    pattern = (
         r"(?P<marker> {0,3}(?![A-Z]\. \S|p\. \d|\d+[.)])\(?(?P<number>[a-zA-Z#@]|[ivx]{2,4}|\d{1,3})[.)])"
         r"(?:(?P<empty>(?!))| {1,4}(?! ))"
     )
@@ -41,7 +41,7 @@ class LineBlock(BlockSyntax):
     """Verse, or an address."""
 
     signs = "|"
-    start = re.compile(r"\|(?: (?P<words>[^|]*))?$")
+    pattern = r"\|(?: (?P<words>[^|]*))?$"
 
     def interrupts(self, line: str, paragraph: bool) -> bool:
         return False
@@ -59,7 +59,7 @@ class PrintCommand(BlockSyntax):
     """A line of LaTeX that lays out the printed page."""
 
     signs = "\\"
-    start = re.compile(
+    pattern = (
         r"\\(?:newpage|pagebreak|clear(?:double)?page|(?:front|main|back)matter|appendix|(?:big|med|small)skip"
         r"|let\\\w+\\\w+|noindent|centering|printindex|tableofcontents|[vh]fill|(?:[vh]space\*?|setlength|setcounter)(?:\{[^{}]*\})+)"
         r"[ \t]*$"

@@ -34,7 +34,7 @@ class SimpleTable(BlockSyntax):
     """Runs of dashes mark the columns. With a rule above the header, a row may have several lines."""
 
     signs = "-"
-    start = re.compile(rf"{_COLUMN_RULES}|(?P<top> {{0,3}}-{{9,}} *$)")
+    pattern = rf"{_COLUMN_RULES}|(?P<top> {{0,3}}-{{9,}} *$)"
 
     def interrupts(self, line: str, paragraph: bool) -> bool:
         return False  # as a thematic break, the line does so already
@@ -80,7 +80,7 @@ class SimpleTable(BlockSyntax):
 
 class GridTable(BlockSyntax):
     signs = "+"
-    start = re.compile(r" {0,3}\+(?:[-=:]{2,}+\+)++[ \t]*$")
+    pattern = r" {0,3}\+(?:[-=:]{2,}+\+)++[ \t]*$"
 
     def interrupts(self, line: str, paragraph: bool) -> bool:
         return False
