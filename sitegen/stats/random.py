@@ -25,7 +25,7 @@ def positions(seed: int, size: int, choices: int, *stream: int) -> NDArray[np.in
     if choices > _FEW_CHOICES:
         return (uniforms(seed, size, *stream) * choices).astype(np.int64)
     halves = _raw(seed, (size + 1) // 2, stream).astype("<u8", copy=False).view("<u4")
-    numbers = np.multiply(halves[:size], choices, dtype=np.int64)
+    numbers: NDArray[np.int64] = np.multiply(halves[:size], choices, dtype=np.int64)
     numbers >>= 32
     return numbers
 

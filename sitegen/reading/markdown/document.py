@@ -44,7 +44,7 @@ class Target(NamedTuple):
     line: int
 
 
-# From a path as written, the places of the open includes and whether it is in a solution: a text and its start.
+# From a path as written, the open includes and whether it is in a solution: the file's text and where it starts.
 Include: TypeAlias = Callable[[str, Sequence[Place], bool], tuple[str, Place]]
 
 
