@@ -20,7 +20,7 @@ def region_of(quantity: Random, event: Random) -> list[Stretch]:
 
     distribution = distribution_of(quantity)
     if distribution.is_discrete:
-        return [Stretch(x, x) for x in distribution.outcomes().numbers if holds(x)]
+        return [Stretch(x, x) for x in distribution.outcomes().values if holds(x)]
     holds(distribution.median)
     cuts = in_order(_cuts(quantity, event)) or [distribution.median]
     return union(stretch for stretch, inside in pieces(cuts) if holds(inside))
