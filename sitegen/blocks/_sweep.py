@@ -10,7 +10,7 @@ from sitegen.blocks import Formula, Mistake, Number, Parameters, Values, Within,
 from sitegen.blocks._titles import joined, listed, spoken, title_of
 from sitegen.model.tables import Entry
 from sitegen.values.cells import CellText
-from sitegen.values.formats import reads, verbatim
+from sitegen.values.formats import DEFAULT, reads, verbatim
 
 MOST_ROWS = 10_000
 MOST_COLUMNS = 50
@@ -66,7 +66,9 @@ def _name_of(item: object, variable: str) -> Number | str | date:
 
 
 def swept(given: Sweep, items: Sequence[object]) -> dict[str, list[Entry]]:
-    return {label: entries_of(formula, given.for_, items, label) for label, formula in given.values.items()}
+    """A table's columns."""
+    formulas = given.values.items()
+    return {label: entries_of(formula, given.for_, items, label, lists_as_text=True) for label, formula in formulas}
 
 
 def check_variable(name: str) -> None:
@@ -74,13 +76,17 @@ def check_variable(name: str) -> None:
         raise Mistake(f"`for` takes the name of a variable, such as `n`, not `{name}`", parameter="for")
 
 
-def entries_of(formula: Formula, variable: str, items: Sequence[object], label: str) -> list[Entry]:
+def entries_of(
+    formula: Formula, variable: str, items: Sequence[object], label: str, *, lists_as_text: bool = False
+) -> list[Entry]:
     check_variable(variable)
 
     def entry(item: object) -> Entry:
         found = or_undefined(lambda: formula(**{variable: item}))
         if isinstance(found, CellText) and (formula.format or found.doubt):
             raise found.is_not("a number")
+        if lists_as_text and isinstance(found, list | tuple | range):
+            return reads(found, formula.format or DEFAULT)
         if found is not None and not isinstance(found, Number | str | date):
             raise Mistake(f"`{label}` must give one number or text for each `{variable}`", parameter="values")
         return found

@@ -1,7 +1,8 @@
 """What do these expressions come to, row by row?
 
 Evaluates each of `values` for every item of `in`, which may hold numbers, text, dates, groups or the rows of a
-`data` block. An expression may end in a format. A value that does not exist reads "undefined".
+`data` block. An expression may end in a format. A list reads as in prose, and a value that does not exist as
+"undefined".
 
 ````markdown
 ```{table} streak
