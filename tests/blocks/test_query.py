@@ -16,6 +16,7 @@ from sitegen.blocks._query.running import result_of
 from sitegen.problems import Failure, Mistake, Place
 from sitegen.stats.numbers import Approx
 from sitegen.values.columns import Column
+from sitegen.values.dates import Month
 from sitegen.values.sheet import Sheet
 
 
@@ -81,6 +82,9 @@ def problem(sql, **names):
         ("select n / 3 as r, r * 3, (select avg(n) from t s where s.k = t.k) from t limit 1", [1, 3, 3]),
         ("select 1 / 3 union select 2 / 6 union select 0.25", [F(1, 4), F(1, 3)]),
         ("select (5 / 2)::int, (-1 / 2)::bigint", [3, -1]),
+        ("select n / 2 > 1 as big, count(*) from t group by n / 2 having n / 2 < 1", [False, 1, False, 1]),
+        ("select k from t group by k having sum(p) / sum(n) = 0.01", ["a"]),
+        ("select floor(n / 2) * 2 + 1, count(*) from t group by floor(n / 2)", [1, 2, 3, 3]),
         ("select coalesce(p / n, 0) from t where n = 0", [0]),
         ("select p * p * p * p * p * p * p * p * p * p * p * p * p * p from t limit 1", [F("0.3") ** 14]),
         ("select regr_slope(2 * n + 1, n), regr_intercept(n / 3 + 1, n), wavg(n, n) from t", [2, 1, F(23, 9)]),
@@ -108,6 +112,24 @@ def test_summaries_agree_with_the_standard_library():
         assert exact[3:] == [statistics.median(y), statistics.variance(y), statistics.mean(ratios)]
         assert float(sd) == pytest.approx(statistics.stdev(x), rel=1e-14)
         assert float(correlation) == pytest.approx(statistics.correlation([a - 10**9 for a in x], y), rel=1e-10)
+
+
+def test_every_quotient_is_exact_and_compares_so():
+    dice = random.Random(1)
+    tops = [F(dice.randrange(10**7), 100) for _ in range(2000)]
+    bottoms = [F(dice.randrange(1, 10**6), 1000) for _ in range(2000)]
+    t = table(a=tops, b=bottoms, c=[bottom * F("0.7") for bottom in bottoms])
+    found = cells("select a / b from t", t=t)
+    assert found == [top / bottom for top, bottom in zip(tops, bottoms, strict=True)]
+    assert not any(isinstance(cell, Approx) for cell in found)
+    assert cells("select count(*) from t where c / b = 0.7 and b / c = 10 / 7 and c / b between 0.7 and 1", t=t) == [
+        2000
+    ]
+
+
+def test_a_month_holds_all_its_days():
+    assert cells("select sum(n) from t where day = '2027-01' or date_trunc('month', day) > '2027-02'") == [6]
+    assert cells("select sum(n), $m from t where day <= $m", m=Month.of(2027, 2)) == [7, date(2027, 2, 1)]
 
 
 def test_an_inexact_number_keeps_its_error():

@@ -13,7 +13,7 @@ import numpy as np
 
 from sitegen.blocks._query.ledger import Ledger, exact_number
 from sitegen.stats import circular
-from sitegen.stats.numbers import Undefined
+from sitegen.stats.numbers import Exact, Undefined
 from sitegen.values.calls import call
 from sitegen.values.columns import Column
 from sitegen.values.functions import arithmetic, collections, summaries
@@ -23,6 +23,7 @@ from sitegen.values.operators import abs_, add, divide, floor, larger, multiply,
 
 EXACT = "exact"
 FLOAT = "float"
+_QUOTIENT = f"{EXACT} {EXACT} /:2"
 _HALF = Fraction(1, 2)
 
 
@@ -155,6 +156,8 @@ class Calculator:
             raise
 
     def _one_row(self, program: str, numbers: str) -> float:
+        if program == _QUOTIENT:
+            return self._ledger.float_for(_quotient(*map(exact_number, numbers.split())))
         operands = map(self._number, _inputs(program), numbers.split())
         return self._ledger.float_for(*_run(program, operands))
 
@@ -178,18 +181,30 @@ class Calculator:
         return Column.coded(codes, [exact_number(text) for text in positions])
 
 
+def _quotient(top: Exact, bottom: Exact) -> Fraction:
+    """What is most often asked for each of many rows, without the steps that other values need."""
+    if not bottom:
+        raise Undefined("division by zero")
+    return Fraction(top.numerator * bottom.denominator, top.denominator * bottom.numerator)
+
+
 @lru_cache
 def _inputs(program: str) -> list[str]:
     return [word for word in program.split() if word in (EXACT, FLOAT)]
 
 
+@lru_cache
+def _steps(program: str) -> list[tuple[Callable[..., Any] | None, int]]:
+    words = (word.partition(":") for word in program.split())
+    return [(_STEPS[name], int(count)) if count else (None, 0) for name, _, count in words]
+
+
 def _run(program: str, operands: Iterator[Any]) -> list[Any]:
     stack: list[Any] = []
-    for word in program.split():
-        name, _, count = word.partition(":")
-        if count:
-            first = len(stack) - int(count)
-            stack[first:] = [_STEPS[name](*stack[first:])]
+    for function, count in _steps(program):
+        if function:
+            first = len(stack) - count
+            stack[first:] = [function(*stack[first:])]
         else:
             stack.append(next(operands))
     return stack

@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from threading import Event, Thread
+from time import process_time
 from typing import Any
 
 import duckdb
@@ -14,6 +16,7 @@ MOST_SECONDS = 20
 SECONDS_FOR_A_MILLION_ROWS = 10  # on top of those
 MOST_GIGABYTES = 2
 
+_GLANCE = 0.1  # seconds between looks at the clock
 _CONFIG: dict[str, Any] = {
     "enable_external_access": False,
     "autoinstall_known_extensions": False,
@@ -31,7 +34,6 @@ _SETTINGS = """
     set error_on_division_by_zero = false;
     set errors_as_json = true;
     set enable_progress_bar = false;
-    set allowed_configs = ['max_execution_time'];
     set lock_configuration = true;
 """
 
@@ -79,7 +81,21 @@ def seconds_for(rows: int) -> int:
 
 @contextmanager
 def limited(seconds: float) -> Iterator[None]:
-    connection().execute(f"set max_execution_time = {round(1000 * seconds)}")
-    # DuckDB's own limit leaves out the texts and lists that its functions make.
-    with memory_capped(MOST_GIGABYTES * 10**9):
-        yield
+    """The seconds are the processor's, so that a busy machine refuses nothing more than an idle one."""
+    deadline = process_time() + seconds
+    is_over = Event()
+
+    def watch() -> None:
+        while not is_over.wait(_GLANCE):
+            if process_time() > deadline:
+                connection().interrupt()
+
+    watcher = Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        # DuckDB's own limit leaves out the texts and lists that its functions make.
+        with memory_capped(MOST_GIGABYTES * 10**9):
+            yield
+    finally:
+        is_over.set()
+        watcher.join()

@@ -59,6 +59,8 @@ def _reworded(details: dict[str, Any], columns: list[str]) -> str:
     if details.get("type", "").endswith("Function"):
         name = details["name"]
         return f"SQL has no function `{name}`{hint(name, details.get('candidates', '').split(','))}"
+    if unread := re.search(r'invalid (?:date|timestamp) field format: "(.*?)"', message):
+        return f"`{unread[1]}` is not a date to SQL; write it like `2027-01-31`"
     if "non-integer literal" in message:
         return "`order by` needs a column, and a `$name` is only ever a value; choose with `case when $name = …`"
     if mismatch := re.search(r"No function matches the given name and argument types '\"?(.+?)\"?\((.*)\)'", message):

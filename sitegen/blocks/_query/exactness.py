@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from sitegen.blocks._query.arithmetic import EXACT, FLOAT, FUNCTIONS, SUMMARIES
 from sitegen.blocks._query.engine import quoted_text
-from sitegen.blocks._query.probing import find_types, type_of
+from sitegen.blocks._query.probing import find_types, is_group_key, places_of, type_of
 from sitegen.blocks._query.source import Source
 from sitegen.blocks._query.tree import (
     Part,
     arguments,
     called,
     children,
+    compared,
     copied,
     expression,
     is_call,
@@ -77,13 +78,18 @@ def _is_exact(kind: str) -> bool:
     return re.fullmatch(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DECIMAL", kind) is not None
 
 
+def _is_simple(part: Part) -> bool:
+    """Whether nothing in it needs rewriting."""
+    return all(inner.get("class") != "SUBQUERY" and type_of(inner) != "DOUBLE" for inner in parts(part))
+
+
 def _cast_to(part: Part) -> str:
     return str(part["type_expr"].get("type_name", "")).upper() if part.get("class") == "CAST" else ""
 
 
 def _may_make_floats(part: Part) -> bool:
-    if part.get("kind") == "NUMERIC":
-        return "e" in part["text"].lower() or len(part["text"]) > 38
+    if part.get("class") == "CONSTANT":
+        return type_of(part) == "DOUBLE"
     is_plain_cast = _cast_to(part) in ("", "DATE", "VARCHAR", "TEXT", "INTEGER", "BIGINT", "TIMESTAMP")
     return not is_plain_cast or (is_call(part) and not _MAKES_NO_FLOATS.fullmatch(called(part)))
 
@@ -124,8 +130,23 @@ class _Rewriter:
             replace(part, self._calculated(part))
         elif type_of(part.get("child") or {}) == "DOUBLE" and _is_exact(type_of(part)):
             self._round_before(part)
+        elif part.get("class") in ("COMPARISON", "BETWEEN"):
+            self._rewrite_filter(part)
         else:
             self._rewrite_within(part)
+
+    def _rewrite_filter(self, test: Part) -> None:
+        """A quotient that is only compared needs no entry in the ledger, and small whole numbers divide correctly."""
+        for operand in compared(test):
+            sides = arguments(operand) if called(operand) == "/" and not is_group_key(operand) else []
+            places = [places_of(side) for side in sides if _is_exact(type_of(side)) and _is_simple(side)]
+            if len(places) != 2 or None in places:
+                self.rewrite(operand)
+                continue
+            scale = 10 ** max(filter(None, places), default=0)
+            top, bottom = (f"round({side}::double * {scale})" for side in ("$1", "$2"))
+            quick = f"when abs({top}) < 1e14 and abs({bottom}) < 1e14 then {top} / nullif({bottom}, 0)"
+            replace(operand, expression(f"case {quick} else $3 end", *sides, self._calculated(operand)))
 
     def _rewrite_within(self, part: Part) -> None:
         for child in children(part):
@@ -140,7 +161,7 @@ class _Rewriter:
     def _calculated(self, call: Part) -> Part:
         name = called(call)
         if name in FUNCTIONS:
-            return self._worked_out(self._program(call))
+            return self._worked_out(self._applied(call))
         if name in ("percent_rank", "cume_dist"):
             self._rewrite_within(call)
             return self._worked_out(_Program([FLOAT, "ratio_of_counts:1"], [call]))
@@ -166,11 +187,15 @@ class _Rewriter:
         words = [word for program in programs for word in program.words]
         return _Program(words, [part for program in programs for part in program.inputs])
 
+    def _applied(self, call: Part) -> _Program:
+        return self._programs(arguments(call)).then(f"{called(call)}:{len(arguments(call))}")
+
     def _program(self, part: Part) -> _Program:
         kind = type_of(part)
-        if kind == "DOUBLE" and called(part) in FUNCTIONS:
-            return self._programs(arguments(part)).then(f"{called(part)}:{len(arguments(part))}")
-        if kind == "DOUBLE" and _cast_to(part) and _is_exact(type_of(part["child"])):
+        can_be_opened = kind == "DOUBLE" and not is_group_key(part)
+        if can_be_opened and called(part) in FUNCTIONS:
+            return self._applied(part)
+        if can_be_opened and _cast_to(part) and _is_exact(type_of(part["child"])):
             return self._program(part["child"])
         part = copied(part)
         self.rewrite(part)

@@ -30,6 +30,7 @@ WIDE = 36  # in two such numbers
 MOST_PLACES = 24  # leaves room for sums
 EPOCH = datetime(1970, 1, 1)
 _FEW_MEMBERS = 500
+_MOST_MEMBERS = 50_000  # a larger enum takes longer to make than it saves
 _NULL = "nothing"
 _serials = count()
 _unused_types: list[str] = []
@@ -212,7 +213,9 @@ def _dates(values: list[date], codes: Grid) -> Handed:
 def _texts(values: list[str], codes: Grid) -> Handed:
     """As an enum, which DuckDB groups quickly, and sorts in the order of its members."""
     originals = {str(value): value for value in values}
-    has_own_order = any(known_of(value).order for value in values)
+    has_own_order = any(value.known.order for value in values if isinstance(value, CellText))
+    if len(originals) > _MOST_MEMBERS and not has_own_order:
+        return Handed("VARCHAR", "{0}::VARCHAR", [np.array(list(map(str, values)), object)[codes]], originals)
     members = sorted(originals)
     unsortable = None
     try:

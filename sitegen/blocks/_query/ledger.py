@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from sitegen.values.arrays.plain import ROUNDING, Reals
 from sitegen.values.columns import Column
 
 _SHORT = ".14g"  # a decimal of so many digits can be told from its float
+_ROUND = ".9g"  # one of so few may well turn up, and hardly ever shares its float with a quotient
 
 
 class Ledger:
@@ -29,7 +31,9 @@ class Ledger:
         key = float(number)
         if not math.isfinite(key):
             raise Mistake("a number here is too large for a query")
-        earlier = self._numbers.get(key, _short_decimal(key))
+        earlier = self._numbers.get(key)
+        if earlier is None:
+            earlier = _decimal_for(key, _ROUND)
         self._numbers[key] = number if earlier is None else _either(earlier, number)
         return key
 
@@ -46,7 +50,7 @@ class Ledger:
             rough = Approx.of(key, ROUNDING, self._errors[key])
             return rough if listed is None else _either(listed, rough)
         if listed is None:
-            listed = _short_decimal(key)
+            listed = _decimal_for(key, _SHORT)
         return Approx.of(key, 4 * ROUNDING) if listed is None else listed
 
     def column_for(self, keys: Grid) -> Column:
@@ -58,19 +62,20 @@ class Ledger:
         return Column.coded(codes, [self.number_for(key) if math.isfinite(key) else None for key in floats])
 
 
+@lru_cache(maxsize=2**16)
 def exact_number(text: str) -> int | Fraction:
     top, bottom = Decimal(text).as_integer_ratio()
     return top if bottom == 1 else Fraction(top, bottom)
 
 
-def _short_decimal(key: float) -> int | Fraction | None:
-    text = format(key, _SHORT)
+def _decimal_for(key: float, digits: str) -> int | Fraction | None:
+    text = format(key, digits)
     return exact_number(text) if float(text) == key else None
 
 
 def _either(one: Number, other: Number) -> Number:
     """Where two numbers share a float, it stands for a range that holds both."""
-    if isinstance(one, Approx) or isinstance(other, Approx) or one != other:
+    if isinstance(one, Approx) or isinstance(other, Approx) or one.as_integer_ratio() != other.as_integer_ratio():
         first, second = approx(one), approx(other)
         gap = abs(first.value - second.value)
         return Approx(first.value, max(first.error, (gap + second.error) * Decimal("1.001")))

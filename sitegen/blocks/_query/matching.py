@@ -3,15 +3,14 @@
 So `north` finds the rows that the reader has gathered under `North`, and `9:30` comes before `10:00`.
 """
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from collections.abc import Iterator, Mapping
 from itertools import combinations, pairwise
 
 from sitegen.blocks._query.engine import quoted_text
 from sitegen.blocks._query.handing import Handed
 from sitegen.blocks._query.source import Source
 from sitegen.blocks._query.tables import Offered
-from sitegen.blocks._query.tree import Part, arguments, called, column_name, constant_text, expression, parts, replace
+from sitegen.blocks._query.tree import Part, called, column_name, compared, constant_text, expression, parts, replace
 from sitegen.problems import Mistake
 from sitegen.values.cells import known_of
 from sitegen.values.comparing import equal, folded, in_order
@@ -54,38 +53,39 @@ def _respellings(one: Handed, other: Handed, one_name: str, other_name: str) -> 
 
 def match_compared(select: Part, columns: Mapping[str, Handed], source: Source) -> None:
     for test in list(parts(select)):
-        operands = _compared(test)
-        compared = [column for operand in operands if (column := columns.get(column_name(operand)))]
+        operands = compared(test)
+        named = [column for operand in operands if (column := columns.get(column_name(operand)))]
         literals = [operand for operand in operands if constant_text(operand) is not None]
         is_ordering = test.get("type") in _ORDERINGS or test.get("class") == "BETWEEN"
         try:
-            if is_ordering and any(column.has_own_order for column in compared):
-                _compare_ranks(operands, compared)
-            elif compared and compared[0].type == "DATE":
-                _reword(literals, _as_day)
-            elif compared and compared[0].type == "VARCHAR" and not is_ordering:
-                _reword(literals, partial(_as_spelt, column=compared[0]))
+            if is_ordering and any(column.has_own_order for column in named):
+                _compare_ranks(operands, named)
+            elif literals and any(_is_a_time(operand, columns) for operand in operands):
+                if all(map(_month_in, literals)):
+                    _compare_months(operands)
+            elif named and named[0].type == "VARCHAR" and not is_ordering:
+                for literal in literals:
+                    literal["literal"]["text"] = _as_spelt(literal["literal"]["text"], named[0])
         except Mistake as mistake:
             raise source.mistake(test, mistake) from None
 
 
-def _compared(test: Part) -> list[Part]:
-    if called(test) == "contains" and called(arguments(test)[0]) == "list_value":  # `x in $list`
-        return [*arguments(arguments(test)[0]), *arguments(test)[1:]]
-    if not str(test.get("type")).startswith("COMPARE_"):
-        return []
-    return [test[side] for side in ("left", "right", "input", "lower", "upper") if side in test] or test["children"]
+def _is_a_time(operand: Part, columns: Mapping[str, Handed]) -> bool:
+    column = columns.get(column_name(operand))
+    return column.type.startswith(("DATE", "TIMESTAMP")) if column else called(operand) in ("date_trunc", "datetrunc")
 
 
-def _reword(literals: list[Part], reworded: Callable[[str], str]) -> None:
-    for literal in literals:
-        literal["literal"]["text"] = reworded(literal["literal"]["text"])
+def _month_in(literal: Part) -> Month | None:
+    readings = dates_in(literal["literal"]["text"])
+    return readings[0] if readings and isinstance(readings[0], Month) else None
 
 
-def _as_day(text: str) -> str:
-    """A column of months holds their first days."""
-    readings = dates_in(text)
-    return f"{readings[0].isoformat()}-01" if readings and isinstance(readings[0], Month) else text
+def _compare_months(operands: list[Part]) -> None:
+    """A month holds all its days."""
+    for operand in operands:
+        month = constant_text(operand) and _month_in(operand)
+        template = f"date '{month.isoformat()}-01'" if month else "date_trunc('month', $1)::date"
+        replace(operand, expression(template, operand))
 
 
 def _as_spelt(text: str, column: Handed) -> str:

@@ -21,22 +21,38 @@ from sitegen.blocks._query.tree import (
     parts,
     query_of,
     replace,
+    spelled_out,
 )
 from sitegen.problems import Mistake
 
 _TYPE = "found_type"
+_PLACES = "found_places"
+_KEY = "is_group_key"
 _TAG = "probe_tag"
-_NOT_OF_THE_MEANING = ("alias", "query_location", "query_location_length", _TYPE, _TAG)
+_NOT_OF_THE_MEANING = ("alias", "query_location", "query_location_length", _TYPE, _PLACES, _KEY, _TAG)
 _NOT_PROBED = ("unnest", "unlist", "range", "generate_series")
-_FIELD = re.compile(r'"first":"(probe_\d+)","second":\{"id":"(\w+)"')
+_FIELD = re.compile(r'"first":"(probe_\d+)","second":\{"id":"(\w+)"(?:[^}]*?"scale":(\d+))?')
+_MOST_DIGITS = 38  # of a decimal
 _LITERALS = {"INTEGER": "INTEGER", "NUMERIC": "DECIMAL"}
 
 
 def type_of(part: Part) -> str:
     """Such as `DECIMAL`; nothing where it was not found."""
     if part.get("class") == "CONSTANT":
-        return _LITERALS.get(part["literal"]["kind"], "")
+        is_float = _is_float(part["literal"])
+        return "DOUBLE" if is_float else _LITERALS.get(part["literal"]["kind"], "")
     return str(part.get(_TYPE, ""))
+
+
+def _is_float(literal: Part) -> bool:
+    return literal["kind"] == "NUMERIC" and ("e" in literal["text"].lower() or len(literal["text"]) > _MOST_DIGITS)
+
+
+def places_of(part: Part) -> int | None:
+    """The decimals of an exact number, if they are known."""
+    if part.get("class") == "CONSTANT":
+        return len(part["literal"]["text"].partition(".")[2])
+    return part.get(_PLACES) if type_of(part) == "DECIMAL" else 0
 
 
 def find_types(select: Part) -> None:
@@ -46,6 +62,7 @@ def find_types(select: Part) -> None:
         for part in _of_interest(query):
             # Equal expressions must stay equal, for `group by`.
             part[_TAG] = tags.setdefault(f"{scope} {_meaning(part)}", f"probe_{len(tags)}")
+        _mark_group_keys(query)
     probed = copied(select)
     for part in reversed([part for part in parts(probed) if _TAG in part]):
         tag = part[_TAG]
@@ -55,7 +72,22 @@ def find_types(select: Part) -> None:
     types = _types_in_plan(as_sql(probed))
     for part in parts(select):
         if _TAG in part:
-            part[_TYPE] = types.get(part.pop(_TAG)) or _type_alone(part)
+            part[_TYPE], part[_PLACES] = types.get(part.pop(_TAG)) or (_type_alone(part), None)
+
+
+def is_group_key(part: Part) -> bool:
+    """Whether `group by` names it too. It must then be rewritten as a whole, and in the same way."""
+    return _KEY in part
+
+
+def _mark_group_keys(query: Part) -> None:
+    items = query.get("select_list", [])
+    is_by_all = query.get("aggregate_handling") == "FORCE_AGGREGATES"
+    keys = items if is_by_all else [spelled_out(key, items) for key in query.get("group_expressions", [])]
+    tags = {key[_TAG] for key in keys if _TAG in key}
+    for part in own_parts(query):
+        if part.get(_TAG) in tags:
+            part[_KEY] = True
 
 
 def _type_alone(part: Part) -> str:
@@ -85,13 +117,13 @@ def _meaning(held: object) -> str:
     return str(held).lower()
 
 
-def _types_in_plan(sql: str) -> dict[str, str]:
+def _types_in_plan(sql: str) -> dict[str, tuple[str, int | None]]:
     plan = one_value("select json_serialize_plan(?, optimize := false)", sql)
     if plan.startswith('{"error":true'):
         cause = json.loads(plan)["error_message"]
         raise Mistake(f"the arithmetic of this query cannot be kept exact; write it in simpler steps ({cause})")
-    types: dict[str, str] = {}
-    for tag, kind in _FIELD.findall(plan):
-        if types.get(tag) != "DOUBLE":
-            types[tag] = kind
+    types: dict[str, tuple[str, int | None]] = {}
+    for tag, kind, places in _FIELD.findall(plan):
+        if tag not in types or kind == "DOUBLE":
+            types[tag] = kind, int(places) if places else None
     return types

@@ -18,9 +18,10 @@ from sitegen.blocks._query.parameters import literal
 from sitegen.blocks._query.privacy import without_private_values
 from sitegen.blocks._query.source import Source, stretch_of
 from sitegen.blocks._query.tables import Offered, declared
-from sitegen.blocks._query.tree import Part, as_sql, of_class, outside_tables, query_of
+from sitegen.blocks._query.tree import Part, as_sql, compared, of_class, outside_tables, parts, query_of
 from sitegen.problems import AlreadyReported, Mistake, Problems
 from sitegen.values.columns import Column
+from sitegen.values.dates import Month
 from sitegen.values.sheet import Sheet
 
 
@@ -74,6 +75,14 @@ def _at(part: Part, source: Source) -> Iterator[None]:
         raise (mistake if mistake.place else source.mistake(part, mistake)) from None
 
 
+@contextmanager
+def _room_for_result() -> Iterator[None]:
+    try:
+        yield
+    finally:
+        connection().execute(f"drop table if exists {RESULT}")
+
+
 class _Run:
     def __init__(self, source: Source, sheets: Mapping[str, Sheet], values: Mapping[str, object], as_floats: bool):
         select = query_of(source.text)
@@ -85,29 +94,29 @@ class _Run:
         self._passed_on = kinship.passed_on(select, self._tables)
         self._seconds = engine.seconds_for(sum(map(len, sheets.values())))
         literals = {}
+        operands = [operand for test in parts(select) for operand in compared(test)]
         for mention in of_class(select, "PARAMETER"):
             with _at(mention, source):
-                literals[stretch_of(mention)] = f" {literal(values[mention['identifier']], self._ledger)} "
+                value = values[mention["identifier"]]
+                if isinstance(value, Month) and mention in operands:
+                    value = value.isoformat()  # as text it stands for all its days
+                literals[stretch_of(mention)] = f" {literal(value, self._ledger)} "
         self._source = source.with_replaced(literals)
 
     def columns(self) -> dict[str, Column]:
-        with declared(self._tables), self._telling(), engine.limited(self._seconds):
+        with declared(self._tables), _room_for_result(), self._telling(), engine.limited(self._seconds):
             names = self._names()
             sql = self._rewritten()
             for table in self._tables:
                 table.fill()
                 for column in table.columns.values():
                     column.enter_in(self._ledger)
-            try:
-                # The query's own limits stand in for those of an expression.
-                Context().run(self._execute, sql)
-                kinds = connection().sql(f"from {RESULT}").types
-                return {
-                    name: Fetched(name, position, self._passed_on.get(name.lower())).column(kind, self._ledger)
-                    for position, (name, kind) in enumerate(zip(names, kinds, strict=True))
-                }
-            finally:
-                connection().execute(f"drop table if exists {RESULT}")
+            Context().run(self._execute, sql)  # the query's own limits stand in for those of an expression
+            kinds = connection().sql(f"from {RESULT}").types
+            return {
+                name: Fetched(name, position, self._passed_on.get(name.lower())).column(kind, self._ledger)
+                for position, (name, kind) in enumerate(zip(names, kinds, strict=True))
+            }
 
     def _names(self) -> list[str]:
         """Of the result's columns. Finding them checks the query as the author wrote it."""

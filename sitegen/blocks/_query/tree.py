@@ -111,6 +111,15 @@ def spelled_out(key: Part, items: list[Part]) -> Part:
     return next((item for item in items if item["alias"] and item["alias"].lower() == column_name(key)), key)
 
 
+def compared(test: Part) -> list[Part]:
+    """The operands of `=`, `<`, `between`, `in` and their like. Nothing for any other part."""
+    if called(test) == "contains" and called(arguments(test)[0]) == "list_value":  # `x in [1, 2]`
+        return [*arguments(arguments(test)[0]), *arguments(test)[1:]]
+    if not str(test.get("type")).startswith("COMPARE_"):
+        return []
+    return [test[side] for side in ("left", "right", "input", "lower", "upper") if side in test] or test["children"]
+
+
 def defined_tables(query: Part) -> list[Part]:
     """What its `with` defines, each with a `key` and a `value`."""
     return list(query["cte_map"]["map"])
