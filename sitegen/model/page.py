@@ -71,6 +71,7 @@ class Page:
     contents: list[tuple[int, str, str]] = field(default_factory=list)  # level, id, HTML
     anchors: dict[str, str] = field(default_factory=dict)  # id: what a reference to it reads
     numbers: dict[str, str] = field(default_factory=dict)  # id: the "2.1" of "Figure 2.1"
+    made_ids: list[str] = field(default_factory=list)  # those made from a heading's words
     withheld_ids: list[str] = field(default_factory=list)  # those in solutions that are left out
     live_anchors: dict[str, str] = field(default_factory=dict)  # the same on this page, where it follows a control
     links: list[PageLink] = field(default_factory=list)

@@ -79,6 +79,7 @@ def _add_anchors(page: Page, title: Flow, order: ReadingOrder, filler: Filler) -
     page.anchors = {anchor.id: "" for anchor in order.all(Anchor)}
     page.anchors |= {f"ref-{work.key}": "" for work in filler.cited}
     page.anchors |= {heading.id: filler.words_at_rest(heading.words) for heading in order.all(Heading)}
+    page.made_ids = [heading.id for heading in order.all(Heading) if not heading.is_labelled]
     page.anchors |= dict.fromkeys(title_ids, filler.words_at_rest(title))
     live = {id: html for _, id, html in page.contents} | dict.fromkeys(title_ids, page.title_html)
     page.live_anchors = {id: html for id, html in live.items() if html != page.anchors[id]}

@@ -1,11 +1,13 @@
 """What an id names, on its page or anywhere in its book, and how a reference to it reads."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 
 from sitegen.model.book import Book
 from sitegen.model.page import LinkForm, Page
 from sitegen.problems import Mistake, hint
+from sitegen.rendering.markup import folded
 from sitegen.values.languages import word
 
 _TOP = ("", "top")
@@ -26,10 +28,11 @@ class Ids:
 
     def page_with(self, id: str, origin: Page) -> Page:
         """Where `#id` leads from `origin`. If that is nowhere, it is the page to blame."""
-        if id in _TOP or id in origin.anchors or id in origin.withheld_ids or origin.unread:
+        if id in _TOP or as_made(id, origin) in origin.anchors or id in origin.withheld_ids or origin.unread:
             return origin
         book = self._books.get(origin.source, ())
         found = [page for page in book if id in page.anchors]
+        found = [page for page in found if id not in page.made_ids] or found
         if len(found) > 1:
             files = ", ".join(page.source for page in found[:3])
             raise Mistake(f"several chapters have the id `{id}` ({files}); put the file's name before the `#`")
@@ -77,6 +80,18 @@ class Ids:
         if page.source == origin.source or not page.chapter:
             return False
         return not origin.chapter or self._books[page.source] is self._books[origin.source]
+
+
+def as_made(id: str, page: Page) -> str:
+    """Other generators make a heading's id a little otherwise: `a-b` for our `a--b`, `cafe` for `café`."""
+
+    def outline(id: str) -> str:
+        return re.sub("[-_]+", "-", folded(id).replace(".", "")).strip("-")
+
+    if id in page.anchors or id in page.withheld_ids or id in _TOP:
+        return id
+    alike = [made for made in page.made_ids if outline(made) == outline(id)]
+    return alike[0] if len(alike) == 1 else id
 
 
 def _may_lack(page: Page, id: str) -> bool:

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 from sitegen.model.book import Book, is_markdown
 from sitegen.model.page import LinkForm, Page
 from sitegen.problems import Mistake, Place, Problems, closest
-from sitegen.rendering.ids import Ids
+from sitegen.rendering.ids import Ids, as_made
 from sitegen.rendering.litter import is_litter
 from sitegen.storage.files import SiteFiles, beside, is_hidden
 
@@ -67,6 +67,8 @@ class Links:
                 raise
             path, id = "", path  # MyST leaves out the `#`
             found = self._ids.page_with(id, origin)
+        if isinstance(found, Page):
+            id = as_made(id, found)
         is_here = found is origin and not path
         href = "" if is_here else relative(found.address if isinstance(found, Page) else found, origin.address)
         href = escape(href + query + (f"#{quote(id)}" if id or is_here else ""))

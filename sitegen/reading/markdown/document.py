@@ -92,6 +92,7 @@ class Document(Markdown):
         self.containers: dict[Element, Container] = {}  # still empty, by the element that gathers their content
         self.ids: dict[str, int] = {}  # the line of each heading's and box's id
         self.targets: dict[str, Target] = {}  # link definitions by label
+        self.heading_targets: dict[str, Target] = {}  # in Pandoc, `[Its words]` leads to a heading
         self.note_definitions: dict[str, Element] = {}  # by label
         self.notes: dict[str, Note] = {}  # those that have a mark, by label
         self.linked = 0  # characters of all links' addresses and titles so far

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from sitegen.model.slots import TOKEN, Citation, Expression, Heading, Math, Slot
 from sitegen.reading.markdown.attributes import split_attributes
 from sitegen.reading.markdown.blocks import BlockSyntax
-from sitegen.reading.markdown.document import HEADING_TAGS, Document, add_prose
+from sitegen.reading.markdown.document import HEADING_TAGS, Document, Target, add_prose, label_of
 from sitegen.reading.markdown.lines import Lines
 
 
@@ -35,6 +35,9 @@ def add_heading(document: Document, parent: Element, level: int, text: str, line
         text = _without_closing_marks(words)
     if "id" in attributes:
         document.claim_id(attributes["id"], line)
+    if document.is_pandoc and re.fullmatch(r"[\w ,.?'-]{3,}", text):
+        target = Target(f"#{attributes.get('id') or _slug_of(text)}", "", line)
+        document.heading_targets.setdefault(label_of(text), target)
     add_prose(parent, f"h{level}", text, line).attrib.update(attributes, at=str(line))
 
 
@@ -75,9 +78,12 @@ class Headings:
         return id
 
     def _slug(self, html: str) -> str:
-        text = unescape(_as_written(re.sub("<[^<>]*>", "", html), self._document.slots)).strip().lower()
-        kept = (letter for letter in text if letter in " -_" or unicodedata.category(letter)[0] in "LMN")
-        return "".join(kept).replace(" ", "-") or "section"
+        return _slug_of(unescape(_as_written(re.sub("<[^<>]*>", "", html), self._document.slots)))
+
+
+def _slug_of(text: str) -> str:
+    kept = (letter for letter in text.strip().lower() if letter in " -_" or unicodedata.category(letter)[0] in "LMN")
+    return "".join(kept).replace(" ", "-") or "section"
 
 
 def _as_written(text: str, slots: Sequence[Slot]) -> str:

@@ -241,7 +241,7 @@ class _Scanner:
             return target_of(inline, line), inline.end()
         second = None if _NOTE_MARK.match(self.text, end) else _LABEL.match(self.text, end)
         label = (second and second["label"]) or self.text[start : min(end - 1, start + 1000)]
-        target = self.document.targets.get(label_of(label))
+        target = self.document.targets.get(label_of(label)) or self.document.heading_targets.get(label_of(label))
         return (target, second.end() if second else end) if target else None
 
     def _close(self, special: re.Match[str]) -> Read:

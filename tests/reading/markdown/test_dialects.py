@@ -184,3 +184,14 @@ def test_an_unknown_directive_is_named(site):
 )
 def test_tex_that_mathjax_takes(site, tex):
     assert site.html(f"$${tex}$$").count("<math") == 1
+
+
+def test_a_heading_is_found_by_its_words_and_by_another_generators_id(site):
+    html = site.html({"content/a.qmd": "Text.\n\n## Café & tea\n\n## More\n\n[a](#cafe-tea) [More]"})
+    assert '<a href="#caf%C3%A9--tea">a</a> <a href="#more">More</a>' in html
+
+
+def test_in_a_book_a_label_comes_before_an_id_made_from_words(site):
+    chapters = {"a": "# A\n[](#sums)", "b": "# B\n## Sums", "c": "# C\n## Totals {#sums}"}
+    files = {f"content/{name}.md": text for name, text in chapters.items()}
+    assert "Totals" in site.text(files | {"content/index.md": "---\nchapters: [a.md, b.md, c.md]\n---\n"})

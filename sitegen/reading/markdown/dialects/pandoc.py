@@ -85,7 +85,7 @@ PANDOC_INLINE = (
     InlineForm("~", r"(?<!~)(?P<style>~)(?P<words>(?:\\ |[^\s~$`]){1,100}+)~(?!~)", _styled),
     InlineForm("-", r"(?<!-)---?(?![->])", lambda _, match, __: "—" if match[0] == "---" else "–"),
     InlineForm("\\", r"\\(?P<style>emph|text(?:it|bf|tt))\{(?P<words>[^{}]*)\}", _styled),
-    InlineForm("\\", r"\\index[a-z]?\{(?:[^{}]|\{[^{}]*\})*+\}|\\noindent\b", lambda *_: ""),
+    InlineForm("\\", r"\\index[a-z]?\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\}|\\noindent\b", lambda *_: ""),
     InlineForm("\\", r"\\(?:newline|linebreak)\b", lambda *_: "<br>"),
     InlineForm("\\", r"\\ ", lambda *_: "\xa0"),
     InlineForm("\\", rf"(?!{OPENER}|{_READ_AS_MATH})\\[A-Za-z]{{2,}}\{{[^{{}}\n]*\}}", _refuse_latex),

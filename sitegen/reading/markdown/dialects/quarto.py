@@ -8,7 +8,7 @@ from sitegen.reading.markdown.admonitions import ADMONITIONS, add_admonition, na
 from sitegen.reading.markdown.attributes import all_attributes, html_attributes
 from sitegen.reading.markdown.blocks import Parser
 from sitegen.reading.markdown.boxes import Fold, add_box, add_fold, add_plain, new_box
-from sitegen.reading.markdown.document import HEADING_TAGS, TITLE, Document, InlineForm
+from sitegen.reading.markdown.document import HEADING_TAGS, TITLE, Document, InlineForm, label_of
 from sitegen.reading.markdown.lines import Lines
 
 PREFIXES = {
@@ -63,7 +63,7 @@ def add_div(parser: Parser, parent: Element, info: str, body: Lines, line: int) 
     if box in CAPTIONED:
         _caption_with_last_paragraph(element)
     elif (box or alert) and not title:
-        _title_with_first_heading(element)
+        _title_with_first_heading(document, element)
 
 
 def _attributes(info: str) -> dict[str, str]:
@@ -88,12 +88,13 @@ def _is_left_out(classes: list[str], given: dict[str, str]) -> bool:
     return "content-hidden" in classes if applies else "content-visible" in classes
 
 
-def _title_with_first_heading(box: Element) -> None:
+def _title_with_first_heading(document: Document, box: Element) -> None:
     first = next((block for block in box if block.tag != TITLE), None)
     if first is not None and first.tag in HEADING_TAGS:
         for default in box.findall(TITLE):
             box.remove(default)
         first.tag = TITLE
+        document.heading_targets.pop(label_of(first.text or ""), None)
 
 
 def _caption_with_last_paragraph(box: Element) -> None:
