@@ -4,10 +4,11 @@ It enters every passage that some state of the controls shows, so the numbers do
 """
 
 from collections import Counter
+from string import ascii_lowercase
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from sitegen.model.article import Article, Block, Show
-from sitegen.model.slots import Container, Flow, Footnote, Note, Slot, slots_of
+from sitegen.model.slots import CAPTIONED, Container, Flow, Footnote, Note, Slot, slots_of
 from sitegen.rendering.answered import Answered
 from sitegen.rendering.fragments import Display
 from sitegen.values.languages import word
@@ -84,6 +85,7 @@ class ReadingOrder:
                 case Container():
                     if slot.numbered and slot not in self.boxes:
                         self.boxes[slot] = self._next(slot.box.title())
+                        self._letter_parts(slot)
                     follows_a_control = self._answered.controls_of(slot.condition)
                     if self._answered.is_ever_shown(slot):
                         self._walk(slot.inside, (*passages, slot) if follows_a_control else passages)
@@ -98,6 +100,14 @@ class ReadingOrder:
                         self._walk(self.caption(slot, display), passages)
                 case _:
                     self._walk(slot.inside, passages)
+
+    def _letter_parts(self, whole: Container) -> None:
+        """The figures within Figure 2 are 2a, 2b and so on."""
+        number = self.boxes[whole]
+        boxes = (slot for slot in slots_of(whole.content) if isinstance(slot, Container))
+        parts = (part for part in boxes if part.numbered and part.box == whole.box and part.box in CAPTIONED)
+        for part, letter in zip(parts, ascii_lowercase, strict=False):
+            self.boxes[part] = Number(number.name, number.digits + letter)
 
     def _view(self, display: Display) -> Numbered[Number]:
         id = view_id(display)

@@ -21,7 +21,7 @@ _BRACKETED_WORDS = re.compile(r"(?!\s)(?:[\d\s,.;:…–-]+|(?=.*[^\W\d_]{3})[^\
 # Pandoc takes a macro's definition on a line of its own, without dollar signs.
 _DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator)\*?[{\\].*\}(?= *(?:\n|$))")
 _BARE_REFERENCE = re.compile(r"\\(?:eq)?ref\{[^{}\n]{1,200}\}")
-_QUARTO_LABEL = re.compile(r" *\{#([\w:.-]{1,200})\}")
+_QUARTO_LABEL = re.compile(r"\s*\{#([\w:.-]{1,200})\}")
 _MYST_LABEL = re.compile(r" *\(([^\W\d][\w:.-]{0,200})\) *(?=\n|$)")
 _BOOKDOWN_LABEL = re.compile(r"\(\\#(eq:[\w/-]+)\)")
 _STOP = re.compile(r"\s*([.,;。，；])(?=\s|$|(?<![.,;]))")
@@ -79,9 +79,10 @@ def _is_in_a_sentence(text: str, start: int, end: int) -> bool:
 def read_math(document: Document, source: SourceText, start: int) -> tuple[str, int] | None:
     """The token for the math that opens at `start`, and where the text goes on."""
     if span := find_math(source, start):
-        after, end = _after_display(document, source.text, span.end) if span.display else ("", span.end)
+        display = span.display or (document.is_pandoc and source.text.startswith("$$", start))
+        after, end = _after_display(document, source.text, span.end) if display else ("", span.end)
         tex = source.text[span.start : span.stop]
-        return math_token(document, tex + after, source.line_at(start), span.display), end
+        return math_token(document, tex + after, source.line_at(start), display), end
     if reference := _BARE_REFERENCE.match(source.text, start):
         return math_token(document, reference[0], source.line_at(start), display=False), reference.end()
     if start and source.text[start - 1] != "\n":

@@ -65,6 +65,7 @@ ALIKE = [
     ("+---+---+\n| a | b |\n+===+===+\n| 1 | 2 |\n+---+---+", TABLE),
     ("a|b\n-|-\n`x|y`|3", "a|b\n-|-\n`x\\|y`|3"),
     ("```{math}\n:label: r\na\n```", "$$a\\label{r}$$"),
+    ("$$a$$\n{#r}", "$$a\\label{r}$$"),
     ("$$a$$ (eq:r)", "$$a\\label{eq:r}$$"),
     ("$$a(\\#eq:r)$$", "$$a\\label{eq:r}$$"),
     ("$$\na\n\n$$\nSo", "$$\na\n$$\nSo"),
@@ -135,6 +136,7 @@ def test_code_with_dollar_signs_stays_code(code):
     ("text", "html"),
     [
         ("H~2~O^+^ -- ~~no~~\\index{x}\n\n\\newpage", "<p>H<sub>2</sub>O<sup>+</sup> – <del>no</del></p>"),
+        ("So $$a$$ holds", "<p>So $$a$ holds</p>"),
         ("(b) x\n(c) y", '<ol start="2" type="a"><li>x</li><li>y</li></ol>'),
         ("![Rain](a.png)", '«figure|Rain|<img src="a.png" alt="Rain">»'),
         ('```{theorem, t, name="Sum"}\nText\n```', "«theorem #thm:t numbered|Sum|<p>Text</p>»"),
@@ -195,3 +197,9 @@ def test_in_a_book_a_label_comes_before_an_id_made_from_words(site):
     chapters = {"a": "# A\n[](#sums)", "b": "# B\n## Sums", "c": "# C\n## Totals {#sums}"}
     files = {f"content/{name}.md": text for name, text in chapters.items()}
     assert "Totals" in site.text(files | {"content/index.md": "---\nchapters: [a.md, b.md, c.md]\n---\n"})
+
+
+def test_figures_within_a_figure_have_letters(site):
+    image = "![Part](https://example.org/a.png)"
+    text = f"::: {{#fig-a}}\n{image}{{#fig-b}}\n\nWhole\n:::\n\n{image}{{#fig-c}}\n\nSee @fig-a, @fig-b, @fig-c."
+    assert "See Figure 1, Figure 1a, Figure 2." in site.text(text)
