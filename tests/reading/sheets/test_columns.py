@@ -235,3 +235,9 @@ def test_a_long_column_that_repeats_is_read_as_a_short_one():
     with pytest.raises(Mistake) as caught:
         sheet_of(["1.1"] * 30_000 + ["1.10"]).groups("b")
     assert caught.value.place.line == 30_002
+
+
+def test_numbers_are_days_only_under_a_name_for_dates():
+    for cell in ("46418", "20270131"):
+        assert column([cell], name="Order date") == [date(2027, 1, 31)]
+        assert column([cell], name="Sales to date") == [int(cell)]

@@ -20,6 +20,7 @@ _CODE = re.compile(r"0[01]+|\+[01]{8,15}|\+[01]{1,3}( [01]{3}){3,4}")
 _ADDRESS = re.compile(r"1{3}(\.[01]{3}){3}")  # on the internet
 _OF_PHONES = re.compile(r"(?i)phone|^tel(efon)?\b|^fax")
 _OF_VERSIONS = re.compile(r"(?i)(?<![a-z])(version|ver|release|firmware|section|clause)s?$")
+_OF_DAYS = re.compile(r"(?i)day|datum|dato|fecha|(.*(?<!to)[ _])?date")
 _TWO_PARTS = re.compile(r"[01]+(\.[01]+)?")
 _THREE_PARTS = re.compile(r"[01]+(\.[01]{1,2}){2}")
 _MONTH_WITH_A_POINT = re.compile(r"[01]1\.1111")
@@ -96,7 +97,14 @@ def _lookalike(cells: Cells) -> str:
             return "version"
     if all(map(_MONTH_WITH_A_POINT.fullmatch, shapes)) and any(shape[0] == "0" for shape in shapes):
         return "date"
+    if _OF_DAYS.fullmatch(cells.name) and {len(shape) for shape in shapes} in ({5}, {8}):
+        texts = (text for text in cells.texts().texts if kind_of(text) is Content.NUMBER)
+        return "date" if all(_is_a_likely_day(_numbered_day(text)) for text in texts) else ""
     return ""
+
+
+def _is_a_likely_day(day: date | None) -> bool:
+    return day is not None and 1950 <= day.year < 2070
 
 
 def _read_numbered_days(cells: Cells) -> Typed:
