@@ -32,6 +32,10 @@ class Known(NamedTuple):
 _NOTHING = Known()
 
 
+class BlankCell(Mistake):
+    """A value was needed of a cell that has none."""
+
+
 class CellText(str):
     """A cell that is not a number or a date, blank ones included. Using it as one is reported at its own line."""
 
@@ -74,7 +78,8 @@ class CellText(str):
         else:
             found = " or ".join(["is blank", *(f"`{text}`" for text in sorted(self.known.spellings))])
         reason = f": {self.doubt}" if self.doubt else f"; {self.known.mend}" if self.known.mend else ""
-        return Mistake(f"the cell in column `{self.column}` {found} where {wanted} is needed{reason}", self.place)
+        kind = Mistake if self else BlankCell
+        return kind(f"the cell in column `{self.column}` {found} where {wanted} is needed{reason}", self.place)
 
 
 class TrueLetter(str):

@@ -15,6 +15,7 @@ from sitegen.values.arrays.coded import IN_REST, Coded, array_of, only_plain, so
 from sitegen.values.arrays.integers import Grid, magnitude, numbered_together, wide_enough
 from sitegen.values.arrays.itemwise import itemwise
 from sitegen.values.arrays.plain import Ratios, Reals, Truths, as_reals
+from sitegen.values.cells import BlankCell
 from sitegen.values.demands import LISTS, as_list, as_number, as_truth, as_whole
 from sitegen.values.many import Listing, Many, NotSingle, Operation
 from sitegen.values.origin import Origin
@@ -157,7 +158,7 @@ class Column(Many, Listing):
     def _as_float(self, row: int) -> float:
         try:
             item = self[row]
-        except Undefined:
+        except (Undefined, BlankCell):
             return np.nan
         if item is None or (isinstance(item, str) and not item):
             return np.nan

@@ -180,3 +180,10 @@ def test_the_command_tells_how_a_file_is_read(tmp_path, capsys):
     assert "stop a build" not in capsys.readouterr().out
     assert main(["data", str(tmp_path / "none.csv")]) == 2
     assert main(["data", str(file), "--types", "day=days"]) == 2
+
+
+def test_what_is_computed_from_a_blank_cell_is_a_gap_in_a_chart_but_no_number(site):
+    chart = "```{plot}\nmark: line\nx: d.x\ny: d.y / 10\n```\n"
+    data = "x,y\n1,5\n2,\n3,7\n4,8\n"
+    assert "<svg" in site.html({"content/a.md": article("") + "\n" + chart, "content/d.csv": data})
+    assert "d.csv:3: the cell in column `y` is blank" in problem(site, data, "", "sum(d.y / 10)")

@@ -75,7 +75,7 @@ PARTICULAR = _any_case(
     r""".*[:：] | (?:report|account|export|file|project|survey|customer|client|company)
         (?:\ (?:name|number|no\.?|id|type|date|title|period|holder))?
     | title|period|currency|units?|author|owner|user|by|from|to|version|filters?|source|time\ ?zone|iban|konto|zeitraum
-    | (?:start|end|run|print)\ date|date(?:\ range)?|(?:opening|closing)\ balance
+    | (?:start|end|run|print)\ date|date(?:\ range)?|(?:opening|closing|available|current)\ balance
     | (?:generated|exported|downloaded|printed|created|prepared|(?:last\ )?updated)(?:\ (?:on|at|by|date))?"""
 )
 INSTEAD_OF_A_VALUE = _any_case(

@@ -103,6 +103,8 @@ def test_totals_in_many_words(label):
         "Station,Blindern\nHeight,94\n\n" + DAYS,
         "Exported:,2027-01-31\n" + SHOPS,
         "Visits\n" + DAYS,
+        "Notes,,,\nall,over,,the place\nup,,,here\nshop,day,n,sales\n" + SHOPS[11:].replace(",", ",2027-01-01,1,"),
+        "Details for:,Ann\nOwed,5\nPaid,7\n\n" + WIDE,
         "".join(f"# remark {n}, and more\n" for n in range(90)) + WIDE,
         "Sales\n\nsales\n10\n25\n61\n",
         "sales\n10\n25\n61\n(3 rows)\n",

@@ -8,6 +8,7 @@ from sitegen.reading.sheets.phrases import NOTE, PARTICULAR, PRINTOUT, REMARK
 from sitegen.reading.sheets.rows.heading import is_set_apart
 
 MOST_NOTES = 200
+_LONGEST_NAME = 14  # words
 
 
 class Ruling(NamedTuple):
@@ -80,7 +81,7 @@ class Footing:
             return is_apart or is_cut_short or ":" in row.label or not is_like_data
         if not row.is_lone and PARTICULAR.fullmatch(row.label):
             return is_apart or row.label.endswith(":")
-        is_out_of_place = row.cells.index(row.label) in self._profile.typed
+        is_out_of_place = row.cells.index(row.label) in self._profile.typed or len(row.label.split()) > _LONGEST_NAME
         if is_apart and row.is_lone and len(row.label.split()) > 2 and self._width > 1:
             return self._is_sentence(row, data) or is_cut_short
         return self._is_sentence(row, data) and (is_apart or is_cut_short or (is_out_of_place and row.is_lone))

@@ -14,6 +14,7 @@ from sitegen.reading.sheets.text.grid import shown
 
 MOST_TITLES = 200
 SAMPLE = 40  # rows that show what those above them are
+_MOST_TIERS = 4
 _YEAR = re.compile("(1[89]|2[01])[0-9]{2}")
 
 
@@ -36,7 +37,11 @@ def find_heading(rows: Sequence[TextRow], lines: Sequence[int] | None) -> Header
             rows[at].place,
         )
     heading = [rows[at]]
-    while len(heading) < 4 and at + 2 < len(rows) and _continues(heading, rows[at + 1], _below(rows, at + 1)):
+    while at + 2 < len(rows) and _continues(heading, rows[at + 1], _below(rows, at + 1)):
+        if len(heading) == _MOST_TIERS:
+            raise Mistake(
+                "the column names cannot be told from the text around them; give their line as `header`", rows[at].place
+            )
         at += 1
         heading.append(rows[at])
     if _has_row_names(heading[0], _below(rows, at)):
@@ -79,7 +84,7 @@ def _first_names(rows: Sequence[TextRow]) -> int:
     for at in range(min(MOST_TITLES, len(rows) - 2), 0, -1):
         row = rows[at]
         is_apart = is_set_apart(row, rows[at - 1])
-        if not all(_is_title(above, row, is_apart) for above in rows[:at]):
+        if not all(_is_title(above, row, is_apart) for above in rows[:at]) and not _is_beyond_doubt(rows, at):
             continue
         below = _below(rows, at)
         if median_high(len(each.filled) for each in below.rows) == 1 and not (is_apart or _are_comments(rows[:at])):
@@ -93,6 +98,16 @@ def _first_names(rows: Sequence[TextRow]) -> int:
             raise two_tables(rows[0].place.line, row)
         return at
     return fallback
+
+
+def _is_beyond_doubt(rows: Sequence[TextRow], at: int) -> bool:
+    """Whether a row is the widest so far, and has a different word over each of several columns of values."""
+    row = rows[at]
+    if at < 2 or any(len(above.filled) >= len(row.filled) for above in rows[:at]):
+        return False
+    below = _below(rows, at)
+    words = {row[column] for column in below.misfitting(row) if not INSTEAD_OF_A_VALUE.search(row[column])}
+    return len(words) == len(below.typed) > 1 and not any(map(below.fitting, rows[:at]))
 
 
 def _are_comments(rows: Sequence[TextRow]) -> bool:
@@ -147,7 +162,7 @@ def _could_head(above: Sequence[TextRow], row: TextRow, below: RowProfile) -> bo
 def _is_a_table(rows: Sequence[TextRow]) -> bool:
     """Of what would be left out as particulars."""
     wide = [row for row in rows if not row.is_lone and not row.is_comment]
-    if len(wide) < 3 or any(PARTICULAR.fullmatch(row.label) for row in wide[1:]):
+    if len(wide) < 3 or ":" in wide[0].label or any(PARTICULAR.fullmatch(row.label) for row in wide[1:]):
         return False
     profile = RowProfile(wide[1:])
     fitting = sum(bool(profile.fitting(row)) for row in wide[1:])
