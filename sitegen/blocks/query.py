@@ -32,10 +32,14 @@ Elm,0.20,1
 ```
 """
 
+from dataclasses import replace
+from fractions import Fraction
 from typing import Annotated
 
-from sitegen.blocks import Parameters, Script, Sheet, Table, view
-from sitegen.blocks._rows import Data, table_of
+from sitegen.blocks import Cell, Parameters, Script, Table, view
+from sitegen.blocks._query.result import Result
+from sitegen.blocks._rows import table_of
+from sitegen.model.tables import Entry
 
 SHOWN_BY_DEFAULT = False
 
@@ -44,14 +48,29 @@ class Question(Parameters):
     sql: Annotated[Script, "One `select`, in DuckDB's dialect."]
 
 
-def compute(given: Question) -> Data:
+def compute(given: Question) -> Result:
     from sitegen.blocks._query.running import result_of  # listing the kinds must not import DuckDB
 
-    columns = result_of(given.sql)
-    return Data(Sheet.of("the query", columns), list(columns))
+    return result_of(given.sql)
 
 
 @view
-def table(result: Data) -> Table:
+def table(result: Result) -> Table:
     """The rows of the result."""
-    return table_of(result, f"{', '.join(result.shown)}.", "keep fewer with `limit`")
+    shown = table_of(result, _caption(list(result.shown)), "keep fewer with `limit`")
+    rows = [[_as_computed(entry) for entry in row] for row in shown.rows]
+    return replace(shown, rows=rows)
+
+
+def _caption(names: list[str]) -> str:
+    first, *others = (name.replace("_", " ") for name in names)
+    listed = " and ".join(filter(None, [", ".join(others[:-1]), *others[-1:]]))
+    words = f"{listed}, by {first}." if others else f"{first}."
+    return words[0].upper() + words[1:]
+
+
+def _as_computed(entry: Cell | Entry) -> Cell | Entry:
+    """A decimal reads in full, as in a file. A quotient that has no end reads as any computed number does."""
+    if isinstance(entry, Fraction) and 10 ** entry.denominator.bit_length() % entry.denominator:
+        return Fraction(entry)
+    return entry

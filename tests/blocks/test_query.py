@@ -43,7 +43,8 @@ def run(sql, shown=None, **names):
         return names[name]
 
     show_as = [].append if shown is None else shown.append
-    return result_of(SimpleNamespace(text=sql, place=Place("a.md", 1), look_up=look_up, show_as=show_as))
+    result = result_of(SimpleNamespace(text=sql, place=Place("a.md", 1), look_up=look_up, show_as=show_as))
+    return dict(result.members())
 
 
 def cells(sql, **names):
@@ -369,6 +370,11 @@ def test_a_bad_cell_is_an_error_at_its_line_if_it_is_used(site):
     assert "content/d.csv:3" in site.problems(files(csv, "from d"))
     assert "d 4" in site.text(files(csv, "select * exclude (m) from d order by all"))
     assert "13" in site.text(files(csv, "select sum(m) from d", data='where: row.k in ["a", "d"]'))
+
+
+def test_a_table_has_a_caption_and_rounds_only_what_has_no_end(site):
+    text = site.text(files("k,n\na,1.125\na,2\na,0\n", "select k, sum(n) as all_n, avg(n) as mean from d group by k"))
+    assert text.endswith("All n and mean, by k.k all_n mean a 3.125 1.04")
 
 
 def test_a_mistake_has_the_articles_line(site):

@@ -49,6 +49,20 @@ def connection() -> duckdb.DuckDBPyConnection:
     return _connection_of(os.getpid())
 
 
+@contextmanager
+def recovering() -> Iterator[None]:
+    """After an error of its own, DuckDB refuses all further work. The next query gets a new one."""
+    try:
+        yield
+    except (duckdb.FatalException, duckdb.InternalException):
+        _connection_of.cache_clear()
+        raise
+    except RuntimeError as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):
+            raise KeyboardInterrupt from None
+        raise
+
+
 def one_value(sql: str, *parameters: object) -> Any:
     return connection().execute(sql, parameters).fetchall()[0][0]
 

@@ -65,7 +65,7 @@ class _Select:
         self._row_numbers: list[Part] = []
 
     def settle(self, is_seen: bool) -> None:
-        aggregates = [part for part in self._parts if _is_aggregate(part)]
+        aggregates = [part for part in self._parts if is_aggregate(part)]
         windows = [part for part in self._parts if part.get("class") == "WINDOW"]
         is_one_row = bool(aggregates) and not self._has_groups
         # Rows come from one table in its order, but a join, a window or a subquery may shuffle them.
@@ -122,12 +122,12 @@ class _Select:
         return self._row_numbers
 
 
-def _is_aggregate(part: Part) -> bool:
+def is_aggregate(part: Part) -> bool:
     return part.get("class") == "FUNCTION" and AGGREGATE.fullmatch(called(part)) is not None
 
 
 def _is_no_key(part: Part) -> bool:
-    return _is_aggregate(part) or part.get("class") in ("WINDOW", "STAR")
+    return is_aggregate(part) or part.get("class") in ("WINDOW", "STAR")
 
 
 def _joined(table: Part) -> list[Part]:

@@ -13,9 +13,11 @@ from sitegen.blocks._query.engine import connection
 from sitegen.blocks._query.exactness import keep_exact
 from sitegen.blocks._query.fetching import RESULT, Fetched
 from sitegen.blocks._query.ledger import Ledger
+from sitegen.blocks._query.measures import unaddable
 from sitegen.blocks._query.ordering import settle_order
 from sitegen.blocks._query.parameters import literal
 from sitegen.blocks._query.privacy import without_private_values
+from sitegen.blocks._query.result import Result
 from sitegen.blocks._query.source import Source, stretch_of
 from sitegen.blocks._query.tables import Offered, declared
 from sitegen.blocks._query.tree import Part, as_sql, compared, of_class, outside_tables, parts, query_of
@@ -29,7 +31,8 @@ class _TooLong(Exception):
     """A decimal outgrew DuckDB's 38 digits."""
 
 
-def result_of(script: Script) -> dict[str, Column]:
+@engine.recovering()
+def result_of(script: Script) -> Result:
     source = Source.at(script.text, script.place)
     select = guard.the_select(source)
     guard.check_parts(select, source)
@@ -37,9 +40,12 @@ def result_of(script: Script) -> dict[str, Column]:
     sheets, values = _looked_up(select, source, script)
     guard.check_words(select, source, {name.lower() for sheet in sheets.values() for name in sheet.names})
     try:
-        return _Run(source, sheets, values, as_floats=False).columns()
+        columns = _Run(source, sheets, values, as_floats=False).columns()
     except _TooLong:
-        return _Run(source, sheets, values, as_floats=True).columns()
+        columns = _Run(source, sheets, values, as_floats=True).columns()
+    earlier = [table for table in map(script.look_up, sheets) if isinstance(table, Result)]
+    without_total = unaddable(select, {name.lower() for table in earlier for name in table.unaddable})
+    return Result(columns, [name for name in columns if name.lower() in without_total])
 
 
 def _looked_up(select: Part, source: Source, script: Script) -> tuple[dict[str, Sheet], dict[str, object]]:
@@ -160,8 +166,6 @@ class _Run:
             yield
         except (duckdb.Error, MemoryError) as error:
             cause = self._calculator.failure or error
-            if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
-                raise KeyboardInterrupt from None
             if runaway := errors.over_limit(cause, self._seconds):
                 raise Mistake(str(runaway), self._source.start) from None
             if not isinstance(cause, duckdb.Error):

@@ -31,16 +31,17 @@ class Offered:
 
     def respell(self, name: str, spellings: Mapping[str, str]) -> None:
         ready = _handed[self.sheet]
-        key = name, frozenset(spellings.items())
+        key = connection(), name, frozenset(spellings.items())
         if key not in ready:
             ready[key] = handed(respelled(self.sheet.column(name), spellings))
         self.columns[name] = ready[key]
 
     def _column(self, name: str, as_floats: bool) -> Handed:
         ready = _handed.setdefault(self.sheet, {})
-        if (name, as_floats) not in ready:
-            ready[name, as_floats] = handed(self.sheet.column(name), as_floats)
-        return ready[name, as_floats]
+        key = connection(), name, as_floats  # a forked process has another connection, without the enums
+        if key not in ready:
+            ready[key] = handed(self.sheet.column(name), as_floats)
+        return ready[key]
 
     def declare(self) -> None:
         """With its types and no rows, which is enough to check a query and to plan it."""
