@@ -134,6 +134,6 @@ def test_a_long_table_keeps_its_heading_and_sorts(site, browser):
     assert order_after("Signed")[0] == 30
 
 
-def test_a_list_in_a_cell_reads_as_in_prose(site):
+def test_a_list_in_a_cell_stands_in_brackets(site):
     values = "  Faces: range(1, n + 1)\n  Middle: uniform(0, 1 / n).interval(50%) | percent\n"
-    assert rows(site, f"```{{table}}\nfor: n\nin: [2]\nvalues:\n{values}```")[1] == ["2", "1, 2", "12.5%, 37.5%"]
+    assert rows(site, f"```{{table}}\nfor: n\nin: [2]\nvalues:\n{values}```")[1] == ["2", "[1, 2]", "[12.5%, 37.5%]"]

@@ -86,7 +86,7 @@ def entries_of(
         if isinstance(found, CellText) and (formula.format or found.doubt):
             raise found.is_not("a number")
         if lists_as_text and isinstance(found, list | tuple | range):
-            return reads(found, formula.format or DEFAULT)
+            return reads([list(found)], formula.format or DEFAULT)  # in brackets, as in the first column
         if found is not None and not isinstance(found, Number | str | date):
             raise Mistake(f"`{label}` must give one number or text for each `{variable}`", parameter="values")
         return found

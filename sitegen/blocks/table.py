@@ -1,7 +1,7 @@
 """What do these expressions come to, row by row?
 
 Evaluates each of `values` for every item of `in`, which may hold numbers, text, dates, groups or the rows of a
-`data` block. An expression may end in a format. A list reads as in prose, and a value that does not exist as
+`data` block. An expression may end in a format. A list stands in brackets, and a value that does not exist reads
 "undefined".
 
 ````markdown

@@ -60,7 +60,8 @@ The coin favours heads.
 Each line names one of the front matter's `params` and the values on offer, the default among them: a list, or
 labels with a value each. A control is labelled with its name: `sample_size` reads "Sample size". The build
 computes every combination. Numbers get a slider, labels get buttons, and a
-simulation's seed gets "Run it again". Each `controls` block stands alone, so nothing may depend on two of them.
+simulation's seed gets "Run it again". A format after the list says how its values read: `[1%, 5%] | percent(0)`. Each
+`controls` block stands alone, so nothing may depend on two of them.
 
 ````markdown
 ---

@@ -6,8 +6,9 @@ from functools import partial
 from inspect import getdoc
 
 from sitegen.blocks import Chart, Table
+from sitegen.compute.axis_options import with_axis_options
 from sitegen.compute.scope import Computed, Scope
-from sitegen.compute.table_options import read_format, with_options
+from sitegen.compute.table_options import read_format, with_table_options
 from sitegen.model.answers import Exhibit
 from sitegen.model.article import Block, Show
 from sitegen.model.outline import Node, Scalar
@@ -57,7 +58,9 @@ def _exhibit(
         view = replace(view, caption=(getdoc(make) or view_name.capitalize()).partition("\n")[0])
     recipe = block.recipe.so_far()
     evaluator = scope.evaluator()
-    all_views = (partial(other, block.values) for other in block.kind.views.values())
-    view = with_options(view, {**block.options, **options}, format, evaluator.text, all_views)
+    all_views = [partial(other, block.values) for other in block.kind.views.values()]
+    options = {**block.options, **options}
+    view = with_table_options(view, options, format, evaluator.text, all_views)
+    view = with_axis_options(view, options, evaluator.text, all_views)
     in_labels = [*block.in_labels, *evaluator.in_labels]
     return Exhibit(block.kind.name, block_name, view_name, view, format, recipe, in_labels)

@@ -17,6 +17,7 @@ from sitegen.compute.formulas import BoundFormula
 from sitegen.compute.recipes import PATH_STEP, without_private_values
 from sitegen.compute.table_options import read_format
 from sitegen.model.answers import Ingredient
+from sitegen.model.article import VIEW_OPTIONS
 from sitegen.model.outline import Node, Scalar, as_entries, as_items, as_label, as_scalar, is_mapping
 from sitegen.problems import Failure, Mistake, Place, Problems, hint
 from sitegen.values.annotations import Demand, demand_of, is_subclass
@@ -26,7 +27,7 @@ from sitegen.values.formats import reads
 
 P = TypeVar("P", bound=Parameters)
 _LETTERS = re.compile(r"[HT01SFYNWL\s,]+", re.IGNORECASE)
-_OF_EVERY_BLOCK = ("show", "caption", "format", "formats", "labels", "total")
+_OF_EVERY_BLOCK = ("show", "caption", "format", *VIEW_OPTIONS)
 
 
 class Parameter(NamedTuple):

@@ -1,7 +1,8 @@
 """Reads `formats`, `labels` and `total`, which any block that shows a table takes."""
 
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 
+from sitegen.model.article import TABLE_OPTIONS, VIEW_OPTIONS
 from sitegen.model.outline import Node, Scalar, as_entries, as_items, as_scalar
 from sitegen.model.results import View
 from sitegen.model.table_options import ColumnName, TableOptions
@@ -9,13 +10,12 @@ from sitegen.model.tables import Table
 from sitegen.problems import Mistake, hint
 from sitegen.values.formats import Format, parse_format
 
-OPTION_NAMES = ("formats", "labels", "total")
 _ANSWERS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def split_options(entries: Mapping[str, Node], own: Container[str]) -> tuple[dict[str, Node], dict[str, Node]]:
-    """A block's parameters, and its table options. A kind keeps a parameter of its `own` that has such a name."""
-    options = {key: node for key, node in entries.items() if key in OPTION_NAMES and key not in own}
+    """A block's parameters, and the options of its views. A kind keeps its `own` parameter of such a name."""
+    options = {key: node for key, node in entries.items() if key in VIEW_OPTIONS and key not in own}
     return {key: node for key, node in entries.items() if key not in options}, options
 
 
@@ -26,20 +26,21 @@ def read_format(written: Scalar) -> Format:
         raise Mistake(str(mistake), written.place) from None
 
 
-def with_options(
+def with_table_options(
     view: View,
-    written: Mapping[str, Node],
+    all_options: Mapping[str, Node],
     block_format: Format | None,
     label: Callable[[str], str],
     all_views: Iterable[Callable[[], View]],
 ) -> View:
     """`label` fills in a label's values. `all_views` are the block's, made only to tell whether a name is a slip."""
+    written = {key: node for key, node in all_options.items() if key in TABLE_OPTIONS}
     if not written:
         return view
     options = _read(written, label)
     tables = [view] if isinstance(view, Table) else []
     if not tables or any(name.position_in(tables[0]) is None for name in options.column_names()):
-        _check_names(options, written, _tables_among(all_views))
+        _check_names(options, written, [other for other in possible_views(all_views) if isinstance(other, Table)])
     if not isinstance(view, Table):
         return view
     table = options.applied_to(view, block_format)
@@ -67,16 +68,13 @@ def _total(node: Node) -> bool | list[ColumnName]:
     return [ColumnName(as_scalar(item).word, item.place) for item in as_items(node, commas=True)]
 
 
-def _tables_among(views: Iterable[Callable[[], View]]) -> list[Table]:
-    tables = []
+def possible_views(views: Iterable[Callable[[], View]]) -> Iterator[View]:
     for make in views:
         try:
             view = make()
         except ValueError:  # a view that these parameters do not allow
             continue
-        if isinstance(view, Table):
-            tables.append(view)
-    return tables
+        yield view
 
 
 def _check_names(options: TableOptions, written: Mapping[str, Node], tables: list[Table]) -> None:

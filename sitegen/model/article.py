@@ -13,6 +13,11 @@ from sitegen.model.outline import Entries, Node, Scalar
 from sitegen.model.slots import Container, Expression, Flow, Footnote, Note, Slot, When, slots_of
 from sitegen.problems import Mistake, Place
 
+# What any block, and `show`, may ask of its views.
+TABLE_OPTIONS = ("formats", "labels", "total")
+AXIS_OPTIONS = ("x_label", "y_label", "x_format", "y_format")
+VIEW_OPTIONS = (*TABLE_OPTIONS, *AXIS_OPTIONS)
+
 
 class MacroBody(str):
     """The TeX that a macro stands for, which knows where it was written."""

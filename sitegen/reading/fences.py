@@ -4,14 +4,12 @@ from collections.abc import Callable, Collection
 from functools import cache
 from importlib.resources import files
 
-from sitegen.model.article import Block, Controls, Part, Show
+from sitegen.model.article import VIEW_OPTIONS, Block, Controls, Part, Show
 from sitegen.model.outline import Entries, Node, Scalar, as_entries, as_items, as_label, as_scalar, is_mapping
 from sitegen.model.slots import Flow
 from sitegen.problems import Mistake, Place, Problems, hint
 from sitegen.reading.markdown import DIRECTIVES, Fence
 from sitegen.reading.yaml import read_yaml
-
-_TABLE_OPTIONS = ("formats", "labels", "total")
 
 
 def read_fence(
@@ -82,8 +80,8 @@ def _views(node: Node) -> list[Scalar]:
 
 def _show(fence: Fence, others: dict[str, Node], format: Scalar | None, caption: Flow) -> Show:
     for key, node in others.items():
-        if key not in _TABLE_OPTIONS:
-            known = ["caption", "format", *_TABLE_OPTIONS]
+        if key not in VIEW_OPTIONS:
+            known = ["caption", "format", *VIEW_OPTIONS]
             raise Mistake(f"`show` has no parameter `{key}`{hint(key, known)}", node.place)
     if not fence.argument:
         raise Mistake("`show` needs a block and one of its views, like ```{show} coin.summary")

@@ -1,0 +1,42 @@
+"""`x_label`, `y_label`, `x_format` and `y_format`, on blocks other than `plot`."""
+
+import re
+
+import pytest
+
+COIN = "```{posterior} coin\nsuccesses: 8\ntrials: 10\n%s\n```\n"
+
+
+def figures(site, article):
+    drawings = re.findall(r"(?s)<svg.*?</svg>", site.html(article))
+    return [{re.sub(r"<[^>]*>", "", text) for text in re.findall(r"<text.*?</text>", svg)} for svg in drawings]
+
+
+def test_any_figure_takes_titles_and_formats_and_a_table_beside_it_is_left_alone(site):
+    options = "show: [density, summary]\nx_label: Share of {{ 5 + 5 }} seeds\ny_label: Belief\nx_format: percent"
+    (texts,) = figures(site, COIN % options)
+    assert {"Share of 10 seeds", "Belief", "80%"} <= texts
+    assert not {"p", "Density", "0.8"} & texts
+
+
+def test_a_show_inherits_them_and_may_set_its_own(site):
+    (texts,) = figures(site, COIN % "show: none\nx_label: Rate\ny_label: Old" + "```{show} coin\ny_label: New\n```")
+    assert {"Rate", "New"} <= texts
+    assert "Old" not in texts
+
+
+def test_rewording_an_axis_moves_no_number(site):
+    assert site.write(COIN % "x_label: Rate").run("check", "--update").status == 0
+    assert site.write(COIN % "x_label: Share").run("check").status == 0
+
+
+@pytest.mark.parametrize(
+    ("article", "words"),
+    [
+        (COIN % "x_format: month", "a.md:4: `month` is no format for what the `x` axis holds"),
+        (COIN % "x_lable: Rate", "did you mean `x_label`?"),
+        ("```{table}\nfor: n\nin: [1]\nvalues: {a: n}\nx_label: N\n```", "a.md:5: `x_label` is for figures"),
+    ],
+)
+def test_slips_are_told(site, article, words):
+    assert words in site.problems(article)
