@@ -98,7 +98,7 @@ def test_each_report_gets_a_file_without_the_others(site):
     files = site.tree("out")
     assert list(files) == ["sales-north.html", "sales-south.html"]
     assert b">11<" in files["sales-north.html"]
-    assert not re.search(rb"(?i)south|Math Web.;\s*src", re.sub(rb"base64,[^)\"]*", b"", files["sales-north.html"]))
+    assert not re.search(rb"(?i)south|face {[^}]*Math", re.sub(rb"base64,[^)\"]*", b"", files["sales-north.html"]))
 
 
 def test_a_pdf_is_printed(accepted, browser):

@@ -21,7 +21,9 @@ def inside_of(tag: str) -> str:
 # Math in a label waits between these until the page, which knows the article's macros, typesets it.
 LABEL_MATH = re.compile("\ufdd2([^\ufdd3]*)\ufdd3")
 _NOT_TEXT = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
-_LONE_FORMULA = re.compile(rf"(<(?:th|a|h[1-6])\b[^<>]*>)<math>({inside_of('math')})(?=</math></?(?:th|a)\b)")
+_LONE_FORMULA = re.compile(
+    rf"""(<(?:th|a|h[1-6])\b[^<>]*><math(?: class="rare")?)>({inside_of("math")})(?=</math></?(?:th|a)\b)"""
+)
 _TAG = re.compile(r"<[^<>]*>")
 _WORDS = re.compile(r"[\w .,%#+−-]*")
 
@@ -94,4 +96,4 @@ def element(tag: str, html: str, /, **attributes: object) -> str:
 
 def with_named_formulas(html: str) -> str:
     """A header cell or a link that holds only a formula would have no name for assistive tools."""
-    return _LONE_FORMULA.sub(lambda m: m[1] + start_tag("math", aria_label=unescape(without_tags(m[2]))) + m[2], html)
+    return _LONE_FORMULA.sub(lambda m: f'{m[1]} aria-label="{escape(unescape(without_tags(m[2])))}">{m[2]}', html)

@@ -22,7 +22,8 @@ _NAMES_A_FILE = re.compile(r"(?i)href|src|poster|data-states|data\s*=|url\(")
 _CSS_ADDRESS = re.compile(r"""@import\s+(["'])(?P<imported>.*?)\1|url\(\s*(["']?)(?P<address>.*?)\3\s*\)""")
 _FONT_FACE = re.compile(r"@font-face\s*\{[^{}]*\}")
 _RANGE = re.compile(r"U\+([0-9A-F]+)(?:-([0-9A-F]+))?(?![0-9A-F?])")
-_MATH_FONT = "STIX Two Math"
+_MATH_FONT = re.compile(r"STIX Two Math (Common|Whole)")
+_RARE_MATH = re.compile(r'<math [^<>]*class=\\?"rare')  # also within JSON
 
 
 class Standalone:
@@ -34,7 +35,7 @@ class Standalone:
         self._page = files[f"{address}index.html"].decode()
         states = (files[path].decode() for path in files if path.startswith(f"{address}states-"))
         text = self._page + "".join(states)
-        self._has_math = "<math" in text
+        self._math_fonts = {"Whole"} if _RARE_MATH.search(self._page) else _math_fonts(text)
         self._characters = set(map(ord, unescape(text)))
 
     def html(self) -> str:
@@ -106,8 +107,8 @@ class Standalone:
         return _CSS_ADDRESS.sub(address, _FONT_FACE.sub(lambda face: face[0] if self._is_used(face[0]) else "", css))
 
     def _is_used(self, face: str) -> bool:
-        if _MATH_FONT in face:  # a browser sets math in letters other than those that the page holds
-            return self._has_math
+        if font := _MATH_FONT.search(face):
+            return font[1] in self._math_fonts
         ranges = [range(int(first, 16), int(last or first, 16) + 1) for first, last in _RANGE.findall(face)]
         return not ranges or any(character in span for span in ranges for character in self._characters)
 
@@ -141,6 +142,13 @@ class Standalone:
         target = unquote(re.split("[?#]", address)[0])
         path = posixpath.normpath(posixpath.join("/", posixpath.dirname(origin), target)).lstrip("/")
         return f"{path}/" if path and target.endswith("/") else path
+
+
+def _math_fonts(text: str) -> set[str]:
+    """Those that a page needs if only some states of its controls can have a rare symbol."""
+    if "<math" not in text:
+        return set()
+    return {"Common", "Whole"} if _RARE_MATH.search(text) else {"Common"}
 
 
 def _unquoted(value: str) -> str:

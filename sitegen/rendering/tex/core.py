@@ -16,6 +16,13 @@ _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 _MENDED = {
     "&ApplyFunction;": "\u2061",  # unknown to XML, and so to feeds
     'false">\u20d7': 'false" class="vector">→',  # Chromium does not centre the combining arrow
+    # Chromium has no `menclose`, so math.css draws it, and the other browsers must not do so too.
+    '<menclose notation="box': '<mrow class="enclosed framed',
+    '<menclose notation="': '<mrow class="enclosed ',
+    "</menclose>": "</mrow>",
+    # WebKit would leave an operator's room around a line or an arrow that is drawn over something.
+    '"true">\u0332</mo>': '"true" lspace="0" rspace="0">\u0332</mo>',
+    **{f"<mo>{arrow}</mo></mover>": f'<mo lspace="0" rspace="0">{arrow}</mo></mover>' for arrow in "←→↔"},
     "\ufe00": "",  # asks for a form of script letter that the font has by default
     **{f">{prime}</mo>": f' class="prime">{prime}</mo>' for prime in "′″‴"},
 }

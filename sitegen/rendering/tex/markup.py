@@ -1,32 +1,58 @@
 """The elements around what math-core makes: tables, equation numbers and the `<math>` itself."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from urllib.parse import quote
 
 from sitegen.rendering.tex.nodes import TexNode
 from sitegen.rendering.tex.plain import plain
+from sitegen.rendering.tex.symbols import has_rare_symbol
 from sitegen.rendering.tex.tables import TexRow, TexTable
 
 _ALIGNMENT = {"l": ' columnalign="left"', "c": "", "r": ' columnalign="right"'}
 _COLUMN = re.compile(r"(\|*)([lcr])(\|*)")
 _ELEMENT = re.compile(r"<(/?)[^>]*?(/?)>")
 _BREAK_AFTER = re.compile(r'(?<!lspace="0" rspace="0")>([=+−×,;≈≠≤≥∝∼→⟹]|&[lg]t;)</mo>$')
-_WIDEST_INLINE = 24  # symbols that surely fit on a phone
+_WIDEST_INLINE = 26  # letters that fit on a phone
 
 
 def inline(mathml: str) -> str:
-    """Browsers never break a line in MathML, so a long formula is cut into pieces that math.css lets wrap."""
-    if len(mathml) < 10 * _WIDEST_INLINE or len(_ELEMENT.sub("", mathml)) <= _WIDEST_INLINE:
-        return f"<math>{mathml}</math>"
-    cuts, depth = [0], 0
+    """Browsers do not break a line in MathML, so a long formula is cut into several."""
+    if _width(mathml) <= _WIDEST_INLINE:
+        return _math(mathml)
+    return f'<span class="long-formula">{"<wbr>".join(map(_unbreakable, _pieces(mathml)))}</span>'
+
+
+def _width(mathml: str) -> int:
+    """Roughly, in letters. With the space around it, an operator is as wide as two."""
+    return len(_ELEMENT.sub("", mathml)) + mathml.count("<mo>")
+
+
+def _pieces(mathml: str) -> Iterator[str]:
+    """Each but the last ends in an operator, which is spaced as if the next piece still followed it."""
+    start = opening = depth = 0
     for tag in _ELEMENT.finditer(mathml):
+        if not depth:
+            opening = tag.start() + len("<mo")
         depth += -1 if tag[1] else 0 if tag[2] else 1
-        if not depth and _BREAK_AFTER.search(mathml, tag.start() - 5, tag.end()):
-            cuts.append(tag.end())
-    pieces = (mathml[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True))
-    return f'<math class="long">{"".join(f"<mrow>{piece}</mrow>" for piece in pieces if piece)}</math>'
+        if not depth and tag.end() < len(mathml) and _BREAK_AFTER.search(mathml, tag.start() - 5, tag.end()):
+            form = "" if "form=" in mathml[opening : tag.start()] else ' form="infix"'
+            yield mathml[start:opening] + form + mathml[opening : tag.end()]
+            start = tag.end()
+    yield mathml[start:]
+
+
+def _unbreakable(mathml: str) -> str:
+    width = _width(mathml)
+    if width <= _WIDEST_INLINE:
+        return _math(mathml)
+    classes = "very wide-formula" if width > 2 * _WIDEST_INLINE else "wide-formula"
+    return f'<span class="{classes}" tabindex="0">{_math(mathml)}</span>'
+
+
+def _math(mathml: str, attributes: str = "") -> str:
+    return f"<math{attributes}{_classes(rare=True) if has_rare_symbol(mathml) else ''}>{mathml}</math>"
 
 
 def linked(html: str, labels: Sequence[str]) -> str:
@@ -38,7 +64,8 @@ def linked(html: str, labels: Sequence[str]) -> str:
 
 def display(mathml: str, label: str = "") -> str:
     # What scrolls must be within reach of the keyboard.
-    return f'<span class="equation"{_id(label)} tabindex="0"><math display="block">{mathml}</math></span>'
+    math = _math(mathml, ' display="block"')
+    return f'<span class="equation"{_id(label)} tabindex="0">{math}</span>'
 
 
 def mtable(table: TexTable, convert: Callable[[Sequence[TexNode]], str]) -> str:

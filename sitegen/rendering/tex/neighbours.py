@@ -10,7 +10,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
 END = '<mtext class="end-of-value"></mtext>'
-_IN_LINE = ("math", "mrow", "mstyle", "mpadded", "menclose", "mtd")  # their children stand side by side
+_IN_LINE = ("math", "mrow", "mstyle", "mpadded", "mtd")  # their children stand side by side
 _AFTER_BASE = {"msup": "^", "msubsup": "^", "msub": "_", "mover": "", "munder": "", "munderover": ""}
 _INVISIBLE = "\u2061\u2062\u2063\u2064\u2009\u200b"
 _STARTS_A_TERM = re.compile(r"[=<>≈≠≤≥≦≧⩽⩾≪≫≡≔∼≃≅∝∈∉,;:|∣‖\s←-⇿⟵-⟿]")

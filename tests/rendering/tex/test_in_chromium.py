@@ -65,7 +65,7 @@ def test_rows_align_and_brackets_stretch(phone):
 
 
 def test_ordinary_formulas_load_only_the_small_font(phone):
-    assert phone.evaluate("[...document.fonts].map(face => face.status)") == ["unloaded", "loaded"]
+    assert phone.evaluate("[...document.fonts].map(face => face.status)") == ["loaded", "unloaded"]
     assert (CSS.parent / "fonts" / "stix-two-math-common.woff2").stat().st_size < 45_000
 
 
