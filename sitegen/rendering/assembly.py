@@ -12,6 +12,7 @@ from sitegen.model.book import Book
 from sitegen.model.page import Page, Shipment
 from sitegen.model.slots import TOKEN
 from sitegen.problems import Place, Problems
+from sitegen.rendering.assets import theme_assets
 from sitegen.rendering.links import Links, relative
 from sitegen.rendering.litter import is_litter
 from sitegen.rendering.markup import printable
@@ -19,7 +20,7 @@ from sitegen.rendering.navigation import Navigation
 from sitegen.rendering.page_info import PageInfo
 from sitegen.rendering.pictures import Pictures
 from sitegen.rendering.search import part_count
-from sitegen.rendering.templates import Templates, theme_assets
+from sitegen.rendering.templates import Templates
 from sitegen.storage.files import SiteFiles, digest, folders_of
 from sitegen.storage.words import language_of
 from sitegen.values.languages import Language, speaking, spoken, word

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from fractions import Fraction
 from html import escape
 from typing import Any, NotRequired, TypedDict
 
@@ -10,13 +9,13 @@ from sitegen.model.answers import Answer, Answers, Control, Exhibit, Ingredient,
 from sitegen.model.charts import Chart
 from sitegen.model.tables import Table
 from sitegen.rendering.downloads import csv_of
+from sitegen.rendering.fuller import hides_digits, with_fuller
 from sitegen.rendering.markup import plain, printable, text_html
 from sitegen.rendering.tables import table_html
 from sitegen.stats.numbers import Approx, Number
 from sitegen.values.formats import in_full, shorten
-from sitegen.values.languages import local, respelt, unmarked, word
+from sitegen.values.languages import respelt, unmarked, word
 
-_LONGEST_FRACTION = 40
 _LONGEST_INGREDIENT = 400
 
 
@@ -75,18 +74,12 @@ def _words(answer: Answer) -> Words | bool:
     if isinstance(value, Number) and not isinstance(value, bool):
         digits = in_full(value)
         html = f'<data value="{digits}">{html}</data>'
-        if isinstance(value, Approx) or value.denominator != 1:
-            html = f'<span class="number" title="{escape(local(_fuller(value, digits)))}">{html}</span>'
+        if isinstance(value, Approx) or value.denominator != 1 or hides_digits(answer.text, digits):
+            html = with_fuller(html, value, digits)
     words = Words(text=printable(answer.text), html=html)
     if (english := unmarked(answer.text)) != answer.text:
         words["english"] = printable(english)
     return words
-
-
-def _fuller(value: Number, digits: str) -> str:
-    if isinstance(value, Fraction) and len(exact := str(value)) <= _LONGEST_FRACTION:
-        return f"{exact} {'=' if Fraction(digits) == value else '≈'} {digits}"
-    return f"≈ {digits}"
 
 
 def _displays(states: list[Any], position: int) -> list[list[Display]]:

@@ -51,7 +51,7 @@ def indexing(pages: Sequence[Page], language: str, cache: Cache) -> Iterator[Cal
 
 
 def _start(number: int, pages: list[Page], language: str, cache: Cache, running: ExitStack) -> Callable[[], _Index]:
-    texts = (text for page in pages for text in (page.address, page.title, page.description, page.searched))
+    texts = (text for page in pages for text in (page.address, page.title, page.description, *page.tags, page.searched))
     entry = entry_names()[number], (language, digest("\0".join(texts).encode()))
     if remembered := cache.recall(*entry):
         return lambda: dict(remembered)
@@ -91,4 +91,4 @@ def _start(number: int, pages: list[Page], language: str, cache: Cache, running:
 
 def _document(page: Page) -> str:
     head = f"<h1>{escape(page.title or 'Home')}</h1><p>{escape(page.description)}"
-    return f"<html><body>{head}<p>{page.searched}</body></html>"
+    return f"<html><body>{head}<p>{escape(', '.join(page.tags))}<p>{page.searched}</body></html>"

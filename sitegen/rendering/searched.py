@@ -1,4 +1,4 @@
-"""The words of a page that its search finds: the prose, notes and captions, but no formulas, tables or figures."""
+"""The words of a page that its search finds: the prose, notes, captions and tables, but no formulas or figures."""
 
 import re
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from sitegen.rendering.reading_order import ReadingOrder, view_id
 
 _NOT_WORDS = re.compile(r"<(svg|math|script|style)\b" + inside_of(r"\1") + r"</\1>")  # in the author's own HTML
 _BREAK = re.compile(r"</(?:p|li|td|th|dd|pre|figcaption|summary|div)>|<br>")
+_TEXT_WITH_A_LETTER = re.compile(r">((?:[^\w<]|\d)*+\w[^<]*)")
 _OTHER_TAG = re.compile(r"<(?!p>|/?h[1-6]\b)[^<>]*>")
 
 
@@ -46,6 +47,14 @@ def searched_html(body: Flow, references: str, answered: Answered, order: Readin
                         yield f"<p>{escape(str(order.views[view_id(display)].number))}. "
                         yield from pieces(order.caption(piece, display) or [LABEL_MATH.sub("…", display["caption"])])
                         yield "<p>"
+                        if display["sort"] == "Table":
+                            yield _words_in_table(display["html"])
 
     html = _NOT_WORDS.sub(" ", "".join(pieces(body)) + references)
     return _OTHER_TAG.sub("", _BREAK.sub("<p>", html))
+
+
+def _words_in_table(html: str) -> str:
+    """Each heading and cell once, and none that is only a number."""
+    texts = dict.fromkeys(_TEXT_WITH_A_LETTER.findall(html))
+    return LABEL_MATH.sub("…", ", ".join(texts)) + "<p>"

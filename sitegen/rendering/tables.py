@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 
 from sitegen.model.printing import PrintedColumn, printed_columns
 from sitegen.model.tables import Table, is_number
+from sitegen.rendering.fuller import hides_digits, with_fuller
 from sitegen.rendering.markup import text_html
 from sitegen.stats.numbers import approx
-from sitegen.values.formats import Format
+from sitegen.values.formats import Format, in_full
 from sitegen.values.languages import local, spoken, word
 
 _LONG = 10  # rows; from here on the heading stays in view, and the reader can sort
+_MOST_WITH_DIGITS = 5_000  # cells; a larger table leaves further digits to its download
 _AFTER_UNITS = re.compile(r"[^\d]*[\d,]+(.*)")
 _SORTS_AS_READ = re.compile(r"[−+]?[^\d<>≈.]*[\d,]+(\.\d+)?(%| points)?")  # what tables.js can parse
 _NEEDS_NO_ESCAPE = re.compile(r"[\w ,.%/+−$€£×⁻\xa0\u202f-]*")
@@ -30,7 +32,8 @@ class _Set(NamedTuple):
 def table_html(table: Table, format: Format | None) -> str:
     """`format` is the block's."""
     length = len(table.rows)
-    columns = [_set(column, length) for column in printed_columns(table, format)]
+    is_small = length * len(table.columns) <= _MOST_WITH_DIGITS
+    columns = [_set(column, length, with_digits=is_small) for column in printed_columns(table, format)]
     head = "".join(
         f'<th scope="col"{column.side}{column.ranks}>{text_html(heading)}</th>' if heading else "<td></td>"
         for heading, column in zip(table.headings, columns, strict=True)
@@ -49,7 +52,7 @@ def table_html(table: Table, format: Format | None) -> str:
     return f'<div class="scroll{" long" if length >= _LONG else ""}" tabindex="0"><table>{content}</table></div>'
 
 
-def _set(column: PrintedColumn, length: int) -> _Set:
+def _set(column: PrintedColumn, length: int, *, with_digits: bool) -> _Set:
     values, texts = column.values, column.texts()
     examples = dict(zip(map(type, values), values, strict=True))  # a column has few types, and many cells
     number_types = {kind for kind, example in examples.items() if is_number(example)}
@@ -61,6 +64,8 @@ def _set(column: PrintedColumn, length: int) -> _Set:
     shown = texts if is_english else list(map(_for_the_reader, values, texts))
     is_safe = len(number_types) == len(examples) and _NEEDS_NO_ESCAPE.fullmatch("".join(shown))
     htmls = list(shown if is_safe else map(text_html, shown))
+    for row in numbers if with_digits else ():
+        htmls[row] = _with_digits(htmls[row], values[row], texts[row])
     for row in column.best:
         htmls[row] = f'<strong class="best">{htmls[row]}</strong>'
     for row in dates:
@@ -76,6 +81,12 @@ def _set(column: PrintedColumn, length: int) -> _Set:
     if length >= _LONG and (dates or not sorts_as_read):
         ranks = f' data-ranks="{_ranks(values[:length], set(numbers or dates))}"'
     return _Set(' class="right"' if numbers else "", htmls, ranks)
+
+
+def _with_digits(html: str, value: Any, text: str) -> str:
+    number = approx(value) if isinstance(value, float) else value
+    digits = str(number) if type(number) is int else in_full(number)
+    return with_fuller(html, number, digits) if hides_digits(text, digits) else html
 
 
 def _for_the_reader(value: object, text: str) -> str:

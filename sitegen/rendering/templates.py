@@ -17,8 +17,6 @@ from sitegen.values.formats import Format, reads
 from sitegen.values.languages import local, spoken, word
 
 THEME = Path(__file__).parent.parent / "theme"
-_STYLESHEETS = ("fonts", "base", "article", "widgets", "boxes", "book", "tables", "figures", "math", "code", "print")
-_SCRIPTS = ("site", "controls", "tables", "book")
 
 
 class _Unprintable(jinja2.ChainableUndefined):
@@ -107,16 +105,6 @@ def _cause(error: Exception, page: Any) -> str:
         mend = hint(key, [*vars(page), *page.extra], listed=False) or f"; test with `{{% if page.{key} %}}`"
         return f"the page “{page.title}” has no `{key}`{mend}"
     return str(error).partition("\n")[0]
-
-
-def theme_assets() -> dict[str, bytes]:
-    """By output path. The stylesheets travel as one file, and so do the scripts."""
-    folder = THEME / "assets"
-    files = [file for file in sorted(folder.rglob("*")) if file.is_file() and file.suffix not in (".css", ".js")]
-    assets = {f"theme/{file.relative_to(folder).as_posix()}": file.read_bytes() for file in files}
-    for suffix, names in [("css", _STYLESHEETS), ("js", _SCRIPTS)]:
-        assets[f"theme/site.{suffix}"] = b"\n".join((folder / f"{name}.{suffix}").read_bytes() for name in names)
-    return assets
 
 
 def _long_date(moment: str) -> str:

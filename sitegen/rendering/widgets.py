@@ -31,9 +31,13 @@ def figure(display: Display, id: str | None, label: str, caption: str, download:
 def panel(controls: Sequence[Control], number: int, states: str) -> str:
     """Disabled until the script runs, so that without it the page shows the values in `params`."""
     inputs = "".join(map(_control, controls))
-    name = escape(word("Controls"))
-    start = f'<fieldset class="controls" data-panel="{number}" data-states="{states}" aria-label="{name}" disabled>'
-    return f"{start}{inputs}</fieldset>"
+    words = {
+        "aria_label": word("Controls"),
+        "data_loading": word("Loading…"),
+        "data_failed": word("The other values could not be loaded."),
+    }
+    start = start_tag("fieldset", class_="controls", data_panel=number, **words, disabled=True)
+    return f'{start[:-1]} data-states="{states}">{inputs}</fieldset>'  # `states` is a token, which is not printable
 
 
 def _control(control: Control) -> str:

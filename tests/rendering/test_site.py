@@ -150,7 +150,8 @@ def test_only_words_are_indexed(site):
     site.run("build")
     (fragment,) = [gzip.decompress(c).decode() for path, c in site.tree().items() if path.endswith(".pf_fragment")]
     assert all(word in fragment for word in ("Plain", "Aside", "Mine"))
-    assert not any(word in fragment for word in ("α", "Density", "Median", "computed"))
+    assert "Median" in fragment  # a heading of the table
+    assert not any(word in fragment for word in ("α", "Density", "computed"))
 
 
 def test_hidden_and_editor_files_in_static_stay_at_home(site):

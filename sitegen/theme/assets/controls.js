@@ -1,11 +1,9 @@
 // The controls. No number is computed here: every state was built in advance.
 {
-  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-
   function control(box) {
     const labels = box.dataset.labels.split("\n");
     const self = { name: box.dataset.name, labels, initial: Number(box.dataset.default) };
-    self.words = labels.map((label) => label.replace(/(?<=\d),(?=\d{3})/g, "").replace("−", "-")); // for the address
+    self.words = labels.map((label) => label.replace(/(\d),(?=\d{3})/g, "$1").replace("−", "-")); // for the address
     self.set = (choice) => {
       self.choice = choice;
       for (const input of all("input, select", box)) {
@@ -15,8 +13,11 @@
       }
       for (const shown of all("span", box)) shown.textContent = labels[choice];
     };
-    const asked = self.words.indexOf(new URLSearchParams(location.search).get(self.name));
-    self.set(asked < 0 ? self.initial : asked);
+    self.followAddress = () => {
+      const asked = self.words.indexOf(new URLSearchParams(location.search).get(self.name));
+      self.set(asked < 0 ? self.initial : asked);
+    };
+    self.showing = self.initial; // the choice that the page's numbers stand for
     box.addEventListener("input", (event) => self.set(Number(event.target.value)));
     box.querySelector("button")?.addEventListener("click", () => {
       self.set((self.choice + 1) % labels.length);
@@ -28,42 +29,67 @@
   function panel(fieldset) {
     const controls = new Map(all(".control", fieldset).map(control).map((c) => [c.name, c]));
     const showing = new WeakMap(); // the piece in each element that has been swapped
+    const isUpToDate = () => [...controls.values()].every((c) => c.choice === c.showing);
+    const notice = fieldset.appendChild(element("div", { className: "notice", role: "status" }));
     let loading;
-    const load = () => (loading ??= fetch(fieldset.dataset.states).then((response) => response.json()));
+    let shipment;
+    const placesIn = (within) => all(`[data-swap^="${fieldset.dataset.panel}."]`, within);
     const pieceOf = (swap, which) =>
       swap.states[swap.on.map((name) => controls.get(name)).reduce((at, c) => at * c.labels.length + c[which], 0)];
 
     // A piece may hold further swaps, which are filled as soon as it stands in the page.
-    function fill(within, shipment, isNew) {
-      for (const place of all(`[data-swap^="${fieldset.dataset.panel}."]`, within)) {
+    function fill(within, isNew) {
+      for (const place of placesIn(within)) {
         const swap = shipment.swaps[place.dataset.swap.split(".")[1]];
         const piece = pieceOf(swap, "choice");
-        const isUpToDate = !isNew && piece === (showing.get(place) ?? pieceOf(swap, "initial"));
-        if (isUpToDate || !place.isConnected) continue;
+        const isRight = !isNew && piece === (showing.get(place) ?? pieceOf(swap, "initial"));
+        if (isRight || !place.isConnected) continue;
         const open = all("details", place).map((details) => details.open);
         place.innerHTML = swap.pieces[piece].map((chunk) => shipment.chunks[chunk]).join("");
         showing.set(place, piece);
-        fill(place, shipment, true);
+        fill(place, true);
         all("details", place).forEach((details, n) => (details.open = open[n] ?? details.open));
       }
     }
 
+    function load() {
+      loading ??= fetch(fieldset.dataset.states)
+        .then((response) => response.json())
+        .then((states) => (shipment = states), () => (loading = null));
+      return loading;
+    }
+
+    // Until the states are here, what follows the controls is out of date and must look it.
+    function showWaiting(isWaiting) {
+      notice.textContent = isWaiting ? fieldset.dataset.loading : "";
+      for (const place of [fieldset, ...placesIn(document)]) place.ariaBusy = isWaiting ? "true" : null;
+    }
+
+    function giveUp() {
+      for (const c of controls.values()) c.set(c.showing);
+      keepInAddress();
+      notice.textContent = fieldset.dataset.failed;
+    }
+
     async function update() {
-      fieldset.querySelector("[role=alert]")?.remove();
-      let shipment;
-      try {
-        shipment = await load();
-      } catch {
-        loading = null;
-        for (const c of controls.values()) c.set(c.showing ?? c.initial);
-        fieldset.insertAdjacentHTML("beforeend", '<div role="alert">The other values could not be loaded.</div>');
-        return;
+      if (!fieldset.dataset.states || isUpToDate()) return; // without states, nothing follows these controls
+      if (!shipment) {
+        showWaiting(true);
+        await load();
+        showWaiting(false);
+        if (!shipment) return giveUp();
       }
       const top = fieldset.getBoundingClientRect().top;
       for (const c of controls.values()) c.showing = c.choice;
-      fill(document, shipment, false);
+      fill(document, false);
       // The text above may have grown or shrunk; the control stays under the reader's hand.
       if (top < innerHeight) scrollBy(0, fieldset.getBoundingClientRect().top - top);
+      document.dispatchEvent(new Event("swapped"));
+    }
+
+    function followAddress() {
+      for (const c of controls.values()) c.followAddress();
+      update();
     }
 
     function keepInAddress() {
@@ -77,10 +103,12 @@
 
     fieldset.disabled = false;
     fieldset.addEventListener("change", keepInAddress);
-    if (!fieldset.dataset.states) return; // nothing on the page follows these controls
     fieldset.addEventListener("input", update);
-    for (const type of ["pointerenter", "focusin"]) fieldset.addEventListener(type, () => load().catch(() => (loading = null)));
-    if ([...controls.values()].some((c) => c.choice !== c.initial)) update();
+    for (const type of ["pointerenter", "focusin"]) fieldset.addEventListener(type, () => fieldset.dataset.states && load());
+    addEventListener("popstate", followAddress);
+    // On the way back to a page, a browser may put its own memory of the inputs in their place.
+    addEventListener("pageshow", () => controls.forEach((c) => c.set(c.choice)));
+    followAddress();
   }
 
   all("fieldset.controls").forEach(panel);
