@@ -26,13 +26,23 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def browser():
-    """The system's Chromium. Without one the test is skipped, unless SITEGEN_REQUIRE_BROWSER is set."""
+def installed():
+    """Finds the first of some programs. Without any the test is skipped, unless SITEGEN_REQUIRE_BROWSER is set."""
+
+    def path_of(*names):
+        if path := next(filter(None, map(shutil.which, names)), None):
+            return path
+        return (pytest.fail if os.environ.get("SITEGEN_REQUIRE_BROWSER") else pytest.skip)(f"no {names[0]} on PATH")
+
+    return path_of
+
+
+@pytest.fixture(scope="session")
+def browser(installed):
+    """The system's Chromium. tests/browser has `engine` for all three browsers."""
     from playwright.sync_api import sync_playwright
 
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if not path:
-        (pytest.fail if os.environ.get("SITEGEN_REQUIRE_BROWSER") else pytest.skip)("no Chromium on PATH")
+    path = installed("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
 

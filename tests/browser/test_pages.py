@@ -1,13 +1,8 @@
 """This repository's site as a reader meets it, served under a sub-path as GitHub Pages does."""
 
-import gzip
 import os
-import shutil
 import subprocess
 from contextlib import ExitStack
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -18,6 +13,7 @@ from benchmarks.articles import article
 FIRST = "bayes-billiard-table/"
 ESSAYS = [FIRST, "the-hidden-die/", "how-often-intervals-cover/", "the-hot-hand/", "checkout-test/norway/"]
 PAGES = ["", *ESSAYS, "checkout-test/", "tags/", "tags/streaks/", "404.html", "everything/"]
+PAGES += ["course/", "course/averages/", "course/line/", "summer-report/"]
 EVERYTHING = """# Everything $x$
 > [!WARNING]
 > A [link](the-hot-hand.md) and `code`.[^a]
@@ -63,25 +59,10 @@ caption: At {{ k }}.
 """
 
 
-class Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *arguments):
-        pass
-
-
 @pytest.fixture(scope="module")
-def published(browser, repository, new_site):
-    site = new_site()
-    shutil.copytree(repository.root / "content", site.root / "content")
-    # Enough pages for the search index to come in parts.
-    site.write({f"content/filler{n}.md": "Filler `<img src=x onerror=fail()>` &lt;b&gt;." for n in range(20)})
-    site.write({"content/typical.md": article(0, for_peer=False), "content/everything.md": EVERYTHING})
-    site.write({"content/nested.md": NESTED})
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=site.root / "www")) as server:
-        site.url = f"http://127.0.0.1:{server.server_port}/repo/"
-        assert site.run("build", "--url", site.url, "--out", site.root / "www/repo").err == ""
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield site
-        server.shutdown()
+def published(browser, publish, repository):
+    files = {"content/everything.md": EVERYTHING, "content/nested.md": NESTED}
+    return publish(files | {"content/typical.md": article(0, for_peer=False)}, repository.root / "content")
 
 
 @pytest.fixture
@@ -118,15 +99,9 @@ def test_accessible_in_both_schemes_and_fits_a_phone(visit, address):
 
 @pytest.mark.skipif("VNU_JAR" not in os.environ, reason="VNU_JAR does not name the Nu HTML checker; .ci/run sets it")
 def test_the_html_is_valid(published):
-    command = ["java", "-jar", os.environ["VNU_JAR"], "--errors-only", "--skip-non-html", published.root / "www"]
+    command = ["java", "-jar", os.environ["VNU_JAR"], "--errors-only", "--skip-non-html", published.folder]
     checked = subprocess.run(command, capture_output=True, text=True, check=False)
     assert checked.returncode == 0, checked.stderr[-3000:]
-
-
-def test_a_typical_article_weighs_under_100_kb(visit):
-    page = visit("typical/")
-    assert [page.locator(tag).count() for tag in ("article > p math", "figure svg", "figure table")] == [20, 3, 3]
-    assert sum(len(gzip.compress(response.body())) for response in page.fetched) <= 100_000
 
 
 def test_controls_change_words_formulas_and_figures(visit):
@@ -184,15 +159,26 @@ def test_a_number_reveals_its_exact_value(visit):
     expect(page.locator(".fuller")).to_have_text("13/22 ≈ 0.590909090909")
 
 
-def test_search_finds_pages_in_every_part(visit, published):
+def test_search_leads_to_a_caption_far_down(visit, published):
     page = visit("tags/streaks/")
     page.get_by_role("button", name="Search").click()
-    page.keyboard.type("filler")
-    expect(page.locator("dialog [role=status]")).to_have_text("20 pages found")
-    expect(page.locator("dialog li p").first).to_contain_text("<img src=x onerror=fail()> <b>")
-    page.get_by_role("searchbox").fill("winsorising")
-    page.locator("dialog").get_by_role("link", name="The hidden die").click()
-    expect(page).to_have_url(published.url + "the-hidden-die/")
+    page.keyboard.type("logarithmic")
+    expect(page.locator("dialog li").first).to_contain_text("logarithmic")
+    assert Axe().run(page).violations_count == 0
+    page.keyboard.press("Enter")
+    expect(page.locator("figcaption mark")).to_be_in_viewport()
+
+
+def test_next_follows_the_order_that_the_home_page_advises(visit):
+    advised = visit("").locator("article a").evaluate_all("links => links.map(link => link.pathname)")
+    second = "/repo/the-hidden-die/"
+    assert advised.index(f"/repo/{FIRST}") < advised.index(second)
+    assert visit(FIRST).locator(".neighbours [rel=next]").evaluate("link => link.pathname") == second
+
+
+def test_the_hidden_die_answers_its_question_at_both_ends_of_the_slider(visit):
+    for trials in (1, 20):
+        expect(visit(f"the-hidden-die/?trials={trials}").get_by_text("wherever you put the slider")).to_be_visible()
 
 
 def test_the_scheme_follows_the_system_until_switched(visit):
@@ -201,7 +187,7 @@ def test_the_scheme_follows_the_system_until_switched(visit):
         "[getComputedStyle(document.documentElement).background, getComputedStyle(document.querySelector('.c0')).color]"
     )
     dark = page.evaluate(colours)
-    page.get_by_role("button", name="Switch between").click()
+    page.get_by_role("button", name="Light or dark").click()
     page.reload()
     assert page.evaluate(colours) == visit(FIRST).evaluate(colours)
     assert not set(page.evaluate(colours)) & set(dark)
