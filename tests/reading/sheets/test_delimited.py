@@ -115,6 +115,7 @@ def test_cells_keep_their_lines_through_line_breaks_batches_and_filters():
         ("cp1250", "Wrocław Gdańsk"),
         ("cp1250", "Plzeň Přerov"),
         ("cp1250", "Győr Pécs"),
+        ("cp1250", "Brno Děčín"),
         ("cp1253", "Αθήνα Πάτρα"),
         ("cp1254", "İstanbul Muğla"),
         ("cp1255", "חיפה אילת"),

@@ -10,7 +10,7 @@ _MEND = "save the file as `CSV UTF-8`, or name its encoding, as in `encoding: wi
 _LETTER = "A-Za-zÀ-ÖØ-öø-ÿŒœŠšŽž"
 # Almost any bytes can be read as Windows-1252, but no language that is written in it spells like this.
 _NOT_WESTERN = rf"""(?x) (?=[^\0-\x7f]) (?:
-      [À-ÿ]{{4}} | (?<![{_LETTER}]) (?!ÅÅ|åå|él|½) [À-ÿ]{{2,}} (?![{_LETTER}])  # a word without a plain letter
+      [À-ÿ]{{3}} | (?<![{_LETTER}]) (?!ÅÅ|åå|él|½) [À-ÿ]{{2,}} (?![{_LETTER}])  # a word without a plain letter
     | [ƒ„†‡ˆ‰‹˜›Ÿ¢-©«-¬¯-±¶¸»-¿] (?<=[{_LETTER}].) (?=[{_LETTER}]) | [¹³ºª] (?<=[a-zà-ÿ].) (?=[a-zà-ÿ])
     | [ƒˆ˜Ÿ¤¦¨¬¯¸‡] | [£¥¼¾] [{_LETTER}]{{2}} | [£³][ó] | [¹¾] (?<=[a-z].) | ³ (?<=[a-z]{{3}}.)  # signs for letters
     | [À-ÖØ-ÞŒŠŽ] (?<=[a-z].) | ‚ (?<=[a-z].) | [—–…] (?<=\b[A-Z].) [a-z] | ” (?<=[A-Za-z].) [a-z]
