@@ -128,6 +128,12 @@ def test_every_quotient_is_exact_and_compares_so():
     ]
 
 
+def test_a_literal_is_matched_with_its_own_tables_column():
+    capitals = table(k=["A"])
+    assert cells("select count(*) from t, c where t.k = 'a' and c.k = 'A'", c=capitals) == [2]
+    assert cells("select k from t where k = 'c' union all select k from c where k = 'A'", c=capitals) == ["c", "A"]
+
+
 def test_a_month_holds_all_its_days():
     assert cells("select sum(n) from t where day = '2027-01' or date_trunc('month', day) > '2027-02'") == [6]
     assert cells("select sum(n), $m from t where day <= $m", m=Month.of(2027, 2)) == [7, date(2027, 2, 1)]

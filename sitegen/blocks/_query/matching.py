@@ -10,7 +10,19 @@ from sitegen.blocks._query.engine import quoted_text
 from sitegen.blocks._query.handing import Handed
 from sitegen.blocks._query.source import Source
 from sitegen.blocks._query.tables import Offered
-from sitegen.blocks._query.tree import Part, called, column_name, compared, constant_text, expression, parts, replace
+from sitegen.blocks._query.tree import (
+    Part,
+    called,
+    column_name,
+    compared,
+    constant_text,
+    expression,
+    is_query,
+    outside_tables,
+    own_parts,
+    parts,
+    replace,
+)
 from sitegen.problems import Mistake
 from sitegen.values.cells import known_of
 from sitegen.values.comparing import equal, folded, in_order
@@ -51,28 +63,42 @@ def _respellings(one: Handed, other: Handed, one_name: str, other_name: str) -> 
     return spellings
 
 
-def match_compared(select: Part, columns: Mapping[str, Handed], source: Source) -> None:
-    for test in list(parts(select)):
-        operands = compared(test)
-        named = [column for operand in operands if (column := columns.get(column_name(operand)))]
-        literals = [operand for operand in operands if constant_text(operand) is not None]
-        is_ordering = test.get("type") in _ORDERINGS or test.get("class") == "BETWEEN"
-        try:
-            if is_ordering and any(column.has_own_order for column in named):
-                _compare_ranks(operands, named)
-            elif literals and any(_is_a_time(operand, columns) for operand in operands):
-                if all(map(_month_in, literals)):
-                    _compare_months(operands)
-            elif named and named[0].type == "VARCHAR" and not is_ordering:
-                for literal in literals:
-                    literal["literal"]["text"] = _as_spelt(literal["literal"]["text"], named[0])
-        except Mistake as mistake:
-            raise source.mistake(test, mistake) from None
+def match_compared(select: Part, tables: list[Offered], passed_on: Mapping[str, Handed], source: Source) -> None:
+    by_name = {table.name: table for table in tables}
+    mentions = list(outside_tables(select))
+    for query in list(filter(is_query, parts(select))):
+        inner = own_parts(query)
+        columns = dict(passed_on)
+        for mention in (part for part in inner if part in mentions):
+            alias = (mention["alias"] or mention["table_name"]).lower()
+            for name, column in by_name[mention["table_name"]].columns.items():
+                columns[name.lower()] = columns[f"{alias}.{name.lower()}"] = column
+        for test in inner:
+            try:
+                _match(test, columns)
+            except Mistake as mistake:
+                raise source.mistake(test, mistake) from None
 
 
-def _is_a_time(operand: Part, columns: Mapping[str, Handed]) -> bool:
-    column = columns.get(column_name(operand))
-    return column.type.startswith(("DATE", "TIMESTAMP")) if column else called(operand) in ("date_trunc", "datetrunc")
+def _match(test: Part, columns: Mapping[str, Handed]) -> None:
+    operands = compared(test)
+    named = [column for operand in operands if (column := _column_of(operand, columns))]
+    literals = [operand for operand in operands if constant_text(operand) is not None]
+    is_ordering = test.get("type") in _ORDERINGS or test.get("class") == "BETWEEN"
+    has_times = any(column.type.startswith(("DATE", "TIMESTAMP")) for column in named)
+    if is_ordering and any(column.has_own_order for column in named):
+        _compare_ranks(operands, named)
+    elif has_times or any(called(operand) in ("date_trunc", "datetrunc") for operand in operands):
+        if literals and all(map(_month_in, literals)):
+            _compare_months(operands)
+    elif named and named[0].type == "VARCHAR" and not is_ordering:
+        for literal in literals:
+            literal["literal"]["text"] = _as_spelt(literal["literal"]["text"], named[0])
+
+
+def _column_of(operand: Part, columns: Mapping[str, Handed]) -> Handed | None:
+    path = ".".join(operand.get("column_names", [])).lower()
+    return columns.get(path) or columns.get(column_name(operand))
 
 
 def _month_in(literal: Part) -> Month | None:

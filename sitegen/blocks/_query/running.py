@@ -137,7 +137,7 @@ class _Run:
         select = query_of(self._source.text)
         has_floats = any(column.type == "DOUBLE" for table in self._tables for column in table.columns.values())
         kinship.check_uses(select, self._passed_on, self._source)
-        matching.match_compared(select, self._passed_on, self._source)
+        matching.match_compared(select, self._tables, self._passed_on, self._source)
         settle_order(select)
         keep_exact(select, self._source, has_floats)
         return as_sql(select)
