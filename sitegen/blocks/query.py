@@ -59,7 +59,7 @@ def table(result: Result) -> Table:
     """The rows of the result."""
     shown = table_of(result, _caption(list(result.shown)), "keep fewer with `limit`")
     rows = [[_as_computed(entry) for entry in row] for row in shown.rows]
-    return replace(shown, rows=rows)
+    return replace(shown, rows=rows, unaddable=result.unaddable)
 
 
 def _caption(names: list[str]) -> str:

@@ -90,7 +90,7 @@ def _is_missing(value: Entry) -> bool:
 def _can_be_added(table: Table, position: int, block_format: Format | None) -> bool:
     cells = [cell for cell in map(cell_of, table.entries(position)) if not _is_missing(cell.value)]
     values = [cell.value for cell in cells]
-    if not values or not all(map(is_number, values)):
+    if not values or not all(map(is_number, values)) or table.columns[position] in table.unaddable:
         return False
     asked = table.formats[position]
     formats = {asked or _format_of(cell, block_format) for cell in cells}

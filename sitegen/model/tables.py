@@ -1,6 +1,6 @@
 """A table as a view: its rows and cells."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import KW_ONLY, dataclass
 from datetime import date
 from fractions import Fraction
@@ -36,6 +36,8 @@ class Table:
     formats: Sequence[Format | None] = ()
     labels: Sequence[str] = ()
     total: Sequence[Cell | Entry] = ()
+
+    unaddable: Collection[str] = ()  # the columns, such as medians, that `total: true` must leave out
 
     @property
     def headings(self) -> Sequence[str]:

@@ -17,6 +17,7 @@ from sitegen.values.formats import in_full, shorten
 from sitegen.values.languages import respelt, unmarked, word
 
 _LONGEST_INGREDIENT = 400
+_LONGEST_QUERY = 4000
 
 
 class Words(TypedDict):
@@ -118,7 +119,8 @@ def _svgs(charts: Sequence[Chart], id: str) -> list[str]:
 
 def _recipe(exhibit: Exhibit) -> str:
     def line(ingredient: Ingredient) -> str:
-        name, written, value = (text_html(shorten(respelt(text), _LONGEST_INGREDIENT)) for text in ingredient[:3])
+        longest = _LONGEST_QUERY if ingredient.is_source else _LONGEST_INGREDIENT
+        name, written, value = (text_html(shorten(respelt(text), longest)) for text in ingredient[:3])
         return f"<dt>{name}</dt><dd><code>{written}</code>{value and ' = '}{value}</dd>"
 
     lines = "".join(map(line, exhibit.recipe))

@@ -383,6 +383,16 @@ def test_a_table_has_a_caption_and_rounds_only_what_has_no_end(site):
     assert text.endswith("All n and mean, by k.k all_n mean a 3.125 1.04")
 
 
+def test_a_total_leaves_out_what_cannot_be_added(site):
+    items = "k, sum(n) as a, median(n) as b, count(distinct n) as c, sum(n) / 2 as d, a / count(*) as e"
+    sql = f"select {items}\nfrom d group by k"
+    later = "```{query} r\nsql: select k, b + 1 as f, a from q\nshow: table\ntotal: true\n```"
+    text = site.text(files("k,n\nx,100\nx,300\ny,20\n", sql, later, query="show: table\ntotal: true"))
+    assert "Total 420 210 Table 2" in text
+    assert text.endswith("Total 420")
+    assert "as e\nfrom d" in site.html()
+
+
 def test_a_mistake_has_the_articles_line(site):
     assert "content/a.md:9: there is no column" in site.problems(files("k,n\na,1\n", "select k,\n  nn\nfrom d"))
 
