@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
 
-from sitegen import commands
+from sitegen import __version__, commands
 from sitegen.commands._console import count, report, warn
 from sitegen.problems import Failure, Mistake, Refused, WrongCall
 from sitegen.storage.windows import cause_of
@@ -49,6 +49,7 @@ def _parser(words: Sequence[str]) -> ArgumentParser:
     names = sorted(file.removesuffix(".py") for file in os.listdir(commands.__path__[0]) if file[0].isalpha())
     called = [name for name in names if name in words[:1]]
     parser = ArgumentParser(prog="sitegen", description="Builds a site from articles whose numbers must be right.")
+    parser.add_argument("--version", action="version", version=f"sitegen {__version__}")
     choices = parser.add_subparsers(required=True, metavar="COMMAND")
     for name in called or names:
         command = import_module(f"{commands.__name__}.{name}")

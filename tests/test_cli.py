@@ -119,3 +119,8 @@ def test_a_site_in_another_language_is_indexed(site, language):
     )
     assert site.run("build").err == ""
     assert any(path.endswith(".pf_fragment") for path in site.tree())
+
+
+def test_the_version_is_the_newest_in_the_changelog(site, repository):
+    newest = (repository.root / "CHANGELOG.md").read_text("utf-8").split("\n## ")[1].split()[0]
+    assert site.spawn("--version").out == f"sitegen {newest}\n"

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
+from sitegen import __version__
 from sitegen.problems import Refused
 from sitegen.rendering.litter import is_litter
 
@@ -18,7 +19,6 @@ _ENTRY_POINTS = "[console_scripts]\nsitegen = sitegen.cli:run\n"
 
 
 class _Project(NamedTuple):
-    version: str
     python: str
     dependencies: list[str]
 
@@ -26,8 +26,8 @@ class _Project(NamedTuple):
 def own_wheel() -> tuple[str, bytes]:
     """Its file name and content. The same code gives the same bytes."""
     project = _project()
-    name = f"sitegen-{project.version}"
-    fields = ["Metadata-Version: 2.1", "Name: sitegen", f"Version: {project.version}"]
+    name = f"sitegen-{__version__}"
+    fields = ["Metadata-Version: 2.1", "Name: sitegen", f"Version: {__version__}"]
     fields += [f"Requires-Python: {project.python}", *(f"Requires-Dist: {each}" for each in project.dependencies)]
     files = _own_files() | {
         f"{name}.dist-info/METADATA": "".join(f"{field}\n" for field in fields).encode(),
@@ -66,13 +66,13 @@ def _project() -> _Project:
     settings = _PACKAGE.parent / "pyproject.toml"
     project = tomllib.loads(settings.read_text("utf-8")).get("project", {}) if settings.is_file() else {}
     if project.get("name") == "sitegen":
-        return _Project(project["version"], project["requires-python"], project["dependencies"])
+        return _Project(project["requires-python"], project["dependencies"])
     try:
         installed = metadata.distribution("sitegen")
     except metadata.PackageNotFoundError:
         raise Refused("sitegen was not installed as a package, so the workflow needs --source") from None
     dependencies = [each for each in installed.requires or () if "extra ==" not in each]
-    return _Project(installed.version, installed.metadata["Requires-Python"], dependencies)
+    return _Project(installed.metadata["Requires-Python"], dependencies)
 
 
 def _hash(content: bytes) -> str:
