@@ -177,7 +177,26 @@ def test_chances_are_true_and_the_event_takes_whole_bars(site):
     assert figure.column("Probability") == pytest.approx([math.comb(10, k) / 1024 for k in range(11)])
     assert figure.column("X", "X, shaded") == [8, 9, 10]
     so_far = Figure(site, "of: roll(4)\ncumulative: true").column("Cumulative probability")
-    assert so_far[-4:] == [0.25, 0.5, 0.75, 1]
+    assert so_far == [0.25, 0.5, 0.75, 1]
+
+
+@pytest.mark.parametrize(
+    ("quantity", "event", "label"),
+    [
+        ("poisson(1000000)", "X > 1001000", "15.9%"),
+        ("poisson(4)", "X < 2 or X > 6", "20.2% in all"),
+        ("normal(0, 1)", "abs(X) > 1.96", "5.0% in all"),
+        ('points(["red", "blue"], weights=[3, 1])', 'X == "blue"', "25.0%"),
+    ],
+)
+def test_a_shaded_event_is_labelled_with_its_chance(site, quantity, event, label):
+    assert label in Figure(site, f"of: X\nshade: {event}", f"```{{let}}\nX: {quantity}\n```\n").words
+
+
+def test_a_heavy_tail_that_is_left_out_is_told_of(site):
+    figure = Figure(site, "of: student_t(1)")
+    outside = 1 - 2 * math.atan(max(figure.column("x"))) / math.pi
+    assert f"A chance of {outside:.1%} lies beyond the axis." in figure.caption
 
 
 @pytest.mark.parametrize(

@@ -71,10 +71,13 @@ class Ruler:
         if not known.size:
             return numbers
         self._hold(holding)
-        least, most = float(known.min()), float(known.max())
-        self.extent = (min(least, self.extent[0]), max(most, self.extent[1])) if self.extent else (least, most)
+        self.widen((float(known.min()), float(known.max())))
         self.is_whole &= is_whole and not (known % 1).any()
         return numbers
+
+    def widen(self, span: Span) -> None:
+        low, high = self.extent or span
+        self.extent = min(low, span[0]), max(high, span[1])
 
     def name(self, column: Column) -> Heights:
         """Places the items as categories, whatever they are."""

@@ -7,6 +7,7 @@ from sitegen.blocks.charting.layers import LayerData
 from sitegen.blocks.charting.sketch import Sketch
 from sitegen.blocks.charting.tracks import tracks_of
 from sitegen.blocks.marks import offered
+from sitegen.model.axes import Span
 from sitegen.model.marks import Mark, Series
 from sitegen.model.shapes import Shape, Spots, Trace
 
@@ -15,13 +16,18 @@ from sitegen.model.shapes import Shape, Spots, Trace
 class Steps(Series):
     _: KW_ONLY
     dashed: bool = False
-    until: float | None = None  # where the last height ends
+    between: Span | None = None  # where it starts and ends, if beyond its points
+    before: float = 0  # the height from there to the first point
 
     def shapes(self, among: Sequence[Mark]) -> Sequence[Shape]:
         trace = Trace(self.x, self.y, "line" + " dashed" * self.dashed, steps=True)
-        if self.until is None:
+        if self.between is None:
             return [trace, Spots(self.x[-1:], self.y[-1:])]  # the last height has no tread to show it
-        return [trace, Trace([self.x[-1], self.until], [self.y[-1]] * 2, trace.looks)]
+        start, end = self.between
+        if not len(self.x):
+            return [Trace([start, end], [self.before] * 2, trace.looks)]
+        first = Trace([start, self.x[0]], [self.before, self.y[0]], trace.looks, steps=True)
+        return [trace, first, Trace([self.x[-1], end], [self.y[-1]] * 2, trace.looks)]
 
 
 @offered("steps", needs="x y", takes="by")

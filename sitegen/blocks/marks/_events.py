@@ -1,0 +1,60 @@
+"""The values of a distribution that a figure shades."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sitegen.model.axes import Span
+from sitegen.stats.distribution import Distribution
+from sitegen.stats.distribution.finite import Finite
+from sitegen.stats.distribution.regions import Stretch, union
+from sitegen.stats.numbers import Number, divide
+
+
+class Shaded:
+    def __init__(self, of: Distribution, shade: Sequence[Any]) -> None:
+        """`shade` holds stretches, or single values."""
+        self._of = of
+        stretches = [part if isinstance(part, Stretch) else Stretch(part, part) for part in shade]
+        self._values = {part.low for part in stretches if part.low is not None and part.low == part.high}
+        self._stretches = [part for part in stretches if part.low is None or part.low != part.high]
+        self._region = [] if is_of_text(of) else union(stretches)
+
+    def holds(self, values: Sequence[Any]) -> NDArray[np.bool_]:
+        return np.array([x in self._values or any(part.holds(x) for part in self._stretches) for x in values], bool)
+
+    @property
+    def chance(self) -> Number:
+        of = self._of
+        if isinstance(of, Finite):
+            weights = zip(of.weights, self.holds(of.values), strict=True)
+            return divide(sum(weight for weight, is_shaded in weights if is_shaded), of.total)
+        return of.chance_within(self._joined())
+
+    @property
+    def spans(self) -> list[Span]:
+        return [
+            (-math.inf if low is None else float(low), math.inf if high is None else float(high))
+            for low, high, *_ in self._joined()
+        ]
+
+    def _joined(self) -> list[Stretch]:
+        """With neighbouring values of a discrete distribution in one stretch."""
+        if not self._values or not self._region or not self._of.is_discrete:
+            return self._region
+        values = self._of.outcomes().numbers
+        turns = np.flatnonzero(np.diff(self.holds(values), prepend=False, append=False)).reshape(-1, 2).tolist()
+        least, most = self._of.support
+        # The list of an endless distribution stops where the chances no longer count, and the event does not.
+        return [
+            Stretch(least if start == 0 else values[start], most if stop == len(values) else values[stop - 1])
+            for start, stop in turns
+        ]
+
+
+def is_of_text(of: Distribution) -> bool:
+    """Truth values are named too."""
+    return isinstance(of, Finite) and (not of.is_numeric or any(isinstance(x, bool) for x in of.values))
