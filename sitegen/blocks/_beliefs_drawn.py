@@ -24,14 +24,14 @@ _MOST_LANDMARKS = 1500
 _STEEPEST = 40  # the ratio of two peaks that one axis can show
 
 
-class Shown(NamedTuple):
+class Pictured(NamedTuple):
     belief: Prior
     label: str
     colour: int | None = 0  # grey is for a prior, which does not move the axis
     shaded: tuple[Number, Number] | None = None
 
 
-def drawn(beliefs: Sequence[Shown], label: str = "p", limits: Span | None = None) -> tuple[Axis, Axis, list[Mark]]:
+def drawn(beliefs: Sequence[Pictured], label: str = "p", limits: Span | None = None) -> tuple[Axis, Axis, list[Mark]]:
     """The two axes and the marks."""
     if limits is None:
         spans = [span for shown in beliefs if shown.colour is not None for span in _spans(shown.belief)]
@@ -143,7 +143,7 @@ def _magnitude(width: float) -> int:
     return math.floor(math.log10(width) + 1e-6)
 
 
-def _shaded(shown: Shown) -> Span | None:
+def _shaded(shown: Pictured) -> Span | None:
     """Floats near the two ends, without the noise of their last digits."""
     if not shown.shaded:
         return None
@@ -151,7 +151,7 @@ def _shaded(shown: Shown) -> Span | None:
     return low, high
 
 
-def _curve(shown: Shown, limits: Span, window: Span | None) -> list[Mark]:
+def _curve(shown: Pictured, limits: Span, window: Span | None) -> list[Mark]:
     if not shown.belief.betas:
         return []
     shaded = _shaded(shown)
@@ -164,7 +164,7 @@ def _curve(shown: Shown, limits: Span, window: Span | None) -> list[Mark]:
     return _former.in_place_of(former, _line(shown, curve, shown.label, ""))
 
 
-def _line(shown: Shown, curve: Sampled, label: str, name: str) -> list[Mark]:
+def _line(shown: Pictured, curve: Sampled, label: str, name: str) -> list[Mark]:
     """A curve, after the area under its shaded part."""
     x, y, window = curve
     colour, shaded = shown.colour, _shaded(shown)
@@ -176,7 +176,7 @@ def _line(shown: Shown, curve: Sampled, label: str, name: str) -> list[Mark]:
     return [area, line] if inside.any() else [line]
 
 
-def _points(shown: Shown, limits: Span, beside_density: bool) -> list[Mark]:
+def _points(shown: Pictured, limits: Span, beside_density: bool) -> list[Mark]:
     points, colour = shown.belief.points, shown.colour
     if not points:
         return []

@@ -207,6 +207,8 @@ def _over_items(keys: Keys, sweep: Sweep, items: Sequence[object], log_x: bool, 
     shared: dict[str, Any] = {"horizontal": True} if are_names and not keys.mark and keys.horizontal is None else {}
     x = [None if log_x and isinstance(name, Number) and name <= 0 else name for name in names]
     x_format = Format("year") if all(isinstance(name, Code) for name in names) else keys.x and axis_format(keys.x)
+    # Beside one of many bars or rows, a label would seem to name just that one.
+    names_the_axis = len(sweep.values) == 1 and (are_names or mark == "bars")
     for label, formula in sweep.values.items():
         heights = [height_of(entry, label) for entry in entries_of(formula, sweep.for_, items, label)]
         if log_y and keys.in_ and any(y <= 0 for y in heights):
@@ -217,9 +219,9 @@ def _over_items(keys: Keys, sweep: Sweep, items: Sequence[object], log_x: bool, 
             items,
             x=x,
             y=np.array([math.nan if log_y and y <= 0 else y for y in heights]),
-            label=label,
+            label="" if names_the_axis else label,
             key=formula.written,
-            titles={"x": sweep.title(items)},
+            titles={"x": sweep.title(items), "y": label if names_the_axis else ""},
             formats={"x": x_format, "y": axis_format(formula)},
             former=partial(_former.swept_curve, names, heights, formula.written),
             **shared,

@@ -50,7 +50,7 @@ from sitegen.blocks import (
     view,
 )
 from sitegen.blocks._belief import USUAL_LEVEL
-from sitegen.blocks._beliefs_drawn import Shown, cut_off, drawn
+from sitegen.blocks._beliefs_drawn import Pictured, cut_off, drawn
 from sitegen.blocks._compared_tables import MOST_ROWS, means_summary, rates_summary, rates_tests
 from sitegen.blocks._comparison import Comparison, chosen, planned_shares
 from sitegen.blocks._findings import finding, findings, in_words, span_in_words
@@ -158,7 +158,7 @@ def densities(comparison: Comparison) -> Chart:
     """For rates: each group's posterior."""
     rates = _rates(comparison, "densities")
     groups, note = chosen(rates.groups, rates.baseline, _MOST_CURVES)
-    shown = [Shown(group.posterior, group.name, colour) for colour, group in enumerate(groups)]
+    shown = [Pictured(group.posterior, group.name, colour) for colour, group in enumerate(groups)]
     caption = f"The belief about each group's rate, from the {named(rates.prior)}.{note}"
     x, y, marks = drawn(shown, "Rate")
     description = f"The distribution of each group's rate. {_highest(groups)}"

@@ -47,7 +47,7 @@ from sitegen.blocks import (
     view,
 )
 from sitegen.blocks._belief import USUAL_LEVEL, Belief
-from sitegen.blocks._beliefs_drawn import Shown, cut_off, drawn
+from sitegen.blocks._beliefs_drawn import Pictured, cut_off, drawn
 from sitegen.blocks._observations import Observations
 from sitegen.blocks._wording import counted, entry, named, percent, spread_out, titled
 from sitegen.stats.numerical.arrays import chances, decimal
@@ -100,9 +100,9 @@ def density(coin: Posterior) -> Chart:
     shaded = coin.interval or ((coin.lower, coin.upper) if coin.posterior.betas else None)
     others = list(coin.others.items())[:_MOST_CURVES]
     shown = [
-        *([Shown(coin.prior, "Prior", None)] if coin.trials else []),
-        *(Shown(other.posterior, label, colour) for colour, (label, other) in enumerate(others, 1)),
-        Shown(coin.posterior, "Posterior" if coin.trials else "Prior", 0, shaded),  # last, so that none hides it
+        *([Pictured(coin.prior, "Prior", None)] if coin.trials else []),
+        *(Pictured(other.posterior, label, colour) for colour, (label, other) in enumerate(others, 1)),
+        Pictured(coin.posterior, "Posterior" if coin.trials else "Prior", 0, shaded),  # last, so that none hides it
     ]
     caption = f"The belief about $p$ {coin.in_words()}."
     if coin.interval:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import math
 import re
 from html import unescape
@@ -269,6 +270,7 @@ def test_three_charts_of_many_rows_stay_light(site):
         ("mark: dots\nx: d\ny: d.sold", 7, "`x`"),
         ("mark: bars\nx: d.sold\ny: d.shop", 8, "names go in `x`"),
         ("mark: bars\nx: d.shop\ny: d.sold\ny_range: [10, 50]", 9, "start at zero"),
+        ("mark: bars\nx: d.shop\ny: d.share", 8, "percentages are not added up"),
         ("mark: bars\nx: d.shop\ny: d.share\nlog: y", 9, "start at zero"),
         ("mark: dots\nx: d.share\ny: d.sold\nlog: y", 9, "`sold` is not above 0"),
         ("mark: dots\nx: d.share\ny: d.sold\nx_range: [3, 1]", 9, "the lower first"),
@@ -339,3 +341,18 @@ def test_an_edit_to_the_prose_imports_neither_numpy_nor_matplotlib(site):
     prelude = f"HEAVY = ('numpy', 'matplotlib', 'matplotlib.font_manager')\n{report}"
     assert site.write(article).spawn("build", prelude=prelude).out.endswith("['numpy', 'matplotlib']\n")
     assert site.write(article + "More words.").spawn("build", prelude=prelude).out.endswith("[]\n")
+
+
+@pytest.mark.parametrize("expression", ["n * (n + 1) / 7", "floor(sqrt(n))", "1 if log(n) > 5 else 0", "1 / (n - 9)"])
+def test_a_long_sweep_gives_what_a_short_one_does(site, expression):
+    long, short = (Figure(site, f"for: n\nin: range(1, {end})\nvalues:\n  f: {expression}") for end in (2500, 200))
+    assert long.rows[:199] == short.rows
+
+
+def test_every_mark_keeps_its_axis_under_a_control(site):
+    article = """---\nparams: {n: 5}\n---\n```{controls}\nn: [5, 50, 5000]\n```
+```{plot}\nlayers:\n  - {mark: histogram, x: range(n)}\n  - {of: "normal(n / 2, n / 4)"}\n```
+```{plot}\nmark: bars\nx: ["A", "B"]\ny: [n, -1]\nhorizontal: true\n```"""
+    chunks = json.loads(site.write(article).files()["a/states-0.json"])["chunks"]
+    axes = re.findall(r'class="axis" d="(M[\d.]+ \d+h[\d.]+M[^M"]*)', "".join(chunks))
+    assert (len(axes), len(set(axes))) == (6, 2)

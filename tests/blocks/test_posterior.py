@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from sitegen.blocks import Area, Line, Mistake, Prose, Rule, Stems, Undefined, posterior
-from sitegen.blocks._beliefs_drawn import Shown, drawn
+from sitegen.blocks._beliefs_drawn import Pictured, drawn
 from sitegen.blocks.posterior import update
 from sitegen.rendering.figures import draw
 from sitegen.stats.priors import beta, die, fixed, grid, jeffreys, mix, uniform
@@ -132,7 +132,7 @@ def test_a_spike_does_not_flatten_a_wide_density():
 
 
 def test_a_spike_beside_a_wide_density_comes_down_where_it_should():
-    beliefs = [Shown(uniform.updated(2, 8), "A", 0), Shown(uniform.updated(0, 50_000), "B", 1)]
+    beliefs = [Pictured(uniform.updated(2, 8), "A", 0), Pictured(uniform.updated(0, 50_000), "B", 1)]
     _, y, (_, spike) = drawn(beliefs)
     places = np.geomspace(1e-5, 0.1, 500)
     truth = 50_001 * (1 - places) ** 50_000

@@ -11,6 +11,7 @@ import numpy as np
 from sitegen.blocks.charting.groups import groups_of, is_missing
 from sitegen.model.axes import Axis, Direction, Span, Ticking, day_number
 from sitegen.problems import Mistake
+from sitegen.stats.numbers import Undefined
 from sitegen.stats.numerical.curves import Heights
 from sitegen.values import orders
 from sitegen.values.cells import CellText, known_of
@@ -163,7 +164,7 @@ class Ruler:
 def _first(column: Column) -> object:
     try:
         return column[0] if len(column) else None
-    except ArithmeticError:
+    except Undefined:
         return None
 
 

@@ -8,6 +8,7 @@ from sitegen.blocks.marks import offered
 from sitegen.model.marks import Mark, Series
 from sitegen.model.shapes import Floats, Shape, Tiles, room_for
 from sitegen.problems import Mistake
+from sitegen.values.formats import PERCENT
 
 if TYPE_CHECKING:
     from sitegen.blocks.charting.layers import LayerData
@@ -59,6 +60,10 @@ def marks(rows: "LayerData", sketch: "Sketch") -> Iterator[Mark]:
 
     title = rows.title("y") if "y" in rows else "Count"
     if "y" in rows and any(len(places) < len(part.rows) for part, (places, _) in zip(parts, series, strict=True)):
+        if rows.format("y") == PERCENT and not rows.layer.stacked:
+            advice = "give each one value, such as a mean from a query, or ask for `stacked: true`"
+            raise Mistake(f"several rows have the same `x`, and percentages are not added up; {advice}", parameter="y")
+        sketch.note(f"Rows with the same {rows.title('x') or 'name'} are added up.")
         title = title if title.lower().startswith("total") else f"total {title}".strip()
     sketch.stand_on_zero("bars", title, rows.format("y"))
     sketch.tell_of(rows.label or title)

@@ -171,18 +171,35 @@ def _below(axis: Axis, x: Scale, top: float, overhang: float) -> AxisLabels:
 def numbers_below(axis: Axis, x: Scale, top: float, overhang: float, size: float = PHONE_TYPE) -> list[Text]:
     """The finest ticks whose labels keep their distance. None reaches more than `overhang` beyond the axis."""
     most = 11 if axis.ticks == "counts" else 8 if axis.holds_numbers else 14
+    outermost: list[Text] = []
     for ticks in choices(axis, x.low, x.high, most):
-        texts, sides = [], []
-        for at, (_, label) in zip(x([value for value, _ in ticks]).tolist(), ticks, strict=True):
-            words = _in_two_lines(label) if axis.ticks == "dates" else label
-            half = max(width(line, size) for line in words.split("\n")) / 2
-            is_first, is_last = at - half < max(x.start - overhang + 2, 0), at + half > min(x.end + overhang - 2, WIDTH)
-            across: Literal[-1, 0, 1] = 1 if is_first else -1 if is_last else 0
-            texts.append(Text(words, at, top, across, 1))
-            sides.append((at + (across - 1) * half, at + (across + 1) * half))
-        if all(left - right >= 0.6 * size for (_, right), (left, _) in pairwise(sides)):
+        places = x([value for value, _ in ticks]).tolist()
+        labels = [_in_two_lines(label) if axis.ticks == "dates" else label for _, label in ticks]
+        if len(ticks) == 1 and outermost:  # one tick gives no scale
+            break
+        if texts := _spaced(places, labels, x, top, overhang, size):
             return texts
-    return []
+        if axis.holds_numbers:
+            outermost = _spaced([places[0], places[-1]], [labels[0], labels[-1]], x, top, overhang, size) or outermost
+    return outermost
+
+
+def _spaced(places: list[float], labels: list[str], x: Scale, top: float, overhang: float, size: float) -> list[Text]:
+    """The labels, or none if they are crowded."""
+    texts = []
+    reached = -math.inf
+    for at, label in zip(places, labels, strict=True):
+        half = max(width(line, size) for line in label.split("\n")) / 2
+        across: Literal[-1, 0, 1] = 0
+        if at - half < max(x.start - overhang + 2, 0):
+            across = 1
+        elif at + half > min(x.end + overhang - 2, WIDTH):
+            across = -1
+        if at + (across - 1) * half - reached < 0.6 * size:
+            return []
+        reached = at + (across + 1) * half
+        texts.append(Text(label, at, top, across, 1))
+    return texts
 
 
 def _in_two_lines(label: str) -> str:
@@ -201,6 +218,6 @@ def _beside(axis: Axis, y: Scale) -> list[Text]:
             break
         if spacing >= LINE:
             chosen = [Text(label, 0, at, -1, 0) for at, (_, label) in zip(places, ticks, strict=True)]
-        if spacing >= 1.5 * LINE:
+        if spacing >= 1.35 * LINE:
             break
     return chosen

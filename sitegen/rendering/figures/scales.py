@@ -124,7 +124,7 @@ def _around(value: float, axis: Axis) -> Span:
     """Room for data that are all the same."""
     if axis.scale == "log":
         return max(value / 10, math.ulp(0)), value * 10
-    if axis.ticks in ("counts", "dates") and abs(value) < 1e12:
+    if axis.ticks in ("counts", "dates") and 0 < abs(value) < 1e12:
         return value - 1, value + 1
     if axis.ticks == "times":
         return value - 1 / 24, value + 1 / 24
