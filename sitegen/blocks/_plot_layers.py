@@ -1,4 +1,4 @@
-"""The keys of one layer of `plot`, and how their expressions become data."""
+"""How the expressions in a layer of `plot` become its data."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -25,6 +25,7 @@ from sitegen.blocks import (
     reads,
 )
 from sitegen.blocks._graphs import Graph, height_of
+from sitegen.blocks._plot_keys import Keys
 from sitegen.blocks._sweep import MOST_COLUMNS, MOST_ROWS, Sweep, check_variable, entries_of
 from sitegen.blocks._titles import title_of
 from sitegen.blocks.charting import Layer
@@ -37,79 +38,11 @@ from sitegen.values.conversion import convert
 from sitegen.values.formats import Code
 from sitegen.values.random.nodes import Random
 
-Data = Annotated[Formula, Role.VALUE]
 _FOR_AXES = ("percent", "change", "points", "money", "compact", "plain", "year", "month", "date")
 
 
-class Keys(Parameters):
-    mark: Annotated[str | None, f"What is drawn: {', '.join(f'`{name}`' for name in mark_names())}."] = None
-    x: Annotated[
-        Data | None, "A column or a list along the horizontal axis. With `for`, an expression for each item."
-    ] = None
-    y: Annotated[Data | None, "The heights, or the middles of `ranges` and `band`."] = None
-    low: Annotated[Data | None, "The lower ends of `ranges` and `band`."] = None
-    high: Annotated[Data | None, "Their upper ends."] = None
-    value: Annotated[Data | None, "What a `heatmap` shades; by default, the number of rows in each cell."] = None
-    by: Annotated[Data | None, "A column that splits the mark into labelled series."] = None
-    panels: Annotated[Data | None, "A column that splits the chart into small multiples."] = None
-    label: Annotated[Label | None, "What the mark is called on the figure."] = None
-    bins: Annotated[Formula | None, "How many bins a `histogram` has, or a list of their edges."] = None
-    stacked: Annotated[bool | None, "Whether series of `bars`, `area` or `histogram` lie on top of each other."] = None
-    horizontal: Annotated[bool | None, "Whether `x` runs down the side; by default, if its names are long."] = None
-    of: Annotated[Formula | None, "The random quantity of a `distribution`."] = None
-    shade: Annotated[Formula | None, "An event about it, such as `X > 2`, or a range `[a, b]`."] = None
-    cumulative: Annotated[bool | None, "Whether to draw the chance of at most each value."] = None
-    for_: Annotated[str | None, "The name of a curve's variable."] = None
-    values: Annotated[
-        Annotated[dict[str, Formula], Within(1, MOST_COLUMNS)] | None, "Label: an expression in the variable."
-    ] = None
-    in_: Annotated[list[object] | None, Within(1, MOST_ROWS), "The values that the variable takes."] = None
-    from_: Annotated[Number | None, "Where a smooth curve starts, instead of `in`."] = None
-    to: Annotated[Number | None, "Where it ends."] = None
-    style: Annotated[Literal["lines", "dots"] | None, "Whether a curve's points are joined; by default they are."] = (
-        None
-    )
-
-
-def with_shared(keys: Keys, shared: Keys) -> Keys:
-    """A key that stands beside `layers` holds for each layer that can take it."""
-    mark = keys.mark or (None if keys.values or keys.of else shared.mark)
-    takes = {"mark"} if mark else set()
-    if mark and mark != "rule":
-        kind = _located(keys, partial(mark_kind, mark))
-        takes |= {*kind.needs, *kind.takes} - {"label"} - ({"panels"} if mark in ("distribution", "curve") else set())
-    if keys.values or (shared.for_ and shared.in_ and mark not in ("rule", "distribution")):
-        takes |= {"for_", "style", *(() if keys.in_ or keys.to is not None else ("in_", "from_", "to"))}
-        takes |= {"x"} if shared.for_ else set()
-    names = [key.name for key in fields(Keys) if key.name in takes and getattr(keys, key.name) is None]
-    return replace(keys, **{name: getattr(shared, name) for name in names})
-
-
-def layers_of(keys: Keys, log_x: bool, log_y: bool, are_even: bool) -> list[Layer]:
+def layers_of(keys: Keys, log_x: bool, log_y: bool, are_even: bool) -> Iterator[Layer]:
     """If the places `are_even`, a curve is not sampled by what it does."""
-    layers: list[Layer] = _located(keys, lambda: list(_layers(keys, log_x, log_y, are_even)))
-    return layers
-
-
-def _located(keys: Keys, make: Any) -> Any:
-    try:
-        return make()
-    except Mistake as mistake:
-        places = _places(keys)
-        if mistake.parameter in places or (places and mistake.parameter in (None, "mark")):
-            mistake.place = mistake.place or places.get(mistake.parameter or "", min(places.values()))
-        raise
-
-
-def _formulas(keys: Keys) -> dict[str, Formula]:
-    return {key: formula for key in (*COLUMNS, "bins", "of", "shade") if (formula := getattr(keys, key)) is not None}
-
-
-def _places(keys: Keys) -> dict[str, Place]:
-    return {key: formula.place for key, formula in _formulas(keys).items()}
-
-
-def _layers(keys: Keys, log_x: bool, log_y: bool, are_even: bool) -> Iterator[Layer]:
     if keys.values is not None:
         if keys.for_ is None:
             raise Mistake("`values` needs `for`, the name of its variable")
@@ -124,7 +57,7 @@ def _layers(keys: Keys, log_x: bool, log_y: bool, are_even: bool) -> Iterator[La
         return
     if keys.mark is None and keys.of is None and not keys.for_:
         raise Mistake(f"say what to draw: `for` and `values`, or a `mark` ({', '.join(mark_names())})")
-    if keys.mark in (None, "curve") and keys.of is None:
+    if keys.mark == "curve" or (keys.mark is None and keys.of is None):
         raise Mistake("`values` is missing")
     if keys.from_ is not None or keys.to is not None or (keys.for_ is None) != (keys.in_ is None):
         raise Mistake("`for` goes with `in`, or with `from`, `to` and `values`; `x_range` sets the range of an axis")
@@ -133,11 +66,11 @@ def _layers(keys: Keys, log_x: bool, log_y: bool, are_even: bool) -> Iterator[La
 
 def _layer(keys: Keys, mark: str, items: Sequence[object] | None, **settled: Any) -> Layer:
     """With every expression evaluated: once, or for each item."""
-    formulas = {key: formula for key, formula in _formulas(keys).items() if key not in settled}
+    formulas = {key: formula for key, formula in keys.formulas().items() if key not in settled}
     given: dict[str, Any] = {
         "label": keys.label or "",
         "key": " ".join([mark, *(f"{key}={formula.written}" for key, formula in formulas.items())]),
-        "places": _places(keys),
+        "places": keys.places(),
         "titles": {key: title_of(formula.written) for key, formula in formulas.items()},
         "formats": {key: axis_format(formula) for key, formula in formulas.items()},
     }

@@ -31,8 +31,9 @@ from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from sitegen.blocks import Chart, Format, Label, Mistake, Role, Values, Within, view
-from sitegen.blocks._plot_layers import Keys, layers_of, with_shared
-from sitegen.blocks.charting import chart_of
+from sitegen.blocks._plot_layers import layers_of
+from sitegen.blocks._plot_keys import Keys, with_shared
+from sitegen.blocks.charting import Layer, chart_of
 from sitegen.blocks.charting.layers import as_column
 from sitegen.stats.numbers import Refusal
 
@@ -60,9 +61,7 @@ class Figure(Values):
 
 
 def compute(given: PlotParameters) -> Figure:
-    if given.layers and given.values:
-        raise Mistake("beside `layers`, `values` belongs in one of them", parameter="values")
-    layers: list[Keys] = [with_shared(keys, given) for keys in given.layers] if given.layers else [given]
+    layers: list[Keys] = with_shared(given.layers, given) if given.layers else [given]
     try:
         return Figure(_chart(given, layers))
     except (Mistake, Refusal):
@@ -81,7 +80,10 @@ def plot(figure: Figure) -> Chart:
 
 def _chart(given: PlotParameters, written: list[Keys], are_even: bool = False) -> Chart:
     log_x, log_y = given.log in ("x", "both"), given.log in ("y", "both", "true")
-    layers = [layer for keys in written for layer in layers_of(keys, log_x, log_y, are_even)]
+    layers: list[Layer] = []
+    for keys in written:
+        with keys.placing_mistakes():
+            layers += layers_of(keys, log_x, log_y, are_even)
     options: dict[str, Any] = {
         "x_label": given.x_label,
         "y_label": given.y_label,

@@ -282,6 +282,7 @@ def test_three_charts_of_many_rows_stay_light(site):
         ("mark: area\nx: d.month\ny: d.share\nby: d.shop\nstacked: true", 7, "every series at every `x`"),
         ("mark: distribution\nof: d.sold", 7, "a random quantity"),
         ("of: normal(0, 1)\nshade: normal(0, 1) > 1", 7, "give that a name"),
+        ("by: d.shop\nlayers:\n  - {of: roll(6)}", 6, "no layer takes `by`"),
         ("layers:\n  - {mark: bars, x: d.shop}\n  - {mark: rule, x: 'Nort'}", 8, "did you mean `North`"),
         ("layers:\n  - {mark: dots, x: d.month, y: d.sold}\n  - {mark: rule, x: 3}", 8, "both dates and numbers"),
     ],
@@ -355,4 +356,5 @@ def test_every_mark_keeps_its_axis_under_a_control(site):
 ```{plot}\nmark: bars\nx: ["A", "B"]\ny: [n, -1]\nhorizontal: true\n```"""
     chunks = json.loads(site.write(article).files()["a/states-0.json"])["chunks"]
     axes = re.findall(r'class="axis" d="(M[\d.]+ \d+h[\d.]+M[^M"]*)', "".join(chunks))
-    assert (len(axes), len(set(axes))) == (6, 2)
+    assert len(set(axes)) == 2
+    assert len(set(re.findall(r'class="bins[^>]*', "".join(chunks)))) == 3
