@@ -3,35 +3,29 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import Context
-from dataclasses import fields, replace
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import numpy as np
 
 from sitegen.blocks import (
     Format,
     Formula,
-    Label,
     Mark,
     Mistake,
     Number,
-    Parameters,
     Quantity,
-    Role,
     Values,
-    Within,
     _former,
     reads,
 )
 from sitegen.blocks._graphs import Graph, height_of
 from sitegen.blocks._plot_keys import Keys
-from sitegen.blocks._sweep import MOST_COLUMNS, MOST_ROWS, Sweep, check_variable, entries_of
+from sitegen.blocks._sweep import Sweep, check_variable, entries_of
 from sitegen.blocks._titles import title_of
 from sitegen.blocks.charting import Layer
 from sitegen.blocks.charting.layers import COLUMNS
-from sitegen.blocks.marks import mark_kind, mark_names
-from sitegen.problems import Place
+from sitegen.blocks.marks import mark_names
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.values import budget
 from sitegen.values.conversion import convert
