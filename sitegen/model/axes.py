@@ -23,6 +23,7 @@ class Axis:
     ticks: Ticking = "numbers"  # a date or a time stands at its `day_number`
     names: Sequence[str] = ()  # categories at 0, 1, 2…, from the left or from the top
     format: Format | None = None
+    is_pinned: bool = False  # its limits hold even where other states of a control have others
 
     @property
     def holds_numbers(self) -> bool:

@@ -81,4 +81,4 @@ Shape: TypeAlias = Trace | Fill | Spots | Spans | Tiles
 def room_for(left: Floats, right: Floats) -> Tiles:
     """It draws nothing, but the x axis holds it."""
     unseen = [math.nan] * len(left)
-    return Tiles(left, right, unseen, unseen)
+    return Tiles(left, right, unseen, unseen, "room")

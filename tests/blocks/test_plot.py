@@ -351,7 +351,7 @@ def test_a_long_sweep_gives_what_a_short_one_does(site, expression):
 
 
 def test_every_mark_keeps_its_axis_under_a_control(site):
-    article = """---\nparams: {n: 5}\n---\n```{controls}\nn: [5, 50, 5000]\n```
+    article = """---\nparams: {n: 5}\n---\n```{controls}\nn: [5, 10, 15]\n```
 ```{plot}\nlayers:\n  - {mark: histogram, x: range(n)}\n  - {of: "normal(n / 2, n / 4)"}\n```
 ```{plot}\nmark: bars\nx: ["A", "B"]\ny: [n, -1]\nhorizontal: true\n```"""
     chunks = json.loads(site.write(article).files()["a/states-0.json"])["chunks"]

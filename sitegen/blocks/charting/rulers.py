@@ -113,7 +113,16 @@ class Ruler:
         if self.holds == "dates" or self.holds == "times":
             ticks = self.holds
         scale: Literal["log", "linear"] = "log" if self.is_log else "linear"
-        return Axis(label, limits=self.limits(), scale=scale, ticks=ticks, names=list(self.names), format=format)
+        limits = self.limits()
+        return Axis(
+            label,
+            limits=limits,
+            scale=scale,
+            ticks=ticks,
+            names=list(self.names),
+            format=format,
+            is_pinned=bool(limits),
+        )
 
     def _format(self, title: str) -> Format | None:
         if self.format:

@@ -29,4 +29,4 @@ class Dots(Series):
 def marks(rows: "LayerData", sketch: "Sketch") -> Iterator[Mark]:
     x, y = sketch.across(rows), sketch.up(rows)
     for part in sketch.parts(rows, sketch.known(x, y)):
-        yield Dots(x[part.rows], y[part.rows], **rows.looks(part))
+        yield Dots(x[part.rows], y[part.rows], large=rows.count == 1, **rows.looks(part))

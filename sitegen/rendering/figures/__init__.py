@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 
+from sitegen.model.axes import Axis, Span
 from sitegen.model.charts import Chart
 from sitegen.model.shapes import Shape, Spans, Spots, Trace
 from sitegen.problems import Mistake
 from sitegen.rendering.figures.composition import composed
 from sitegen.rendering.figures.frame import left_margin
-from sitegen.rendering.figures.scales import limits
+from sitegen.rendering.figures.scales import Scale, limits
 from sitegen.rendering.figures.scene import Scene, scene_of
 from sitegen.rendering.figures.surface import WIDTH
 from sitegen.rendering.figures.text import one_line
+
+_LEAST_PERCENT = 20  # of a shared axis, that each state must fill
 
 
 def draw(chart: Chart, id: str) -> str:
@@ -21,7 +24,7 @@ def draw(chart: Chart, id: str) -> str:
 
 
 def draw_states(charts: Sequence[Chart], id: str) -> list[str]:
-    """One figure in each state of its controls. Its horizontal axis stays put while the reader moves them."""
+    """One figure in each state of its controls. Its horizontal axis stays put, if it can, while they move."""
     try:
         states = [[scene_of(part) for part in (chart, *chart.below)] for chart in charts]
         if len(states) > 1 and len(set(map(len, states))) == 1:
@@ -33,12 +36,21 @@ def draw_states(charts: Sequence[Chart], id: str) -> list[str]:
 
 
 def _aligned(scenes: Sequence[Scene]) -> list[Scene]:
-    lows, highs = zip(*(limits(scene, "x") for scene in scenes), strict=True)
-    widest = (min(lows), max(highs))
-    scenes = [scene if scene.x.names else replace(scene, x=replace(scene.x, limits=widest)) for scene in scenes]
+    spans = [limits(scene, "x") for scene in scenes]
+    widest = min(low for low, _ in spans), max(high for _, high in spans)
+    if all(_can_share(scene.x, span, widest) for scene, span in zip(scenes, spans, strict=True)):
+        scenes = [replace(scene, x=replace(scene.x, limits=widest)) for scene in scenes]
     scenes = [replace(scene, y=replace(scene.y, limits=limits(scene, "y"))) for scene in scenes]
     margin = max(left_margin(scene, limits(scene, "y")) for scene in scenes)
     return [replace(scene, least_margin=margin) for scene in scenes]
+
+
+def _can_share(axis: Axis, own: Span, widest: Span) -> bool:
+    """Not if the author set the range, or if this state would be squeezed into a corner of it."""
+    if axis.names or axis.is_pinned:
+        return False
+    start, end = Scale(*widest, axis.scale == "log", 0, 100)(own)
+    return bool(axis.limits or end - start >= _LEAST_PERCENT)
 
 
 def _svg(chart: Chart, scenes: list[Scene], id: str) -> str:

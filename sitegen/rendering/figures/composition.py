@@ -16,6 +16,7 @@ from sitegen.rendering.figures.scales import limits
 from sitegen.rendering.figures.scene import Item, Scene
 
 _MOST_DIRECT_LABELS = 16
+_TINTS, _BARS, _AREAS, _LINES = range(4)  # from the back
 _MOST_DOTS = 2400  # in a figure
 _FEWEST_DOTS = 200  # in a panel
 
@@ -110,7 +111,12 @@ def _finished(draft: _Draft, labels: list[DirectLabel]) -> Composition:
     for frame, marks in draft.panels:
         dashes = show_hidden(marks, frame)
         placed = [pair for one in marks for pair in zip(one.item.shapes, one.placed, strict=True)]
-        parts += [stroke for _, shape in sorted(placed, key=lambda pair: _depth(pair[0])) for stroke in shape.strokes]
+        layers = [(_depth(shape), stroke) for shape, own in placed for stroke in own.strokes]
+        if any(depth == _BARS for depth, _ in layers):  # a rule shows on bars against a strip of paper
+            layers += [
+                (_BARS, stroke._replace(classes="casing")) for _, stroke in layers if stroke.classes.startswith("rule")
+            ]
+        parts += [stroke for _, stroke in sorted(layers, key=lambda pair: pair[0])]
         parts += dashes
     parts += [*draft.legend.strokes, *draft.legend.texts]
     parts += readings([one for _, marks in draft.panels for one in marks])
@@ -131,5 +137,5 @@ def _shaded(marks: list[Drawn], frame: Frame) -> list[Paintable]:
 def _depth(shape: Shape) -> int:
     """Regions lie behind lines and dots, whatever the order of the marks."""
     if isinstance(shape, Tiles):
-        return 0 if shape.looks == "tint" else 1
-    return 2 if isinstance(shape, Fill) else 3
+        return _TINTS if shape.looks == "tint" else _BARS
+    return _AREAS if isinstance(shape, Fill) else _LINES

@@ -68,7 +68,7 @@ def framework(scene: Scene, limits: tuple[Span, Span], ceiling: float, right_mar
         bottom = round(top + (row + 1) * (head + tall) + (row * _GAP - LINE / 2 if head else 0))
         x = Scale(*limits[0], scene.x.scale == "log", start, round(start + wide))
         y = _upright_scale(scene.y, limits[1], bottom - tall, bottom)
-        beside = [text._replace(x=left - _GAP) for text in _beside(scene.y, y)]
+        beside = [text._replace(x=left - _GAP) for text in _beside(scene, y)]
         below = _below(scene.x, x, bottom + _DROP, _GUTTER / 2 if columns > 1 else WIDTH)
         texts = [Text(name, start, bottom - tall - _GAP, 1, -1, "panel", name_room, name_lines)]
         if column == 0:
@@ -91,7 +91,7 @@ def framework(scene: Scene, limits: tuple[Span, Span], ceiling: float, right_mar
 def left_margin(scene: Scene, y_limits: Span, tall: float | None = None) -> float:
     """Room for the labels of the y axis."""
     tall = tall or _plot_height(scene, _HEAD, _columns(scene))
-    labels = [text._replace(x=WIDTH).box() for text in _beside(scene.y, _upright_scale(scene.y, y_limits, 0, tall))]
+    labels = [text._replace(x=WIDTH).box() for text in _beside(scene, _upright_scale(scene.y, y_limits, 0, tall))]
     needed = max((math.ceil(box.right - box.left) + _GAP for box in labels), default=0)
     usual = MARGIN if scene.y.ticks == "none" or scene.y.names else _NUMBERS_MARGIN
     return min(max(usual, needed, scene.least_margin), _WIDEST_MARGIN)
@@ -207,17 +207,19 @@ def _in_two_lines(label: str) -> str:
     return re.sub(r"(.+) (\d\d:[\d:]+)$", r"\2\n\1", re.sub(r",? (?=\d{4}$)", "\n", label))
 
 
-def _beside(axis: Axis, y: Scale) -> list[Text]:
+def _beside(scene: Scene, y: Scale) -> list[Text]:
+    axis = scene.y
     if axis.names:
         return names_beside(axis, y)
     chosen: list[Text] = []
-    for ticks in choices(axis, y.low, y.high, 7):
+    has_rows = any(isinstance(shape, Tiles) and shape.shades for shape in scene.shapes)  # each wants its tick
+    for ticks in choices(axis, y.low, y.high, 12 if has_rows else 7):
         places = y([value for value, _ in ticks]).tolist()
         spacing = min((a - b for a, b in pairwise(places)), default=math.inf)
         if chosen and len(ticks) < 3:  # crowded is better than bare
             break
         if spacing >= LINE:
             chosen = [Text(label, 0, at, -1, 0) for at, (_, label) in zip(places, ticks, strict=True)]
-        if spacing >= 1.35 * LINE:
+        if spacing >= (LINE if has_rows else 1.35 * LINE):
             break
     return chosen

@@ -62,7 +62,8 @@ def scene_of(chart: Chart) -> Scene:
     for name in names:
         marks = [mark for mark in chart.marks if mark.panel in ("", name)]
         panels[name] = [_item(mark, marks, chart) for mark in marks]
-    x, y = (chart.y, chart.x) if chart.horizontal else (chart.x, chart.y)
+    across = _with_whole_bars(chart.x, [shape for items in panels.values() for item in items for shape in item.shapes])
+    x, y = (chart.y, across) if chart.horizontal else (across, chart.y)
     return Scene(x, y, panels, chart.aspect)
 
 
@@ -75,6 +76,18 @@ def stands_on_zero(shape: Shape) -> bool:
         case Tiles():
             return shape.values is None and not (np.any(shape.bottom) and np.any(shape.left))
     return False
+
+
+def _with_whole_bars(axis: Axis, shapes: list[Shape]) -> Axis:
+    """A bar that stands at one of the limits is not cut in half."""
+    if not axis.limits:
+        return axis
+    low, high = axis.limits
+    for room in (shape for shape in shapes if isinstance(shape, Tiles) and shape.looks == "room"):
+        sides = np.fmax(np.array([room.left, room.right]), np.array([room.bottom, room.top]))  # whichever way it lies
+        inside = sides[:, np.abs(sides.mean(axis=0) - np.mean(axis.limits)) <= np.ptp(axis.limits) * (0.5 + 1e-9)]
+        low, high = float(inside.min(initial=low)), float(inside.max(initial=high))
+    return replace(axis, limits=(low, high))
 
 
 def _item(mark: Mark, among: list[Mark], chart: Chart) -> Item:

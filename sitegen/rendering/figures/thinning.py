@@ -43,7 +43,8 @@ class Buckets(NamedTuple):
 
 def cells(rows: Array, most: int) -> Buckets:
     """The rows by the cells of a fine grid that leaves few enough. It is laid like bricks, which shows less."""
-    size = 1.0
+    # Of very many rows, a few tell the least size that could do.
+    size = cells(rows[::16], most).size if len(rows) > 32 * most else 1.0
     while True:
         shifted = rows.copy()
         shifted[:, 0] += rows[:, 1] // size % 2 * size / 2

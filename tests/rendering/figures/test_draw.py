@@ -290,3 +290,22 @@ def test_any_chart_stays_on_its_page_or_is_a_mistake(chart):
     for kind in ("line", "area", "bars", "stems", "dots", "ranges", "rule", "tint", "leader"):
         for run in traces(svg, kind):
             assert ((run > -0.01) & (run < [680.01, float(svg.get("height")) + 0.01])).all()
+
+
+@pytest.mark.parametrize(
+    ("axes", "is_shared"),
+    [
+        ((Axis(), Axis()), False),
+        ((Axis(limits=(0, 0.01)), SQUARE), True),
+        ((Axis(limits=(0, 0.5), is_pinned=True), SQUARE), False),
+    ],
+)
+def test_states_share_an_axis_unless_one_is_squeezed_or_pinned(axes, is_shared):
+    charts = [Chart(axis, Axis(), [Line([0, end], [0, 1])]) for axis, end in zip(axes, (0.01, 1), strict=True)]
+    first, second = (words(ElementTree.fromstring(svg)) for svg in draw_states(charts, "a"))
+    assert (first == second) == is_shared
+
+
+def test_a_bar_at_a_limit_is_whole():
+    bars = traces(parsed(Chart(SQUARE, Axis(), [Bars([0, 0.5, 1], [1, 1, 1], pitch=0.5)])), "bars")
+    assert [np.ptp(bar[:, 0]) for bar in bars] == pytest.approx([np.ptp(bars[1][:, 0])] * 3, abs=0.2)
