@@ -69,6 +69,7 @@ def test_labels_never_show_code(site, y, title):
 
 def test_a_missing_value_and_a_missing_month_are_gaps(site):
     assert Figure(site, "mark: line\nx: d.month\ny: d.sold\nby: d.shop").strokes("line") == 3
+    assert Figure(site, "mark: line\nx: d.month\ny: d.sold / 10\nby: d.shop").strokes("line") == 3
     assert Figure(site, "mark: line\nx: d.month\ny: d.share\nby: d.shop").strokes("line") == 3
 
 

@@ -26,8 +26,7 @@ class Bulk(NamedTuple):
 
 def bulk_of(of: Distribution) -> Bulk:
     least, most = support_of(of)
-    count = len(of.values) if isinstance(of, Finite) else most - least + 1 if of.is_whole else math.inf
-    if count <= _MOST_WHOLE:
+    if has_few_values(of):
         return Bulk(least, most)
     tails = _tails(of, UNSEEN)
     low, high = _fenced(of, tails)
@@ -42,6 +41,13 @@ def bulk_of(of: Distribution) -> Bulk:
     if (low, high) == (least, most) != (0, 1) and _is_flat(of, low, high):  # its sides are all there is to see
         return Bulk(low - width / 8, high + width / 8)
     return Bulk(low, high, is_cut)
+
+
+def has_few_values(of: Distribution) -> bool:
+    least, most = support_of(of)
+    if of.is_whole and not isinstance(of, Finite):
+        return most - least < _MOST_WHOLE
+    return of.is_discrete and math.isfinite(most - least) and len(of.outcomes().values) <= _MOST_WHOLE
 
 
 def support_of(of: Distribution) -> Span:

@@ -12,7 +12,7 @@ from sitegen.blocks.charting.layers import LayerData, Subset
 from sitegen.blocks.charting.sketch import Sketch
 from sitegen.blocks.marks import offered
 from sitegen.blocks.marks._events import Shaded, is_of_text
-from sitegen.blocks.marks._mass import UNSEEN, bulk_of, narrow_places, support_of
+from sitegen.blocks.marks._mass import UNSEEN, bulk_of, has_few_values, narrow_places, support_of
 from sitegen.blocks.marks._tint import Box
 from sitegen.blocks.marks.area import Area
 from sitegen.blocks.marks.bars import Bars
@@ -114,7 +114,9 @@ class _Portrait:
                 stems = Stems(x[chosen], y[chosen], **looks)
                 yield replace(stems, colour=None) if is_pale else stems
             elif chosen.any():
-                yield Bars(x[chosen], y[chosen], pitch=pitch, slot=slot, pale=is_pale, **looks)
+                yield Bars(
+                    x[chosen], y[chosen], pitch=pitch, slot=slot, pale=is_pale or looks["colour"] is None, **looks
+                )
 
     def _of_density(self, span: Span) -> Iterator[Mark]:
         x, y, window = self._curve(span)
@@ -199,7 +201,10 @@ def _shared_span(rows: LayerData, sketch: Sketch) -> Span:
     if any(is_of_text(other.layer.of) for other in every):
         raise Mistake("one axis cannot hold both texts and numbers, as these distributions have")
     if rows is every[0]:
-        for other in [other for other in every if other.layer.colour is not None] or every:  # grey is a vague prior
+        # Grey is for a prior, which may be too vague to be shown whole.
+        for other in [
+            other for other in every if other.layer.colour is not None or has_few_values(other.layer.of)
+        ] or every:
             sketch.x.widen(_own_span(other, sketch))
     assert sketch.x.extent
     if sketch.x.is_log and sketch.x.extent[0] <= 0:
