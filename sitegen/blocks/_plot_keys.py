@@ -11,7 +11,7 @@ from sitegen.blocks.charting.layers import COLUMNS
 from sitegen.blocks.marks import mark_kind, mark_names
 from sitegen.problems import Place
 
-Data = Annotated[Formula, Role.VALUE]
+Data = Annotated[Formula, Role.COLUMN]
 
 
 class Keys(Parameters):

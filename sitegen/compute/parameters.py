@@ -166,10 +166,18 @@ class Binder:
         return _BoundScript(scalar.text, scalar.place, self._evaluator.look_up, show_as)
 
     def _formula(self, node: Node, demand: Demand, path: str) -> BoundFormula:
-        formula = self._evaluator.formula(source_of(node, quotes_make_text=Role.VALUE in demand.notes), node.place)
+        is_text = Role.VALUE in demand.notes or (Role.COLUMN in demand.notes and not self._is_expression(node))
+        formula = self._evaluator.formula(source_of(node, quotes_make_text=is_text), node.place)
         written = without_private_values(formula.expression.parsed, is_filter=Role.FILTER in demand.notes)
         self.ingredients.append(Ingredient(path, written, is_source=Role.FILTER in demand.notes))
         return formula
+
+    def _is_expression(self, node: Node) -> bool:
+        """Not a list, a date or a mere word, nor anything that cannot be read as an expression."""
+        with suppress(Mistake):
+            if isinstance(node, Scalar) and compiled(node.text).names:
+                return not node.text.isidentifier() or self._evaluator.knows(node.text)
+        return False
 
     def _value(self, node: Node, annotation: Any, path: str) -> Any:
         demand = demand_of(annotation)

@@ -25,6 +25,7 @@ class Role(Enum):
     SEED = auto()  # a control that feeds only seeds is offered as "Run it again"
     FILTER = auto()  # a formula that may name the very rows that it hides, so its literals stay private
     VALUE = auto()  # a formula in which any value will do, so quotes make text
+    COLUMN = auto()  # the same, but quotes round a whole expression only keep it together
 
 
 Label: TypeAlias = Annotated[str, Role.LABEL]

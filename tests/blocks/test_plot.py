@@ -359,3 +359,11 @@ def test_every_mark_keeps_its_axis_under_a_control(site):
     axes = re.findall(r'class="axis" d="(M[\d.]+ \d+h[\d.]+M[^M"]*)', "".join(chunks))
     assert len(set(axes)) == 2
     assert len(set(re.findall(r'class="bins[^>]*', "".join(chunks)))) == 3
+
+
+def test_quotes_keep_an_expression_together_and_make_text_of_the_rest(site):
+    bars = """{mark: bars, x: "d.shop[d.share > 0.2]"}"""
+    figure = Figure(site, f"layers:\n  - {bars}\n  - {{mark: rule, x: 'South'}}")
+    assert [(row["shop"], row["Count"]) for row in figure.rows] == [("North", "1"), ("South", "2")]
+    swept = Figure(site, """for: r\nin: d\nx: "r['unit_price']"\nvalues: {f: r.share}""")
+    assert swept.column("unit price")[:2] == [2.5, 2.75]
