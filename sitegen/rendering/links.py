@@ -16,6 +16,7 @@ from sitegen.storage.files import SiteFiles, beside, is_hidden
 
 _quoted = lru_cache(maxsize=4096)(quote)  # a sidebar leads from each chapter to every other
 _TARGET = re.compile(r"([^?#]*)(\?[^#]*)?(?:#(.*))?", re.DOTALL)
+_NAME_AND_NUMBER = re.compile(r"\w{1,15} [\d.]{1,7}[a-z]?")  # "Table 2.1", which a line's end must not part
 
 
 def relative(target: str, origin: str) -> str:
@@ -79,7 +80,10 @@ class Links:
         words = (
             self._ids.words(id, found, origin, form) if isinstance(found, Page) else escape(posixpath.basename(found))
         )
-        return words if form == "words" else f'<a href="{href}">{words}</a>'
+        if form == "words":
+            return words
+        unbroken = ' class="unbroken"' if _NAME_AND_NUMBER.fullmatch(words) else ""
+        return f'<a href="{href}"{unbroken}>{words}</a>'
 
     def _find(self, origin: Page, file: str, path: str) -> Page | str:
         """A page, or an output path. The author may name a source file or an address."""

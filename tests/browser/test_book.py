@@ -68,3 +68,15 @@ def test_a_solution_is_folded_until_it_is_asked_for(visit):
     expect(page.get_by_text("Inside the solution")).to_be_hidden()
     page.click(".solution summary")
     expect(page.get_by_text("Inside the solution")).to_be_visible()
+
+
+def test_a_reference_stays_on_one_line_and_text_stands_clear_of_a_number(browser, site):
+    table = '```{table} t\nfor: n\nin: [1]\nvalues: {a: n, b: n > 0}\n```\n\n'
+    references = " ".join(f"{'i' * n} [](#t-table)" for n in range(40))
+    assert site.write(table + references).run("build").status == 0
+    with browser.new_context(viewport={"width": 360, "height": 700}) as context:
+        page = context.new_page()
+        page.goto((site.root / "site/a/index.html").as_uri())
+        assert page.locator("article > p a").evaluate_all("all => all.map(a => a.getClientRects().length)") == [1] * 40
+        paddings = page.locator("td").evaluate_all("all => all.map(td => parseFloat(getComputedStyle(td).paddingLeft))")
+        assert paddings[1] > 2 * paddings[0]
