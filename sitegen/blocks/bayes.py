@@ -50,11 +50,11 @@ from sitegen.blocks import (
     Undefined,
     Values,
     Within,
-    _bayes_views,
     value,
     view,
 )
-from sitegen.blocks._bayes_views import Learned, Weighed
+from sitegen.blocks._bayes import tables
+from sitegen.blocks._bayes.found import Learned, Weighed
 from sitegen.problems import hint
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.inference.hypotheses import OverLabels, weighed
@@ -160,7 +160,7 @@ def compute(given: Given) -> Bayes:
 
 
 def _learned(given: Given) -> Learned:
-    from sitegen.blocks._model import WrittenModel
+    from sitegen.blocks._bayes.model import WrittenModel
     from sitegen.stats.inference.methods import infer
 
     if given.unknown is None:
@@ -206,28 +206,34 @@ def default_views(block: Bayes) -> list[str]:
 @view
 def density(block: Bayes) -> Chart:
     """The posterior of each unknown beside its prior, with the interval shaded. It is the default for unknowns."""
-    return block.found.density()
+    from sitegen.blocks._bayes import charts
+
+    return charts.density(block.found)
 
 
 @view
 def table(block: Bayes) -> Table:
     """Prior, likelihood, product and posterior, for each hypothesis (the default) or value of a discrete unknown."""
-    return block.found.table()
+    return tables.bayes_table(block.found)
 
 
 @view
 def summary(block: Bayes) -> Table:
     """The centre, the spread and the interval of each unknown, before and after the data."""
-    return _bayes_views.summary(block.learned("the `summary` view"))
+    return tables.summary(block.learned("the `summary` view"))
 
 
 @view
 def predictive(block: Bayes) -> Chart:
     """The distribution of the next observation, beside those so far."""
-    return _bayes_views.predictive(block.learned("the `predictive` view"))
+    from sitegen.blocks._bayes import charts
+
+    return charts.predictive(block.learned("the `predictive` view"))
 
 
 @view
 def joint(block: Bayes) -> Chart:
     """The posterior of two unknowns together: the first two, or those that `of` names."""
-    return _bayes_views.joint(block.learned("the `joint` view"))
+    from sitegen.blocks._bayes import charts
+
+    return charts.joint(block.learned("the `joint` view"))

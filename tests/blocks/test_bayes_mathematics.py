@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy import integrate, special, stats
 
-from sitegen.blocks._model import WrittenModel
+from sitegen.blocks._bayes.model import WrittenModel
 from sitegen.compute.evaluator import Evaluator
 from sitegen.problems import Mistake, Place
 from sitegen.stats.distribution.mixture import numbers_drawn

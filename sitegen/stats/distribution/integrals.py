@@ -22,6 +22,10 @@ _NOISE = 3e-14  # of a float quantile, and of an ordinary function of it
 _WORST_ERROR = 1e-6
 
 
+class Unsettled(Refusal):
+    """A mean that may not exist, as the integral or the sum for it does not settle."""
+
+
 @np.errstate(all="ignore")
 def expectation(distribution: Distribution, f: Callable[[Floats], Floats]) -> Number:
     known: dict[bytes, Floats] = {}
@@ -76,8 +80,8 @@ def _reach(heights: Floats) -> tuple[int, float]:
     return last, float(10 * outer / decay) if decay > 1e-3 else math.inf
 
 
-def _no_mean(distribution: Distribution) -> Refusal:
-    return Refusal(
+def _no_mean(distribution: Distribution) -> Unsettled:
+    return Unsettled(
         f"the integral over `{distribution}` does not settle, so this mean may not exist; "
         "a `simulate` block shows how the values behave"
     )

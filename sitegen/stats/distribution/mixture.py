@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.stats.distribution import NEGLIGIBLE, Distribution, Support, searches
-from sitegen.stats.distribution.finite import Finite, check_size, is_zero
+from sitegen.stats.distribution.finite import Finite, alike, check_size, is_zero
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
 from sitegen.stats.distribution.regions import Stretch, in_order
 from sitegen.stats.inputs import is_exact
@@ -18,6 +18,7 @@ from sitegen.stats.sums import HALF, Sides, total, weighted_total
 
 Kind = TypeVar("Kind", bound=Distribution)
 _MOST_SUMS = 1_000
+_SHARING = 8  # how many parts may list the same value before that counts against the limit
 
 
 def mixture(parts: Sequence[Distribution], weights: Sequence[Number], name: str = "") -> Distribution:
@@ -122,17 +123,17 @@ class Weighted(Distribution):
         return in_order(mark for part, _ in self.components for mark in part.landmarks(lost))
 
     def outcomes(self, lost: Number = NEGLIGIBLE) -> Finite:
-        values: list[Any] = []
-        weights: list[Number] = []
-        cut_off: Number = 0
-        for part, share in self.components:
-            listed = part.outcomes(lost)
-            scale = divide(share, listed.total)
-            values += listed.values
-            weights += (bounded(weight * scale) for weight in listed.weights)
-            cut_off = max(cut_off, listed.lost)
-            check_size(len(values) // 8, self)  # the parts may well share their values
-        return Finite.of(values, weights, cut_off, getattr(self, "name", ""))
+        lists, size = [], 0
+        for part, _ in self.components:
+            lists.append(part.outcomes(lost))
+            size += len(lists[-1].values)
+            check_size(size // _SHARING, self)
+        scales = alike([divide(share, own.total) for own, (_, share) in zip(lists, self.components, strict=True)])
+        weights: dict[Any, Number] = {}
+        for own, scale in zip(lists, scales, strict=True):
+            for value, weight in zip(own.values, own.weights, strict=True):
+                weights[value] = weights.get(value, 0) + weight * scale
+        return Finite.of(weights, weights.values(), max(own.lost for own in lists), getattr(self, "name", ""))
 
     def expectation(self, f: Callable[[Floats], Floats]) -> Number:
         return total(part.expectation(f) * weight for part, weight in self.components)

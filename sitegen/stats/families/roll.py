@@ -4,7 +4,9 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
+from sitegen.stats.distribution import NEGLIGIBLE
 from sitegen.stats.distribution.arguments import call, quotient, whole
+from sitegen.stats.distribution.finite import Finite, check_size
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
 from sitegen.stats.distribution.whole import Whole
 from sitegen.stats.numbers import Number
@@ -29,6 +31,10 @@ class Roll(Whole):
     @property
     def variance(self) -> Number:
         return quotient(self.faces**2 - 1, 12)
+
+    def outcomes(self, lost: Number = NEGLIGIBLE) -> Finite:
+        check_size(self.faces, self)
+        return Finite(tuple(range(1, self.faces + 1)), (1,) * self.faces, name=str(self))
 
     def _mass(self, k: int) -> Number:
         return Fraction(1, self.faces)

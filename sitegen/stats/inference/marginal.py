@@ -9,6 +9,7 @@ from numpy.polynomial import chebyshev
 from sitegen.stats.distribution import Support
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.distribution.integrals import Unsettled
 from sitegen.stats.inference.panels import TO_SERIES, WEIGHTS, Heights, Panels
 from sitegen.stats.inference.terrain import Terrain
 from sitegen.stats.numbers import Approx, Number, Refusal, divide
@@ -84,7 +85,7 @@ class Marginal(Continuous):
         error = errors @ np.where(errors > 0, abs(results - mean).max(axis=1), 0)
         error += abs(terms @ TO_SERIES[:, -2:]).sum() / 4 + beyond
         if not error < WORST_ERROR * (abs(terms) @ WEIGHTS).sum():
-            raise Refusal(f"the tails of this posterior are so heavy that its {what} may not exist; use `quantile`")
+            raise Unsettled(f"the tails of this posterior are so heavy that its {what} may not exist; use `quantile`")
         return mean, float(error)
 
     @cached_property

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sitegen.stats.distribution import NEGLIGIBLE, TRY_SIMULATE, Distribution, Support, searches
 from sitegen.stats.distribution.finite import Finite
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
+from sitegen.stats.distribution.integrals import Unsettled
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.stats.distribution.whole import whole_ends
 from sitegen.stats.inference.marginal import WORST_ERROR, certain
@@ -97,7 +98,7 @@ class Predicted(Distribution):
 
         more, less = lifted(1), lifted(-1)
         if not float(approx(more + less).error) < WORST_ERROR * float(more + less):
-            raise Refusal(f"the tails of the next observation are so heavy that its {what} may not exist")
+            raise Unsettled(f"the tails of the next observation are so heavy that its {what} may not exist")
         return (more - less) * Fraction(size / 2)
 
     @cached_property

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from sitegen.blocks import Formula, Mistake, Number
-from sitegen.blocks._model_graph import Choosing, OnArrays, combination_of
+from sitegen.blocks._bayes.graph import Choosing, OnArrays, combination_of
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.finite import Finite, is_number
 from sitegen.stats.distribution.floats import Floats, floats

@@ -1,0 +1,84 @@
+"""What a `bayes` block found, and the words for it that its captions share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol
+
+from sitegen.blocks import Number
+from sitegen.blocks._wording import counted
+from sitegen.stats.distribution import Distribution
+from sitegen.stats.distribution.finite import Finite, is_number, literal
+from sitegen.stats.inference.hypotheses import OverLabels, Weighing
+from sitegen.stats.inference.model import Inference
+from sitegen.values.formats import as_given
+
+
+@dataclass(frozen=True)
+class Weighed:
+    rows: Mapping[str, Weighing]
+    evidence: Number
+    posterior: OverLabels
+    is_scaled: bool  # the priors as written did not add up to 1
+
+
+class Wishes(Protocol):
+    """The block's parameters. Each is read only by the views that use it."""
+
+    @property
+    def level(self) -> Number: ...
+
+    @property
+    def of(self) -> list[str] | None: ...
+
+
+class Learned:
+    def __init__(self, inference: Inference, priors: Mapping[str, Distribution], wishes: Wishes) -> None:
+        self.inference = inference
+        self.priors = priors
+        self.wishes = wishes
+        self.names = list(priors)
+        self.observed = inference.question.observed
+        self._posteriors: dict[str, Distribution] = {}
+
+    def posterior(self, name: str) -> Distribution:
+        if name not in self._posteriors:
+            self._posteriors[name] = self.inference.posterior(self.names.index(name))
+        return self._posteriors[name]
+
+    @cached_property
+    def next(self) -> Distribution:
+        return self.inference.next()
+
+    @property
+    def shown(self) -> list[str]:
+        return list(dict.fromkeys(self.wishes.of or self.names))
+
+    def data_in_words(self) -> str:
+        return f"after {counted(len(self.observed), 'observation')}" if self.observed else "before any observation"
+
+    def in_words(self, names: list[str]) -> str:
+        """The start of a caption."""
+        opening = f"The belief about {listed(names)} {self.data_in_words()}"
+        priors = [str(self.priors[name]) for name in names]
+        if not all(map(_is_nameable, priors)):
+            return f"{opening}."
+        return f"{opening}, from the {listed(priors)} prior{'s' * (len(names) > 1)}."
+
+
+def _is_nameable(prior: str) -> bool:
+    """A list of values may be a private column, and a description such as "a mix of 9 parts" is no name."""
+    return "[" not in prior and " " not in prior.partition("(")[0]
+
+
+def is_text(of: Distribution) -> bool:
+    """Whether its values are no places on a line."""
+    return isinstance(of, Finite) and (not of.is_numeric or any(isinstance(x, bool) for x in of.values))
+
+
+def label_of(x: Any) -> str:
+    return as_given(x) if is_number(x) and not isinstance(x, bool) else literal(x).strip('"')
+
+
+def listed(words: list[str]) -> str:
+    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
