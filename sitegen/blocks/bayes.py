@@ -58,7 +58,7 @@ from sitegen.blocks._bayes.found import Learned, Weighed
 from sitegen.problems import hint
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.inference.hypotheses import OverLabels, weighed
-from sitegen.stats.inference.model import MOST_UNKNOWNS, Question
+from sitegen.stats.inference.model import MOST_UNKNOWNS, Impossible, Question
 from sitegen.stats.numbers import Refusal
 from sitegen.values import lists
 from sitegen.values.annotations import One
@@ -179,7 +179,10 @@ def _learned(given: Given) -> Learned:
     observed = [_observation(x) for x in given.observed]
     model = WrittenModel(given.model, given.unknown, len(observed))
     with _blamed_on("model"):
-        inference = infer(Question(list(given.unknown.values()), model, observed))
+        try:
+            inference = infer(Question(list(given.unknown.values()), model, observed))
+        except Impossible as refusal:
+            raise Mistake(f"{refusal}{_advice_on(observed)}", parameter="observed") from None
     return Learned(inference, given.unknown, given)
 
 
@@ -189,6 +192,11 @@ def _observation(x: Any) -> Any:
     if x is None or isinstance(x, Random | list):
         raise Mistake("each observation must be one number, text or test", parameter="observed")
     return x
+
+
+def _advice_on(observed: list[Any]) -> str:
+    text = next((x for x in observed if isinstance(x, str)), None)
+    return "" if text is None else f'; if `model` gives 1 and 0, make tests of the texts with `== "{text}"`'
 
 
 @contextmanager

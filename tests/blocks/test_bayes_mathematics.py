@@ -246,6 +246,17 @@ def test_a_mean_and_a_spread_under_vague_priors():
     agree(found.posterior(0).mean, y.mean(), 11)
 
 
+def test_a_funnel_under_a_vague_precision():
+    y = np.array([1, 2, 4, 3.3])
+    found = solved({"r": "gamma(0.001, rate=0.001)", "m": "normal(0, 1000)"}, "normal(m, 1 / sqrt(r))", y)
+    log_f, centre = linear_oracle(np.ones((4, 1)), y, np.array([1000]), lambda s: 0)
+    whole, mean = by_quad(
+        lambda t: log_f(math.exp(-t / 2)) + stats.gamma.logpdf(math.exp(t), 0.001, scale=1000) + t, -40, -10, 0, 6
+    )
+    agree(found.evidence, whole, 8)
+    agree(found.posterior(1).mean, mean(lambda t: centre(math.exp(-t / 2))[0]))
+
+
 def test_a_change_point():
     counts = [4, 5, 3, 6, 4, 1, 0, 2, 1, 0]
     priors = {"t": "roll(9)", "a": "gamma(2, rate=1)", "b": "gamma(2, rate=1)"}
@@ -272,8 +283,7 @@ def test_logistic_regression():
     logs = (np.array(y) * eta - 5 * np.logaddexp(0, eta)).sum(axis=-1) - a * a / 200 - b * b / 20000
     weights = np.exp(logs) / np.exp(logs).sum()
     agree(found.posterior(1).mean, (weights * b).sum(), 6, 1e-8)
-    edges = {0: np.array([-12.05, 0.95, 25.05]), 1: np.array([-15.125, 9.875, 160.125])}
-    edges[0] = np.linspace(-4.05, 9.95, 29)
+    edges = {0: np.linspace(-4.05, 9.95, 29), 1: np.array([-15.125, 9.875, 160.125])}
     expected = np.histogram2d(a.ravel(), b.ravel(), list(edges.values()), weights=weights.ravel())[0]
     assert chances_in_cells(found, edges) == pytest.approx(expected, abs=3e-4)
 

@@ -93,7 +93,9 @@ class OnArrays:
         return any(node in self._random for node in self.top.inputs)
 
     def distribution(self, known: Mapping[Supplied, Any]) -> Distribution:
-        if self._is_tangled or not self._is_random(self.top):
+        if not self._is_random(self.top):
+            raise NotOnArrays("nothing in `model` is random; say how an observation varies, as in `normal(mu, 1)`")
+        if self._is_tangled:
             raise NotOnArrays()
         found = self._distribution(self.top, dict(known.items()))
         if not (found.is_discrete or found.is_continuous):

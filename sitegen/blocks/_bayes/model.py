@@ -27,6 +27,8 @@ class WrittenModel:
         self._unknowns = [Supplied() for _ in priors]
         self._graphs: dict[tuple[Any, ...], OnArrays] = {}
         self._codes: dict[object, float] = {}
+        # As for any random quantity, `if sick` works where the values are 1 and 0.
+        self._are_tests = [prior.is_whole and prior.support == (0, 1) for prior in priors.values()]
         self._texts = [_first_text(prior) for prior in priors.values()]
 
     @cached_property
@@ -61,7 +63,8 @@ class WrittenModel:
         return self._graph
 
     def at(self, values: Sequence[Any]) -> Sequence[Distribution]:
-        made = _required(self._formula(**dict(zip(self._names, values, strict=True))))
+        given = zip(self._names, values, self._are_tests, strict=True)
+        made = _required(self._formula(**{name: bool(x) if is_test else x for name, x, is_test in given}))
         if not self.has_columns:
             return [_distribution(made)]
         if isinstance(made, FamilyDraw) and not made.inputs:

@@ -15,7 +15,7 @@ from sitegen.stats.families.gamma import Gamma
 from sitegen.stats.families.normal import Normal
 from sitegen.stats.gamma import choose, factorial, multichoose
 from sitegen.stats.inference.compounds import predictive
-from sitegen.stats.inference.model import IMPOSSIBLE, Inference, Question
+from sitegen.stats.inference.model import Impossible, Inference, Question
 from sitegen.stats.inputs import number
 from sitegen.stats.numbers import Number, Refusal, Undefined, bounded, divide, exp, power, sqrt
 from sitegen.stats.priors import Prior
@@ -148,7 +148,7 @@ def _of_trials(question: Question) -> Outcome | None:
 
     def counts(x: Number, n: int) -> tuple[int, int]:
         if not isinstance(x, int) or x < start or (x > n and not is_wait):
-            raise Undefined(IMPOSSIBLE)
+            raise Impossible()
         return (n, x - start) if is_wait else (x, n - x)
 
     tallies = [[(*counts(x, n), repeats) for (x, _, n), repeats in own.items()] for own in rows]
@@ -175,7 +175,7 @@ def _of_rates(question: Question, priors: list[Gamma]) -> Outcome | None:
     if rows is None or (not question.model.has_columns and _only_slope(question, argument)[1] <= 0):
         return None
     if any(x < 0 or (is_count and not isinstance(x, int)) for own in rows for x, _, _ in own):
-        raise Undefined(IMPOSSIBLE)
+        raise Impossible()
     events = [sum(repeats * (x if is_count else 1) for (x, _, _), repeats in own.items()) for own in rows]
     times = [weighted_total((c if is_count else c * x, repeats) for (x, c, _), repeats in own.items()) for own in rows]
     posteriors = [

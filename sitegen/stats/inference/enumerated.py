@@ -10,7 +10,7 @@ from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.arguments import OutOfRange
 from sitegen.stats.distribution.finite import Finite, is_number, widened
 from sitegen.stats.distribution.mixture import Mixture, mixture
-from sitegen.stats.inference.model import IMPOSSIBLE, Inference, Question
+from sitegen.stats.inference.model import Impossible, Inference, Question
 from sitegen.stats.numbers import Approx, Number, Undefined, bounded, divide, power
 from sitegen.stats.sums import weighted_total
 
@@ -60,7 +60,7 @@ class Enumerated(Inference):
             case, weights = zip(*pairs, strict=True)
             self._add(case, math.prod(weights))
         if not self.cases:
-            raise Undefined(IMPOSSIBLE)
+            raise Impossible()
         # A chance outweighs any density, and so the two cannot be compared as numbers.
         if len({model.is_discrete for model in self._models}) > 1:
             raise Undefined("the model must be discrete for all values of the unknowns, or for none")
@@ -100,8 +100,4 @@ class Enumerated(Inference):
         return Finite.of((case[unknown] for case in self.cases), self.weights, self._lost)
 
     def _next(self) -> Distribution:
-        mixed = mixture(self._models, self.weights)
-        if not self._lost:
-            return mixed
-        # The part that was cut off could lie anywhere. It is far too small to matter to a mean.
-        return Mixture(((mixed, widened(1, self._lost)),))
+        return mixture(self._models, [widened(weight, weight * self._lost) for weight in self.weights])

@@ -11,9 +11,9 @@ from sitegen.stats.distribution import NEGLIGIBLE, Distribution
 from sitegen.stats.distribution.finite import Finite, widened
 from sitegen.stats.distribution.mixture import Weighted, mixture
 from sitegen.stats.distribution.regions import Stretch
-from sitegen.stats.inference.likelihood import TOO_MUCH, Likelihood
-from sitegen.stats.inference.marginal import IRREGULAR, WORST_ERROR, Marginal, certain
-from sitegen.stats.inference.model import IMPOSSIBLE, Inference, Question
+from sitegen.stats.inference.likelihood import IRREGULAR, TOO_MUCH, Likelihood
+from sitegen.stats.inference.marginal import WORST_ERROR, Marginal, certain
+from sitegen.stats.inference.model import Impossible, Inference, Question
 from sitegen.stats.inference.panels import Heights
 from sitegen.stats.inference.predicted import Predicted
 from sitegen.stats.inference.terrain import Terrain
@@ -36,13 +36,12 @@ class Integrated(Inference):
         self.terrains: list[Terrain] = []
         self.weights: list[Number] = []
         for choice in product(*pieces):
-            likelihood.start()
             terrain = Terrain(likelihood, [prior for prior, _ in choice])
             if terrain.total.logs > -np.inf:
                 self.terrains.append(terrain)
                 self.weights.append(certain(terrain.total) * math.prod(weight for _, weight in choice))
         if not self.terrains:
-            raise Undefined(IMPOSSIBLE)
+            raise Impossible()
         if approx(self.evidence).digits < -math.log10(WORST_ERROR):
             raise Refusal(IRREGULAR)
 

@@ -59,7 +59,7 @@ def _in_terrain(inference: Inference, terrain: Terrain, edges: dict[int, Floats]
         x = listed(first)
     cells = np.zeros((len(edges[first]) + 1, len(edges[second]) - 1))
     if len(case):
-        terrain.likelihood.start()
+        terrain.start()
         panels = terrain.panels(terrain.order_from(*axes), case, outer, np.log(1e-8) - log_weights)
         below = panels.share_below(np.arange(len(panels.low))[:, None], terrain.gauges[axes[-1]].place(edges[second]))
         chances = np.diff(below, axis=1) * np.exp(panels.mass + log_weights[panels.owner])[:, None]

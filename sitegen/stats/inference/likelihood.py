@@ -12,9 +12,11 @@ from sitegen.stats.inference.model import Question
 from sitegen.stats.numbers import Refusal
 
 Values: TypeAlias = Sequence[Any]  # for each unknown: an array, all with the same first axis, or one text
-MOST_WORK = 5 * 10**9  # places times their `cost`
+MOST_WORK = 24 * 10**8  # places times their `cost`
 TOO_MUCH = "this posterior is too much work to integrate; use fewer unknowns, fewer values of them, or fewer data"
-_AT_A_TIME = 2**16  # floats, which stay in the processor's cache
+IRREGULAR = "this posterior is too irregular to integrate; narrow the priors, or make the unknowns discrete"
+_COST_OF_A_CALL = 30_000
+_AT_A_TIME = 2**15  # floats, which stay in the processor's cache
 
 
 class Likelihood:
@@ -29,18 +31,14 @@ class Likelihood:
             self._repeats = floats(repeats)
         self.rows = max(1, len(self.observed) if self._squares is None else len(self._squares))
         self.cost = self.rows + 20  # of one place, in observations
-        self._work = 0
-
-    def start(self) -> None:
-        """Each answer has the whole allowance of work."""
-        self._work = 0
+        self.allowance = MOST_WORK  # what is left of the work that one answer may take
 
     def __call__(self, values: Values) -> Floats:
         """Minus infinity where the model has no value. `check` decides whether that matters."""
         shape = _shape(values)
-        self._work += int(np.prod(shape)) * self.cost
-        if self._work > MOST_WORK:
-            raise Refusal(TOO_MUCH)
+        self.allowance -= int(np.prod(shape)) * self.cost + _COST_OF_A_CALL
+        if self.allowance < 0:
+            raise Refusal(IRREGULAR)
         step = max(1, _AT_A_TIME // (self.rows * int(np.prod(shape[1:]))))
         parts = [_where_valid(self._summed, _rows(values, slice(i, i + step))) for i in range(0, shape[0], step)]
         return np.concatenate(parts) if parts else np.empty(shape)

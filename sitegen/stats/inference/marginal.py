@@ -10,6 +10,7 @@ from sitegen.stats.distribution import Support
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
 from sitegen.stats.distribution.integrals import Unsettled
+from sitegen.stats.inference.likelihood import IRREGULAR
 from sitegen.stats.inference.panels import TO_SERIES, WEIGHTS, Heights, Panels
 from sitegen.stats.inference.terrain import Terrain
 from sitegen.stats.numbers import Approx, Number, Refusal, divide
@@ -17,7 +18,6 @@ from sitegen.stats.numerical.quadrature import from_log
 from sitegen.stats.sums import Sides
 
 WORST_ERROR = 1e-3  # relative
-IRREGULAR = "this posterior is too irregular to integrate; narrow the priors, or make the unknowns discrete"
 _SURE = 1e-5  # a tail with a greater relative error is integrated on its own
 _WIDEST = 1e8  # standard deviations, beyond which moments ask for no further care
 
@@ -149,7 +149,7 @@ class Marginal(Continuous):
         if x in self.support:
             raise Refusal("this posterior's density is known only inside its range; ask for a place next to its end")
         t = self._gauge.place(floats([float(x)]))
-        self._terrain.likelihood.start()
+        self._terrain.start()
         found = self._terrain.across(self._axis, t, floats([-np.inf]))
         return self._share(Heights(*(logs[0] - self._gauge.log_slope(t)[0] for logs in found)))
 

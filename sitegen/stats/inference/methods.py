@@ -6,7 +6,7 @@ from fractions import Fraction
 from sitegen.stats.distribution import NEGLIGIBLE, Distribution
 from sitegen.stats.inference.conjugate import conjugate
 from sitegen.stats.inference.enumerated import MOST_EXACT_TERMS, Enumerated, is_small, terms_of
-from sitegen.stats.inference.model import Inference, NotOnArrays, Question
+from sitegen.stats.inference.model import Impossible, Inference, NotOnArrays, Question
 from sitegen.stats.numbers import Number, Refusal, Undefined, divide
 
 _CUTS = [NEGLIGIBLE**power for power in (1, 3, 9, 27, 81)]
@@ -24,7 +24,7 @@ def infer(question: Question) -> Inference:
     for cut in _CUTS:
         try:
             found = _from_lists(question, cut, _SETTLED)
-        except Undefined:
+        except Impossible:
             if cut is _CUTS[-1]:
                 raise
             continue

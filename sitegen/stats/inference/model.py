@@ -10,15 +10,22 @@ from sitegen.stats.distribution.floats import Floats
 from sitegen.stats.numbers import Number, Refusal, Undefined
 
 MOST_UNKNOWNS = 3
-IMPOSSIBLE = "the observations are impossible, whatever values the priors allow"
+
+
+_NOT_A_FAMILY = (
+    "this `model` can be used only with a few thousand discrete values of the unknowns; for more, or for "
+    "continuous ones, write it as a family whose arguments are formulas, shifted, scaled or in a `mix`"
+)
 
 
 class NotOnArrays(Refusal):
+    def __init__(self, message: str = _NOT_A_FAMILY) -> None:
+        super().__init__(message)
+
+
+class Impossible(Undefined):
     def __init__(self) -> None:
-        super().__init__(
-            "this `model` can be used only with a few thousand discrete values of the unknowns; for more, or for "
-            "continuous ones, write it as a family whose arguments are formulas, shifted, scaled or in a `mix`"
-        )
+        super().__init__("the observations are impossible, whatever values the priors allow")
 
 
 class Combination(NamedTuple):

@@ -24,7 +24,9 @@ WEIGHTS = floats(_TO_INTEGRAL.sum(axis=1))
 _GROWTH = 2.5
 _SHARP = 4  # a node this far above a neighbour may stand beside a far higher peak
 _LEVERAGE = 100  # how many times higher that peak can be, in logarithms
+_FLATTEST = 1e15  # how many panels' widths a function that does not fall is taken to go on for
 _MOST_ROUNDS = 300
+_MOST_ADDED = 200  # panels of one integral
 
 
 class Heights(NamedTuple):
@@ -70,6 +72,7 @@ class Panels:
         earlier, last = (abs(values @ TO_SERIES[:, -6:]) @ np.kron(np.eye(2), np.ones((3, 1)))).T
         roughness = top + log_width + np.log(last * np.fmax(np.fmin(last / earlier, 1), 0.02))
         inherited = log_width + log_sum(heights.errors, WEIGHTS)
+        inherited = np.logaddexp(inherited, top + np.log(np.spacing(np.maximum(abs(low), abs(high)))))  # places are rounded
         return Panels(owner, low, high, heights.logs, top, values, mass, roughness, inherited)
 
     @staticmethod
@@ -105,9 +108,14 @@ class Panels:
         return floats(np.logaddexp.reduceat(logs, np.flatnonzero(self.is_first)))
 
     def beyond(self, side: int) -> Floats:
-        """An estimate of what lies past the panels at one end, which is 0 or −1."""
+        """What lies past the panels at one end, which is 0 or −1, if the function goes on falling as it does there."""
         is_end = self.is_last if side else self.is_first
-        return np.where(is_end, self.logs[:, side] + np.log(self.width), -np.inf)
+        widths = np.clip(NODES[3] / np.fmax(-self.rise(side), 0), 1, _FLATTEST)
+        return np.where(is_end, self.logs[:, side] + np.log(self.width * widths), -np.inf)
+
+    def rise(self, side: int) -> Floats:
+        """Over the last few nodes at one end."""
+        return np.nan_to_num(self.logs[:, side] - self.logs[:, -4 if side else 3], posinf=1e300)
 
     def errors(self, course: Course) -> Floats:
         errors = np.logaddexp(self.roughness, self.inherited)
@@ -159,7 +167,7 @@ def cover(f: Integrand, edges: Floats, floor: Floats, course: Course) -> Panels:
     panels = _evaluated(f, owner, edges[owner, column], edges[owner, column + 1], floor, course)
     finished = []
     for _ in range(_MOST_ROUNDS):
-        is_rough, fresh = _wanted(panels, floor, goals, course)
+        is_rough, fresh = _wanted(panels, floor, goals, course, _MOST_ADDED + 4 * edges.shape[1])
         is_open = np.isin(panels.owner, fresh[0])
         if not is_open.any():
             break
@@ -192,7 +200,7 @@ def _scouted(f: Integrand, edges: Floats, floor: Floats, course: Course, side: i
 
 
 def _wanted(
-    panels: Panels, floor: Floats, goals: list[Floats], course: Course
+    panels: Panels, floor: Floats, goals: list[Floats], course: Course, most: int
 ) -> tuple[Mask, tuple[Positions, Floats, Floats]]:
     """Which panels are to be halved, and the owners and ends of all the new ones."""
     owner, low, high, width = panels.owner, panels.low, panels.high, panels.width
@@ -203,6 +211,7 @@ def _wanted(
     unavoidable = np.maximum(panels.inherited + np.log(3), panels.mass + np.log(course.tolerance))
     is_rough = (panels.roughness > np.maximum(allowed, unavoidable)) | panels.hides_a_peak(allowed)
     is_rough &= width > 1e-14 * np.maximum(abs(low), abs(high)) + 1e-290
+    is_rough &= np.bincount(owner)[owner] < most  # noise is rough at every size, and is left in the error
     middle = (low + high) / 2
     fresh = [(is_rough, low, middle), (is_rough, middle, high)]
     firsts = np.flatnonzero(panels.is_first)
@@ -210,8 +219,7 @@ def _wanted(
     stride = np.maximum(_GROWTH * width, span / 4)
     for side, edge, outward in ((0, low, -1), (-1, high, 1)):
         is_end = panels.is_last if side else panels.is_first
-        rise = np.nan_to_num(panels.logs[:, side] - panels.logs[:, -4 if side else 3], posinf=1e300)
-        goes_on = panels.beyond(side) + np.log(stride / width) + 10 * _LEVERAGE * np.maximum(rise, 0) > allowed
+        goes_on = panels.beyond(side) + np.log(stride / width) + 10 * _LEVERAGE * np.maximum(panels.rise(side), 0) > allowed
         goes_on = is_end & (edge != course.limits[side]) & (goes_on | (outward * (goals[side][owner] - edge) > 0))
         further = np.clip(edge + outward * stride, *course.limits)
         fresh.append((goes_on & (further != edge), np.minimum(edge, further), np.maximum(edge, further)))

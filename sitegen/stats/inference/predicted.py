@@ -23,7 +23,7 @@ from sitegen.stats.numbers import Approx, Number, Refusal, approx, ceil, divide,
 from sitegen.stats.sums import Sides
 
 _CLOUD = 10_000  # weighted values of the unknowns, which stand for the posterior in pictures and draws
-_MOST_LISTED = 500
+_MOST_LISTED = (500, 1000, 100, 15)  # by the number of axes: values, of which each takes an integral
 _MOST_PLACES = 64
 
 
@@ -42,7 +42,7 @@ class Predicted(Distribution):
     def _cloud(self) -> tuple[list[Any], Floats]:
         """The nodes of the nested integrals, thinned out, with their weights."""
         terrain = self._terrain
-        terrain.likelihood.start()
+        terrain.start()
         case, outer = terrain.likely, np.empty((len(terrain.likely), 0))
         weights = np.exp(terrain.masses.logs[case] - terrain.total.logs)
         for depth in range(terrain.size + 1):
@@ -156,11 +156,19 @@ class Predicted(Distribution):
         raise Refusal(f"this quantile of the next observation cannot be found; {TRY_SIMULATE}")
 
     def outcomes(self, lost: Number = NEGLIGIBLE) -> Finite:
-        low, high = self.support
-        if not self.is_whole or low is None or high is None or high - low > _MOST_LISTED:
+        if not self.is_whole:
             return super().outcomes(lost)
-        values = range(floor(low), floor(high) + 1)
-        return replace(Finite.of(values, map(self.height, values)), name=str(self))
+        rare = floats([lost, 1]) / floats([3, 1])
+        ends = self.places(rare, rare[::-1]).tolist()
+        if ends[1] - ends[0] > _MOST_LISTED[self._terrain.size]:
+            return super().outcomes(lost)
+        first, last = self.support
+        low = floor(self.quantile(divide(lost, 3)) if first is None or ends[0] > first + 20 else first)
+        high = floor(self.quantile(1 - divide(lost, 3)) if last is None or ends[1] < last - 20 else last)
+        values = range(low, min(high, low + 2 * _MOST_LISTED[self._terrain.size]) + 1)
+        if values[-1] < high:
+            return super().outcomes(lost)
+        return Finite.of(values, map(self.height, values), 0 if (low, high) == self.support else lost, str(self))
 
     def _weighted(self, of: Callable[[Floats], Any], x: Floats) -> Floats:
         """The cloud's average at each x."""

@@ -6,7 +6,7 @@ A *case* is a choice of a value from each list. An *axis* is an unknown with a d
 import math
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -23,11 +23,24 @@ from sitegen.stats.numerical.logodds import log_of
 
 Factor: TypeAlias = Callable[[Values], Floats] | None  # the logarithm of something more to multiply by
 
+
+class Care(NamedTuple):
+    tolerance: float  # relative, of each panel
+    steps: Floats  # the first edges around a hump, in standard deviations
+    probes: int  # on each side, for further peaks
+
+
+_CARE = [  # by the number of axes
+    Care(0, np.zeros(0), 0),
+    Care(1e-13, np.linspace(-9, 9, 7), 60),
+    Care(1e-10, np.linspace(-9, 9, 7), 16),
+    Care(1e-8, np.linspace(-7, 7, 5), 6),
+]
+_HASTE = Care(1e-7, np.linspace(-7, 7, 5), 4)
+_COSTLY = 10**7  # places times observations, past which the haste is worth its digits
 MOST_CASES = 2_000_000
-# By the number of axes:
-_TOLERANCES = (0, 1e-13, 1e-10, 1e-8)
-_PROBES = (0, 60, 16, 6)
-_NODES_PER_AXIS = 120  # as a rule
+_LEAST_ALLOWANCE = 3 * 10**8
+_NODES_PER_AXIS = 80  # as a rule
 _NODES_TO_FIND_HUMPS = 3_000
 _AT_A_TIME = 3_000  # integrals
 _UNLIKELY = 12  # where a prior's logarithm is this far below its top, the model need not have a value
@@ -45,8 +58,9 @@ class Terrain:
         lengths = [len(listed.values) for listed in self.lists.values()]
         self.cases = math.prod(lengths)
         places = _NODES_PER_AXIS**self.size + _NODES_TO_FIND_HUMPS * self.size
-        if self.cases > MOST_CASES or self.cases * places * likelihood.cost > MOST_WORK / 2:
+        if self.cases > MOST_CASES or self.cases * places * likelihood.cost > MOST_WORK / 4:
             raise Refusal(TOO_MUCH)
+        self._care = _HASTE if self.size and self.cases * places * likelihood.rows > _COSTLY else _CARE[self.size]
         self.picks = dict(zip(self.lists, np.indices(lengths).reshape(len(lengths), self.cases), strict=True))
         self._log_weights = np.zeros(self.cases)
         self._listed: dict[int, Any] = {}
@@ -56,10 +70,16 @@ class Terrain:
             self._listed[unknown] = (
                 floats(listed.values)[self.picks[unknown]] if listed.is_numeric else listed.values[0]
             )
+        self._allowance = min(MOST_WORK, max(_LEAST_ALLOWANCE, 30 * self.cases * places * likelihood.cost))
+        self.start()
         self._check_the_model()
         self.humps = self._found_humps() if self.size else None
         self.noise = self._measured_noise()
-        self.tolerance = max(_TOLERANCES[self.size], self.noise)
+        self.tolerance = max(self._care.tolerance, self.noise)
+
+    def start(self) -> None:
+        """Begins an answer, which may take many times the usual work before it is given up."""
+        self.likelihood.allowance = self._allowance
 
     def values(self, case: Positions, places: Sequence[Floats]) -> list[Any]:
         """Of all the unknowns, from a place on each axis."""
@@ -110,7 +130,9 @@ class Terrain:
     # Integrals
 
     def order_from(self, *axes: int) -> list[int]:
-        return [*axes, *(axis for axis in range(self.size) if axis not in axes)]
+        """From the outside in. A spread, which is bounded, comes early: given it, the others are nearly normal."""
+        others = (axis for axis in range(self.size) if axis not in axes)
+        return [*axes, *sorted(others, key=lambda axis: self.gauges[axis].prior.support == (None, None))]
 
     def inner(self, order: list[int], case: Positions, outer: Floats, floor: Floats, factor: Factor = None) -> Heights:
         """The integral over the axes that `outer` does not fix. The priors of those that it does are left out."""
@@ -131,7 +153,7 @@ class Terrain:
 
     def course(self, axis: int, is_innermost: bool = False) -> Course:
         gauge = self.gauges[axis]
-        scouted = gauge.centre - 12 * gauge.spread, gauge.centre + 12 * gauge.spread, _PROBES[self.size]
+        scouted = gauge.centre - 12 * gauge.spread, gauge.centre + 12 * gauge.spread, self._care.probes
         return Course(gauge.limits, self.tolerance, scouted=scouted if is_innermost else None)
 
     def panels(self, order: list[int], case: Positions, outer: Floats, floor: Floats, factor: Factor = None) -> Panels:
@@ -153,11 +175,6 @@ class Terrain:
 
         return cover(integrand, self._edges(order, case, outer), floor, self.course(axis, is_innermost))
 
-    @property
-    def _steps(self) -> Floats:
-        """The first edges around a hump, in standard deviations."""
-        return np.linspace(-7, 7, 5) if self.size == 3 else np.linspace(-9, 9, 7)
-
     def _edges(self, order: list[int], case: Positions, outer: Floats) -> Floats:
         """Around each hump of the case, where it would lie if it were normal, given the outer places."""
         assert self.humps is not None
@@ -172,7 +189,7 @@ class Terrain:
         centre = peak[..., depth] + (lower[..., depth, :] * z).sum(axis=-1)
         sd = abs(lower[..., depth, depth])
         if own.shape[1] == 1:
-            return floats(centre + sd * self._steps)
+            return floats(centre + sd * self._care.steps)
         distance = (z * z).sum(axis=-1)
         nearest = distance.argmin(axis=1)[:, None]
         is_near = distance < 400
@@ -182,7 +199,7 @@ class Terrain:
     def _snapped(self, centre: Floats, sd: Floats) -> Floats:
         """Edges on a lattice of powers of 2, so that humps that overlap share them."""
         unit = 2 ** np.round(np.log2(3 * sd))[..., None]
-        return floats(np.round((centre[..., None] + sd[..., None] * self._steps) / unit) * unit)
+        return floats(np.round((centre[..., None] + sd[..., None] * self._care.steps) / unit) * unit)
 
     @cached_property
     def masses(self) -> Heights:
@@ -196,7 +213,7 @@ class Terrain:
         left = everything[rough > -np.inf]
         for _ in range(3):  # the floor rests on an estimate, which may have been far too high
             if left.size:
-                self.likelihood.start()
+                self.start()
                 floor = logs[left] + np.log(self.tolerance)
                 logs[left], errors[left] = self.inner(self.order_from(), left, np.empty((len(left), 0)), floor)
                 left = left[(logs[left] + np.log(self.tolerance) < floor - 3) & (logs[left] > -np.inf)]
@@ -227,19 +244,20 @@ class Terrain:
     def along(self, axis: int, course: Course, floor: float, factor: Factor = None) -> Panels:
         """The panels of that density."""
         assert self.humps is not None
-        self.likelihood.start()
+        self.start()
         is_likely = np.isin(self.humps.case, self.likely)
         centre = self.humps.peak[is_likely, axis]
         sd = np.linalg.norm(self.humps.shape[is_likely, axis], axis=1)
-        edges = centre + sd * self._steps if len(sd) == 1 else np.unique(self._snapped(centre, sd))
+        edges = centre + sd * self._care.steps if len(sd) == 1 else np.unique(self._snapped(centre, sd))
         if edges.min() >= course.limits[1] or edges.max() <= course.limits[0]:
             edges = np.clip(edges[0], *course.limits) + sd.max() * floats([-1, 0, 1])
         return cover(lambda _, t, floors: self.across(axis, t, floors, factor), edges[None], floats([floor]), course)
 
-    def integral(self, factor: Factor = None, axis: int = 0, course: Course | None = None) -> Heights:
+    def integral(self, factor: Factor = None, axis: int | None = None, course: Course | None = None) -> Heights:
         """Of the density times a factor, to the relative tolerance however small it is."""
         if not self.size:
             return Heights(*map(log_sum, self._heights(np.flatnonzero(self.masses.logs > -np.inf), [], factor)))
+        axis = self.order_from()[0] if axis is None else axis
         course = course or self.course(axis, self.size == 1)
         estimate = float(self.total.logs)
         for _ in range(4):
