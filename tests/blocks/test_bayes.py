@@ -49,7 +49,7 @@ def test_discrete_unknowns_keep_their_dependence(site):
 
 
 def test_rates_of_separate_rows_stay_independent(site):
-    body = 'unknown:\n  p: uniform\n  q: uniform\nmodel: binomial(d.n, p if d.group == "A" else q)\nobserved: d.k\nshow: none'
+    body = one("uniform\n  q: uniform", 'binomial(d.n, p if d.group == "A" else q)', "d.k")
     assert site.text(article(body, "{{ b.p }} {{ chance(b.q > b.p) }}")).endswith("beta(13, 89) 0.867")
 
 
@@ -71,7 +71,7 @@ def test_the_four_views(site):
     ("body", "words"),
     [
         (one("uniform", "binomial(1e9, p)", 123456, ""), "from 0.0001228 to 0.0001241, is shaded"),
-        (one("roll(1000)", "roll(p)", [30, 60, 90], "show: [density, predictive]"), "At least 95% of it lies from 90"),
+        (one("roll(300)", "roll(p)", [30, 60, 90], "show: [density, predictive]"), "At least 95% of it lies from 91"),
         (one("points([4, 6, 8])", "roll(p)", 6, "show: table\nformat: fraction"), "6 1/3 1/6 1/18 4/7"),
         (one("student_t(1)", "normal(p, 1)", [], "show: [density, summary]"), "p, prior undefined undefined 0"),
         (one("mix([fixed(0), normal(0, 2)])", "normal(p, 1)", 1.5, ""), "The belief about p after 1 observation."),

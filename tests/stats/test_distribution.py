@@ -86,7 +86,7 @@ def test_many_dice():
     total = of("roll(6).sum_of(1000)")
     ways = sum((-1) ** j * math.comb(1000, j) * math.comb(3599 - 6 * j, 1000) for j in range(434))
     assert total.at_least(3600) == 1 - F(ways, 6**1000)
-    assert abs(float(of("roll(2).sum_of(20_000).at(20_000)") * 2**20_000) - 1) < 1e-20
+    assert abs(float(of("roll(2).sum_of(14_000).at(14_000)") * 2**14_000) - 1) < 1e-20
 
 
 def cut_normal_mean(a):

@@ -17,7 +17,7 @@ from sitegen.stats.gamma import choose, factorial, multichoose
 from sitegen.stats.inference.compounds import predictive
 from sitegen.stats.inference.model import Impossible, Inference, Question
 from sitegen.stats.inputs import number
-from sitegen.stats.numbers import Number, Refusal, Undefined, bounded, divide, exp, power, sqrt
+from sitegen.stats.numbers import Number, Refusal, bounded, divide, exp, power, sqrt
 from sitegen.stats.priors import Prior
 from sitegen.stats.sums import HALF, total, weighted_total
 

@@ -9,7 +9,7 @@ from typing import Any
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.arguments import OutOfRange
 from sitegen.stats.distribution.finite import Finite, is_number, widened
-from sitegen.stats.distribution.mixture import Mixture, mixture
+from sitegen.stats.distribution.mixture import mixture
 from sitegen.stats.inference.model import Impossible, Inference, Question
 from sitegen.stats.numbers import Approx, Number, Undefined, bounded, divide, power
 from sitegen.stats.sums import weighted_total

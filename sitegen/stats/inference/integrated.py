@@ -18,7 +18,7 @@ from sitegen.stats.inference.panels import Heights
 from sitegen.stats.inference.predicted import Predicted
 from sitegen.stats.inference.terrain import Terrain
 from sitegen.stats.inputs import number
-from sitegen.stats.numbers import Number, Refusal, Undefined, approx, divide
+from sitegen.stats.numbers import Number, Refusal, approx, divide
 from sitegen.stats.sums import total
 
 MOST_TERRAINS = 200

@@ -7,7 +7,7 @@ from sitegen.stats.distribution import NEGLIGIBLE, Distribution
 from sitegen.stats.inference.conjugate import conjugate
 from sitegen.stats.inference.enumerated import MOST_EXACT_TERMS, Enumerated, is_small, terms_of
 from sitegen.stats.inference.model import Impossible, Inference, NotOnArrays, Question
-from sitegen.stats.numbers import Number, Refusal, Undefined, divide
+from sitegen.stats.numbers import Number, Refusal, divide
 
 _CUTS = [NEGLIGIBLE**power for power in (1, 3, 9, 27, 81)]
 _SETTLED = Fraction(1, 10**20)

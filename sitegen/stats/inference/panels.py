@@ -72,7 +72,9 @@ class Panels:
         earlier, last = (abs(values @ TO_SERIES[:, -6:]) @ np.kron(np.eye(2), np.ones((3, 1)))).T
         roughness = top + log_width + np.log(last * np.fmax(np.fmin(last / earlier, 1), 0.02))
         inherited = log_width + log_sum(heights.errors, WEIGHTS)
-        inherited = np.logaddexp(inherited, top + np.log(np.spacing(np.maximum(abs(low), abs(high)))))  # places are rounded
+        inherited = np.logaddexp(
+            inherited, top + np.log(np.spacing(np.maximum(abs(low), abs(high))))
+        )  # places are rounded
         return Panels(owner, low, high, heights.logs, top, values, mass, roughness, inherited)
 
     @staticmethod
@@ -107,6 +109,7 @@ class Panels:
     def by_owner(self, logs: Floats) -> Floats:
         return floats(np.logaddexp.reduceat(logs, np.flatnonzero(self.is_first)))
 
+    @np.errstate(all="ignore")
     def beyond(self, side: int) -> Floats:
         """What lies past the panels at one end, which is 0 or −1, if the function goes on falling as it does there."""
         is_end = self.is_last if side else self.is_first
@@ -219,7 +222,9 @@ def _wanted(
     stride = np.maximum(_GROWTH * width, span / 4)
     for side, edge, outward in ((0, low, -1), (-1, high, 1)):
         is_end = panels.is_last if side else panels.is_first
-        goes_on = panels.beyond(side) + np.log(stride / width) + 10 * _LEVERAGE * np.maximum(panels.rise(side), 0) > allowed
+        goes_on = (
+            panels.beyond(side) + np.log(stride / width) + 10 * _LEVERAGE * np.maximum(panels.rise(side), 0) > allowed
+        )
         goes_on = is_end & (edge != course.limits[side]) & (goes_on | (outward * (goals[side][owner] - edge) > 0))
         further = np.clip(edge + outward * stride, *course.limits)
         fresh.append((goes_on & (further != edge), np.minimum(edge, further), np.maximum(edge, further)))

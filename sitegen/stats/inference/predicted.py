@@ -1,7 +1,6 @@
 """The next observation, averaged over a posterior that was integrated. Each certain answer is one more integral."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any
@@ -54,7 +53,7 @@ class Predicted(Distribution):
                 weights = np.nan_to_num(share[:, None] * panels.values * WEIGHTS).ravel()
                 rows = np.repeat(panels.owner, len(WEIGHTS))
                 case, outer = case[rows], np.column_stack([outer[rows], panels.places.ravel()])
-        return terrain.values(case, list(outer.T)), weights
+        return terrain.values(case, list(outer.T[np.argsort(terrain.order_from()).astype(int)])), weights
 
     def _over(self, rows: Any) -> Distribution:
         return self._model.over([x[rows] if isinstance(x, np.ndarray) else x for x in self._cloud[0]])
