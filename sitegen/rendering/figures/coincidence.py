@@ -13,6 +13,7 @@ from sitegen.rendering.figures.thinning import along
 _DEEPEST = 3
 _HIDDEN_SHARE = 0.12  # of a line; less is a crossing
 _MOST_LINES = 18
+_MOST_DOTS = 100
 
 
 def show_hidden(drawn: list[Drawn], frame: Frame) -> list[Stroke]:
@@ -22,7 +23,9 @@ def show_hidden(drawn: list[Drawn], frame: Frame) -> list[Stroke]:
         for shape, placed in zip(one.item.shapes, one.placed, strict=True):
             if isinstance(shape, Trace) and not isinstance(one.item.shapes[0], Tiles):
                 lines.append((one.item.mark.colour, placed))
-            elif isinstance(shape, Spots) and len(placed.strokes) <= 2:  # not a crowd
+            elif (
+                isinstance(shape, Spots) and len(placed.strokes) <= 2 and len(placed.dots) <= _MOST_DOTS
+            ):  # not a crowd
                 dots.append((one.item.mark.colour, placed))
     if len({colour for colour, _ in dots}) > 1:
         _widen_dots([placed for _, placed in dots], frame)

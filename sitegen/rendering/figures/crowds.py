@@ -8,7 +8,7 @@ from sitegen.rendering.figures.drawing import Drawn
 from sitegen.rendering.figures.surface import colour_class
 from sitegen.rendering.figures.thinning import cells
 
-_CROWD = 200  # dots
+_CROWD = 800  # dots
 _FEWEST = 20  # a mark with no more dots stands out from any crowd
 _INKS = 4
 _FINE = 5  # the widest cell that a usual dot covers
@@ -23,7 +23,7 @@ def thin_crowd(drawn: list[Drawn], most: int) -> None:
         if isinstance(shape, Spots) and shape.looks == "dots" and len(placed.dots) > _FEWEST
     ]
     sizes = [len(placed.dots) for _, placed in members]
-    if sum(sizes) <= _CROWD:
+    if sum(sizes) <= min(_CROWD, most):
         return
     # Shuffled the same way each time: a cell takes the colour of its first point.
     order = np.argsort(np.arange(sum(sizes), dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15))
