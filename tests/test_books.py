@@ -36,7 +36,7 @@ def links(html, within):
 def test_references_find_their_number_in_any_chapter(site):
     assert "See Figure 1.1, Theorem 2.1, (1.1), Sums, Dice." in site.text(BOOK, "b/three/")
     html = site.html(page="b/three/")
-    assert '<a href="../one/#coin-density">' in html
+    assert '<a href="../one/#coin-density" class="unbroken">' in html
     assert re.search(r'<details class="box solution"><summary[^>]*><b>Solution to Exercise 2.1</b>', html)
 
 
