@@ -24,7 +24,7 @@ WIDE_ACCENTS = {"~": "\u0303", "ˇ": "\u030c"}
 BARS = "|‖∣∥"
 BAR_HEIGHTS = (1187, 1427, 1667, 1907, 2145)  # those of the font's brackets
 WIDEST_ROOT = 850
-LEAST_ROOT = 950
+ROOT_HEIGHTS = (950, 1150, 1350, 1600)  # the font's next is 1855
 
 
 def add_copy(font: TTFont, original: str, name: str, transform: Transform) -> None:
@@ -88,8 +88,8 @@ def even_out_roots(font: TTFont) -> None:
     for name in {*(size.VariantGlyph for size in larger), *(part.glyph for part in forms.GlyphAssembly.PartRecords)}:
         add_copy(font, name, name, Scale(WIDEST_ROOT / font["hmtx"][name][0], 1))
     name = least.VariantGlyph
-    as_it_was = of_height(font, name, f"{name}.tall", least.AdvanceMeasurement)
-    forms.MathGlyphVariantRecord = [of_height(font, name, name, LEAST_ROOT), as_it_was, *larger]
+    between = [of_height(font, name, f"{name}.{height}", height) for height in ROOT_HEIGHTS[1:]]
+    forms.MathGlyphVariantRecord = [of_height(font, name, name, ROOT_HEIGHTS[0]), *between, *larger]
 
 
 def write_subset(source: str, characters: set[int], name: str) -> None:
