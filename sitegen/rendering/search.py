@@ -26,6 +26,8 @@ MOST_PARTS = 8
 _PAGES_A_PART = 25
 _DATA, _PROGRAM = r"pagefind-entry\.json|.*\.pf_\w+", r"pagefind\.js|wasm\..*"
 _LICENCE = Path(__file__).parents[1] / "theme" / "pagefind-licence.txt"  # its terms ask that it go with each copy
+_UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]+")  # Chinese and Japanese
+_TAG_OR_UNSPACED = re.compile(f"<[^<>]*>|{_UNSPACED.pattern}")
 _Index = dict[str, str]  # each file in base 64, as the cache needs it
 
 
@@ -91,4 +93,10 @@ def _start(number: int, pages: list[Page], language: str, cache: Cache, running:
 
 def _document(page: Page) -> str:
     head = f"<h1>{escape(page.title or 'Home')}</h1><p>{escape(page.description)}"
-    return f"<html><body>{head}<p>{escape(', '.join(page.tags))}<p>{page.searched}</body></html>"
+    html = f"{head}<p>{escape(', '.join(page.tags))}<p>{page.searched}"
+    return f"<html><body>{_TAG_OR_UNSPACED.sub(_spaced, html) if _UNSPACED.search(html) else html}</body></html>"
+
+
+def _spaced(match: re.Match[str]) -> str:
+    """Pagefind knows words only by their spaces. So each character is one, and finder.js asks for them as a phrase."""
+    return match[0] if match[0].startswith("<") else f" {' '.join(match[0])} "

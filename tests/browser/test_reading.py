@@ -47,7 +47,7 @@ IN_VIEW = "$('{0}') && box('{0}').top >= 0 && box('{0}').bottom <= innerHeight".
 
 @pytest.fixture(scope="session")
 def host(publish):
-    return publish({"content/essay.md": ESSAY, **FILLERS})
+    return publish({"content/essay.md": ESSAY, "content/zh.md": "## 方法\n\n我们用贝叶斯方法估计概率。", **FILLERS})
 
 
 def search(engine, words):
@@ -62,9 +62,9 @@ def search(engine, words):
 
 def test_search_finds_the_words_that_are_there_and_no_others(engine, host):
     engine.open(host.url)
-    for words in "Bernoulli", "pineapple", "pin Bernoulli", "Australia":
+    for words in "Bernoulli", "pineapple", "pin Bernoulli", "Australia", "叶贝":
         assert search(engine, words) == "No pages found", words
-    for words in "Austria", "zoology", "logar", "logarithmi", "scales", "pin Chile", '"logarithmic scale"':
+    for words in "Austria", "zoology", "logar", "logarithmi", "scales", "pin Chile", "贝叶斯", '"logarithmic scale"':
         assert search(engine, words) == "1 page found", words
 
     assert search(engine, "filler") == "30 pages found"
@@ -84,7 +84,7 @@ def test_a_result_opens_at_its_words(engine, host):
     search(engine, "chile")
     engine.open(engine.value("$('dialog li a').href"))
     engine.until(IN_VIEW("tbody mark"))
-    assert engine.value("[$('mark').textContent, location.href]") == ["Chile", host.url + "essay/#far"]
+    assert engine.value("[$('mark').textContent, location.href]") == ["Chile", host.url + "essay/"]
 
 
 def test_a_search_that_cannot_load_says_so_and_tries_again(engine, host):

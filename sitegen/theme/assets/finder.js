@@ -1,3 +1,8 @@
+// In Chinese and Japanese, the index holds each character as a word.
+const UNSPACED = /[\u3040-\u30ff\u3400-\u9fff]+/g;
+const spaced = (text) => text.replace(UNSPACED, (run) => ` ${[...run].join(" ")} `);
+const unspaced = (html) => html.replace(/ ?((?:<mark>)?[\u3040-\u30ff\u3400-\u9fff](?:<\/mark>)?) ?/g, "$1");
+
 // Asks pagefind which pages hold some words. `find` gives their hits, best first, or fails if a file does not load.
 function finder(root, partCount) {
   const folder = new URL("pagefind/", root);
@@ -39,29 +44,32 @@ function finder(root, partCount) {
   }
 
   const folded = (text) => text.normalize("NFKD").toLowerCase().replace(/[\p{M}\p{P}]/gu, "");
-  const hasNoSpaces = (word) => /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(word);
 
   async function wasMatchedOn(word, hit) {
     const { content } = await hit.data();
     const words = content.split(/\s+/);
-    const matched = hasNoSpaces(word) ? [content] : hit.words.map((place) => words[place] ?? "");
-    return matched.some((text) => folded(text).includes(folded(word)));
+    return hit.words.some((place) => folded(words[place] ?? "").includes(folded(word)));
   }
 
   // For a word that a part lacks, pagefind settles for any start of it: "be" for "Bernoulli". So a part counts only if
   // it has the word in some form, which is what quotes ask for, or a longer word that the reader may be typing.
-  async function has(pagefind, part, word) {
-    const hits = async (query) => (await pagefind.search(query, { filters: { part } })).results;
-    if ((await hits(`"${word}"`)).length) return true;
-    const probed = (await hits(word)).slice(0, PROBED);
+  async function has(search, word) {
+    if ((await search(`"${word}"`)).length) return true;
+    const probed = (await search(word)).slice(0, PROBED);
     return (await Promise.all(probed.map((hit) => wasMatchedOn(word, hit)))).includes(true);
   }
 
   async function hitsIn(pagefind, part, query) {
-    for (const word of query.split(/[\s"]+/).filter(folded)) {
-      if (!(await has(pagefind, part, word))) return [];
+    const search = async (words) => (await pagefind.search(words, { filters: { part } })).results;
+    for (const word of query.replace(UNSPACED, " ").split(/[\s"]+/).filter(folded)) {
+      if (!(await has(search, word))) return [];
     }
-    return (await pagefind.search(query, { filters: { part } })).results;
+    let hits = await search(spaced(query));
+    for (const run of query.match(UNSPACED) ?? []) {
+      const inOrder = new Set((await search(`"${spaced(run)}"`)).map((hit) => hit.id));
+      hits = hits.filter((hit) => inOrder.has(hit.id));
+    }
+    return hits;
   }
 
   async function find(query) {

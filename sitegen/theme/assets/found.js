@@ -20,7 +20,8 @@ const found = (() => {
     for (const text of textsOf(document.querySelector("main") ?? document.body)) {
       if (heading && !(heading.compareDocumentPosition(text) & Node.DOCUMENT_POSITION_FOLLOWING)) continue;
       for (const { 0: word, index } of text.data.matchAll(pattern)) {
-        if (isInWord(text.data[index - 1]) || isInWord(text.data[index + word.length])) continue;
+        const runsOn = (at) => isInWord(text.data[at - 1]) && isInWord(text.data[at]);
+        if (runsOn(index) || runsOn(index + word.length)) continue;
         const passage = text.parentElement.closest(PASSAGE) ?? text.parentElement;
         if (!passages.has(passage)) passages.set(passage, []);
         passages.get(passage).push({ text, index, word });
@@ -44,7 +45,7 @@ const found = (() => {
     parent.normalize();
   }
 
-  // `search` is the query of an address made by `address`. The reader's own address is left with just the section.
+  // `search` is the query of an address made by `address`. It is not left in the reader's own address.
   function show(search, remember) {
     const asked = new URLSearchParams(search);
     const heading = document.getElementById(asked.get(SECTION));
@@ -57,7 +58,7 @@ const found = (() => {
 
     const here = new URL(location);
     for (const name of [WORDS, SECTION]) here.searchParams.delete(name);
-    here.hash = heading?.id ?? "";
+    here.hash = ""; // a browser that is still loading would scroll there instead
     history[remember](null, "", here);
 
     if (!target) return;

@@ -19,7 +19,7 @@ for (const dialog of all("dialog.search")) {
   // The first section with most of the words, best as they were typed, and those words as the page spells them.
   function bestSection(page) {
     const sections = (page.sub_results.length ? page.sub_results : [page]).map(({ url, excerpt }) => {
-      const text = element("p", { innerHTML: excerpt });
+      const text = element("p", { innerHTML: unspaced(excerpt) });
       const words = all("mark", text).map((mark) => mark.textContent.toLowerCase().replace(/^\p{P}+|\p{P}+$/gu, ""));
       return { url, text, words: [...new Set(words)] };
     });
@@ -32,8 +32,9 @@ for (const dialog of all("dialog.search")) {
   async function itemOf(hit) {
     const page = await hit.data();
     const { url, text, words } = bestSection(page);
+    const toMark = [...words.filter((word) => !word.match(UNSPACED)), ...(input.value.match(UNSPACED) ?? [])];
     const item = element("li");
-    item.append(element("a", { href: found.address(url, words), textContent: page.meta.title }), text);
+    item.append(element("a", { href: found.address(url, toMark), textContent: unspaced(page.meta.title) }), text);
     return item;
   }
 
