@@ -25,7 +25,7 @@ from sitegen.blocks.marks.stems import Stems
 from sitegen.model.axes import Axis
 from sitegen.model.charts import Chart
 from sitegen.model.marks import Channel, Mark, Series
-from sitegen.model.results import Prose
+from sitegen.model.prose import Prose
 from sitegen.model.shapes import Fill, Spans, Spots, Tiles, Trace
 from sitegen.model.tables import Cell, Table
 from sitegen.problems import Mistake

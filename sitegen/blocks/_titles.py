@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Sequence
 
-from sitegen.model.results import Prose
+from sitegen.model.prose import Prose
 from sitegen.values.languages import marked
 
 _SIGNS = {ast.Add: "+", ast.Sub: "−", ast.Mult: "×", ast.Div: "/"}

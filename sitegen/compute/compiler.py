@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from sitegen.compute import access, running
 from sitegen.compute.running import CALLED, Loop, Names, Run
 from sitegen.compute.syntax import THOUSANDS, Parsed
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake
 from sitegen.stats.numbers import EXACT_DIGITS, Approx, Number, bounded
 from sitegen.values import lists, operators
@@ -48,7 +49,7 @@ _REFUSALS: dict[type, str] = {
 }
 # Python reads the \t of "\theta" as a tab.
 _AS_TYPED = {7: r"\a", 8: r"\b", 9: r"\t", 11: r"\v", 12: r"\f", 13: r"\r"}
-_NOT_TEXT = re.compile("[\0\ud800-\udfff\ufdd0-\ufdef]")
+_NOT_TEXT = lazy_pattern("[\0\ud800-\udfff\ufdd0-\ufdef]")
 
 
 class Compiler:

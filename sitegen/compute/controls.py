@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sitegen.compute.explaining import explained
 from sitegen.compute.parameters import fields_of
 from sitegen.compute.scope import Scope
-from sitegen.model.answers import Control
 from sitegen.model.article import Block, Controls
+from sitegen.model.fragments import Control
 from sitegen.model.outline import Node, Scalar, as_entries, is_mapping
 from sitegen.problems import Failure, Mistake, Problems, hint
 from sitegen.stats.numbers import Number

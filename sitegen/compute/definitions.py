@@ -1,6 +1,5 @@
 """The lines of a `let` block: `name: value`, or `name(a, b): body` for a function."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,12 +7,13 @@ from sitegen.compute.evaluator import Evaluator
 from sitegen.compute.expressions import compiled
 from sitegen.compute.running import CALLED, RECURSING_ON_MANY
 from sitegen.model.outline import Entries, Items, Node, Scalar, as_items, as_scalar
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake
 from sitegen.values.defined import Defined
 from sitegen.values.lists import packed
 from sitegen.values.many import Many, varies
 
-_HEAD = re.compile(r"(?P<name>[^\s(]+)\s*\((?P<parameters>.*)\)")
+_HEAD = lazy_pattern(r"(?P<name>[^\s(]+)\s*\((?P<parameters>.*)\)")
 
 
 class Definition(NamedTuple):

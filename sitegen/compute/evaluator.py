@@ -11,12 +11,13 @@ from sitegen.compute.running import CALLED
 from sitegen.model.answers import Shown
 from sitegen.model.dollars import split_math
 from sitegen.model.outline import Items, Node, Scalar, as_scalar
-from sitegen.model.results import Prose
+from sitegen.model.prose import Prose
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Place
 from sitegen.values.formats import DEFAULT, reads
 
-_VALUE = re.compile(r"\{\{(.+?)\}\}", re.DOTALL)
-_VALUE_IN_MATH = re.compile(r"\\val\{([^{}]*)\}|\{\{ ([^{}\\]*) \}\}")
+_VALUE = lazy_pattern(r"\{\{(.+?)\}\}", re.DOTALL)
+_VALUE_IN_MATH = lazy_pattern(r"\\val\{([^{}]*)\}|\{\{ ([^{}\\]*) \}\}")
 _AS_TEX_TEXT = str.maketrans({sign: f"\\{sign}" for sign in "%#&_$"} | dict.fromkeys("\\{}^~", ""))
 
 

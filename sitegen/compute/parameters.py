@@ -19,6 +19,7 @@ from sitegen.compute.table_options import read_format
 from sitegen.model.answers import Ingredient
 from sitegen.model.article import VIEW_OPTIONS
 from sitegen.model.outline import Node, Scalar, as_entries, as_items, as_label, as_scalar, is_mapping
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Failure, Mistake, Place, Problems, hint
 from sitegen.values.annotations import Demand, demand_of, is_subclass
 from sitegen.values.conversion import check_range, convert
@@ -26,7 +27,7 @@ from sitegen.values.demands import LISTS, as_list
 from sitegen.values.formats import reads
 
 P = TypeVar("P", bound=Parameters)
-_LETTERS = re.compile(r"[HT01SFYNWL\s,]+", re.IGNORECASE)
+_LETTERS = lazy_pattern(r"[HT01SFYNWL\s,]+", re.IGNORECASE)
 _OF_EVERY_BLOCK = ("show", "caption", "format", *VIEW_OPTIONS)
 
 

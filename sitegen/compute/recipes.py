@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from sitegen.blocks._interface import USED, Parameters
 from sitegen.compute.syntax import Parsed
 from sitegen.model.answers import Ingredient
+from sitegen.patterns import lazy_pattern
 
 PATH_STEP = " › "
 _ORDERINGS = ast.Lt | ast.LtE | ast.Gt | ast.GtE
-_DATE = re.compile(r"\d{4}-\d\d(-\d\d)?")
+_DATE = lazy_pattern(r"\d{4}-\d\d(-\d\d)?")
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,16 @@ import re
 import warnings
 from typing import NamedTuple
 
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake
 from sitegen.values.formats import Format, parse_format, shorten
 
 LONGEST = 100_000
 DEEPEST = 50
 _STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
-_COMMENT = re.compile(rf"({_STRING})|#.*")
-_BAR_OR_BRACKET = re.compile(rf"{_STRING}|\\?\||[][(){{}}]")
-_SPELLING = re.compile(
+_COMMENT = lazy_pattern(rf"({_STRING})|#.*")
+_BAR_OR_BRACKET = lazy_pattern(rf"{_STRING}|\\?\||[][(){{}}]")
+_SPELLING = lazy_pattern(
     rf"{_STRING}|(?P<date>\b\d{{4}}-\d\d-\d\d\b)|(?P<thousands>\d,0\d\d\b|\[(?:\d\d?,\d{{3}}[],]){{2,}}(?<=\]))"
     r"|(?<![\w.])(?P<percent>\d+\.?\d*|\.\d+)(?: (?!% -\d))?%(?!\s*(?!(?:if|else|and|or|for|in|not)\b)[\w(])"
     r"|(?P<typeset>[−×≤≥≠])|(?P<curly>[“”][^“”]*[“”])"

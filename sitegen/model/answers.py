@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
+from sitegen.model.fragments import Control
 from sitegen.model.results import View
 from sitegen.values.formats import DEFAULT, Format
 
@@ -40,13 +41,6 @@ class Exhibit:
     format: Format | None
     recipe: Sequence[Ingredient]
     in_labels: Sequence[Shown]
-
-
-class Control(NamedTuple):
-    name: str
-    labels: Sequence[str]
-    default: int
-    style: str  # "slider", "choice" or "again"
 
 
 Answer: TypeAlias = Shown | bool | list[Exhibit] | None  # to an expression, a `when`, a block or `show`; or none

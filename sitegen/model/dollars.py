@@ -2,20 +2,22 @@
 
 import re
 
+from sitegen.patterns import lazy_pattern
+
 _TEXT_WITH_MATH = r"\\(?:text[a-z]*|[mh]box)\s*\{(?:[^{}$]*+\$(?:[^{}$]|\{[^{}$]*+\})*+\$)++[^{}$]*+\}"
 _UP_TO_DOLLAR = rf"(?:[^$`\\]++|(?!{_TEXT_WITH_MATH})\\[\s\S])*+"
 _TEX = rf"{_UP_TO_DOLLAR}(?:{_TEXT_WITH_MATH}{_UP_TO_DOLLAR}){{0,20}}+"
-_DOLLARS = re.compile(rf"\$`(?P<quoted>[^`]++)`\$|\$(?![$}}]|[)\]](?!\$))(?P<tex>{_TEX})\$")
+_DOLLARS = lazy_pattern(rf"\$`(?P<quoted>[^`]++)`\$|\$(?![$}}]|[)\]](?!\$))(?P<tex>{_TEX})\$")
 _VALUE = r"\{\{[^{}]*+\}\}"
-_AMOUNT_FOLLOWS = re.compile(f"[0-9]|{_VALUE}")
-_AMOUNT = re.compile(rf"[-−.]?(?:{_AMOUNT_FOLLOWS.pattern})")
-_WORD_CHARACTER = re.compile(r"[A-Za-z0-9]")
-_SURELY_TEX = re.compile(r"\\[A-Za-z%$]|[\^_=]|^\s[A-Za-z]\s$")
-_ALGEBRA = re.compile(r"(?!.*(?:[A-Za-z]{3}|\w +\w))[A-Za-z0-9 ()\[\]{}|<>+*/!',.-]++(?<![,.(/-])")
-_COMMAND = re.compile(r"\\[A-Za-z]{2}")
-_PROSE = re.compile(r"\s[^\W\d_]{2,}[\s,.]|[-–(\[/*\"“]$")
-_MARKUP = re.compile(r"://|<!--|</[a-z]+>")
-_DOLLAR_OR_ITS_COVER = re.compile(rf"\$|\\\$|{_VALUE}")
+_AMOUNT_FOLLOWS = lazy_pattern(f"[0-9]|{_VALUE}")
+_AMOUNT = lazy_pattern(rf"[-−.]?(?:{_AMOUNT_FOLLOWS.pattern})")
+_WORD_CHARACTER = lazy_pattern(r"[A-Za-z0-9]")
+_SURELY_TEX = lazy_pattern(r"\\[A-Za-z%$]|[\^_=]|^\s[A-Za-z]\s$")
+_ALGEBRA = lazy_pattern(r"(?!.*(?:[A-Za-z]{3}|\w +\w))[A-Za-z0-9 ()\[\]{}|<>+*/!',.-]++(?<![,.(/-])")
+_COMMAND = lazy_pattern(r"\\[A-Za-z]{2}")
+_PROSE = lazy_pattern(r"\s[^\W\d_]{2,}[\s,.]|[-–(\[/*\"“]$")
+_MARKUP = lazy_pattern(r"://|<!--|</[a-z]+>")
+_DOLLAR_OR_ITS_COVER = lazy_pattern(rf"\$|\\\$|{_VALUE}")
 
 
 def math_at(text: str, start: int) -> tuple[slice, int] | None:

@@ -1,10 +1,10 @@
 """What a table's headings say about its numbers: which are years or codes, can be added, or end an interval."""
 
-import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from sitegen.model.tables import Entry
+from sitegen.patterns import lazy_pattern
 from sitegen.values.formats import Code
 
 _YEARS = {"year", "yr", "fy"}
@@ -15,7 +15,7 @@ _NO_AMOUNTS = {"%", "percent", "percentage", "pct", "share", "rate", "ratio", "p
 _NO_AMOUNTS |= {"chance", "probability", "proportion", "ctr"}
 _NO_AMOUNTS |= {"mean", "average", "avg", "median", "sd", "min", "max", "lower", "upper", "cumulative"}
 _UPPER_OF = {"lower": "upper", "low": "high", "lo": "hi", "min": "max", "from": "to", "start": "end", "left": "right"}
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]+|%")
+_WORD = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]+|%")
 
 
 def are_codes(heading: str, values: Sequence[Entry], *, names_the_rows: bool) -> bool:

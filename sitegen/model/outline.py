@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Place
 
 QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'"""
 # The groups are atomic: a `{{ … }}` that could also match letter by letter would double the time of a failing match.
-KEY = re.compile(rf"({QUOTED}|(?>\{{\{{.*?\}}\}}|[^\s#\[{{])(?>\{{\{{.*?\}}\}}|.)*?)[ \t]*:(?:\s+|$)")
-_WHOLLY_QUOTED = re.compile(rf"({QUOTED})(?:\s+#[^\n]*)?", re.DOTALL)
-_COMMENT = re.compile(rf"((?<!\w)(?:{QUOTED}))|(?:^|\s)#.*")
-_PUNCTUATION = re.compile(rf"(?<!\w)(?:{QUOTED})|(?<!\S)# .*|[][(){{}},]")
+KEY = lazy_pattern(rf"({QUOTED}|(?>\{{\{{.*?\}}\}}|[^\s#\[{{])(?>\{{\{{.*?\}}\}}|.)*?)[ \t]*:(?:\s+|$)")
+_WHOLLY_QUOTED = lazy_pattern(rf"({QUOTED})(?:\s+#[^\n]*)?", re.DOTALL)
+_COMMENT = lazy_pattern(rf"((?<!\w)(?:{QUOTED}))|(?:^|\s)#.*")
+_PUNCTUATION = lazy_pattern(rf"(?<!\w)(?:{QUOTED})|(?<!\S)# .*|[][(){{}},]")
 LONGEST_KEY = 300
 
 

@@ -81,6 +81,7 @@ class Page:
     problems: list[tuple[str, int, str]] = field(default_factory=list)
     failed_blocks: list[str] = field(default_factory=list)
     unread: bool = False  # its text could not be read at all, so links to it are not judged
+    fingerprint: str = ""  # a digest of all that it was made from; empty if making it again might give another page
 
     @property
     def reports_entry(self) -> str:

@@ -6,9 +6,3 @@ from sitegen.model.charts import Chart
 from sitegen.model.tables import Table
 
 View: TypeAlias = Table | Chart
-
-
-class Prose(str):
-    r"""A label or caption in which `$…$` is math and `\$` is a dollar sign. Any other `str` stays text."""
-
-    __slots__ = ()

@@ -3,16 +3,16 @@
 Reading finds the structure once. Nothing after it looks into the HTML.
 """
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Place
 
 # Where only a string will do, as in TeX, a position in some list stands between two noncharacters.
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
-TOKEN = re.compile(f"{OPEN}([0-9]+){CLOSE}")
+TOKEN = lazy_pattern(f"{OPEN}([0-9]+){CLOSE}")
 
 Flow: TypeAlias = "Sequence[str | Slot]"
 # What a value may be inside an attribute: any text, part of an address, or only a number or a word.

@@ -19,11 +19,10 @@ from sitegen.reading.each import read_reports, restored, stored
 from sitegen.reading.front_matter import read_front_matter
 from sitegen.reading.includes import Includes
 from sitegen.rendering.body import render_body
-from sitegen.rendering.fragments import render_answers
 from sitegen.rendering.markup import printable
 from sitegen.rendering.reports import render_list_of_reports
 from sitegen.storage.cache import Cache
-from sitegen.storage.files import Digests, SiteFiles
+from sitegen.storage.files import Digests, SiteFiles, digest, is_repeatable
 from sitegen.storage.words import language_of
 from sitegen.values.cells import Datum
 from sitegen.values.formats import reads
@@ -58,7 +57,10 @@ class PageMaker:
             if problems:
                 self._files.note_unrepeatable()
         page.problems = [(*problem.place, unmarked(problem.message)) for problem in problems]
-        self._cache_for(job.file).store(job.page_entry, self._recipe.key(job), digests, vars(page))
+        key = self._recipe.key(job)
+        if is_repeatable(digests):
+            page.fingerprint = digest(repr((key, digests)).encode())
+        self._cache_for(job.file).store(job.page_entry, key, digests, vars(page))
         return page, digests
 
     def _fill(self, page: Page, job: Job, problems: Problems) -> None:
@@ -160,6 +162,7 @@ class PageMaker:
         from sitegen.compute.evaluation import evaluate
         from sitegen.compute.kinds import Kinds
         from sitegen.compute.scope import Scope
+        from sitegen.rendering.fragments import render_answers
 
         new_scope = partial(Scope, article, given, overrides, Kinds(self._files), partial(NamedFile, self._files))
         with speaking(spoken(), marking=True):

@@ -14,6 +14,7 @@ from sitegen.problems import Failure, Place, Problems, WrongCall, hint
 from sitegen.reading.books import Shelf
 from sitegen.reading.settings import read_settings
 from sitegen.rendering import search
+from sitegen.rendering.reuse import RENDERED_ENTRIES, Earlier, Reuse, outline_of
 from sitegen.storage.cache import Cache
 from sitegen.storage.files import SiteFiles
 
@@ -34,7 +35,12 @@ class Unfinished(Failure):
         self.site = site
 
 
-def build(files: SiteFiles, options: Options, progress: Progress = lambda done, total: None) -> Site:
+def build(
+    files: SiteFiles,
+    options: Options,
+    progress: Progress = lambda done, total: None,
+    earlier: Earlier = lambda path: None,
+) -> Site:
     """Raises `Failure` with every problem of the site."""
     problems, cache = Problems(), Cache(files, options.cached)
     settings = read_settings(files, problems)
@@ -76,8 +82,12 @@ def build(files: SiteFiles, options: Options, progress: Progress = lambda done, 
     with search.indexing(pages if options.indexed and not problems else [], settings.language, cache) as index:
         from sitegen.rendering.assembly import Assembly  # only now, so that neither workers nor pagefind wait for Jinja
 
-        assembly = Assembly(files, settings, pages, shelf.books, problems, options.only)
-        assembly.add_pages(withheld)
+        with files.recording() as read:
+            outline = outline_of(pages, has_own_templates=bool(files.listing("templates")))
+            reuse = Reuse(cache, options.drafts, (settings, shelf.books, options.only, outline), earlier)
+            assembly = Assembly(files, settings, pages, shelf.books, problems, options.only)
+            assembly.add_pages(withheld, reuse)
+        reuse.remember(read)
         for path, content in index().items():
             assembly.add(path, content, "the search index")
     site = Site(pages, assembly.outputs, settings.url, partial(_search_index, pages, settings.language, cache))
@@ -85,7 +95,7 @@ def build(files: SiteFiles, options: Options, progress: Progress = lambda done, 
         raise Unfinished(problems, site)
     entries = [*(job.page_entry for job in jobs + reports), *(page.numbers_entry for page in pages + withheld)]
     entries += [page.reports_entry for page in pages if page.reports]
-    cache.keep_only(["site", *entries, *search.entry_names()])
+    cache.keep_only(["site", *RENDERED_ENTRIES, *entries, *search.entry_names()])
     return site
 
 

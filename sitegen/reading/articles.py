@@ -7,12 +7,13 @@ from html import escape
 
 from sitegen.model.article import Article, Block, FrontMatter
 from sitegen.model.slots import Citation, Flow, Footnote, Heading, Math, walk
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Place, Problems
 from sitegen.reading.fences import read_fence
 from sitegen.reading.markdown import Context, Include, MarkdownText, no_include
 from sitegen.reading.naming import name_the_unnamed
 
-_BRACED = re.compile(r"\{\{( [^{}\\]* |\w+[.|][^{}\\]*|\w{3,})\}\}")
+_BRACED = lazy_pattern(r"\{\{( [^{}\\]* |\w+[.|][^{}\\]*|\w{3,})\}\}")
 
 
 def read_article(

@@ -11,6 +11,7 @@ from pybtex.exceptions import PybtexError
 from pybtex.richtext import Text
 
 from sitegen.model.works import MATH, Name, Work, by_key
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Problem, Problems
 from sitegen.reading.bibtex import BibEntry, BibScanner
 
@@ -33,9 +34,9 @@ _SHOWN = {
     *chain(_TITLES, _TITLES.values(), *_SOURCES.values()),
 }
 _NOT_INHERITED = ("title", "subtitle", "doi", "url", "eprint", "pages")
-_FORMULA = re.compile(r"(?<!\\)\$((?:[^$\\]|\\.)++)\$(?!\d)|\\\((.+?)\\\)|\\ensuremath\{((?:[^{}]|\{[^{}]*\})++)\}")
-_UNSEEN = re.compile(r"\\(?:noopsort|href)\s*\{[^{}]*\}|\\hspace\*?\{[^{}]*\}")
-_BRACE_OR_AND = re.compile(r"[{}]| and ", re.IGNORECASE)
+_FORMULA = lazy_pattern(r"(?<!\\)\$((?:[^$\\]|\\.)++)\$(?!\d)|\\\((.+?)\\\)|\\ensuremath\{((?:[^{}]|\{[^{}]*\})++)\}")
+_UNSEEN = lazy_pattern(r"\\(?:noopsort|href)\s*\{[^{}]*\}|\\hspace\*?\{[^{}]*\}")
+_BRACE_OR_AND = lazy_pattern(r"[{}]| and ", re.IGNORECASE)
 
 _ACCENTS = dict(
     zip(
@@ -44,13 +45,13 @@ _ACCENTS = dict(
         strict=True,
     )
 )
-_TEX = re.compile(
+_TEX = lazy_pattern(
     r"""\\(?P<accent>[`'^~=."]|[urHvdckb](?![A-Za-z]))\s*+\{?\s*+\\?(?P<letter>[^\W\d_])"""
     r"|\\url\{(?P<address>[^{}]*+)\}|\\(?P<command>[A-Za-z]+)\s*|\\(?P<sign>.)|---?|``|''|[~{}]|\$(?!\d)"
 )
 _SIGNS = {"--": "–", "---": "—", "``": "“", "''": "”", "~": " ", "-": "", "/": "", ",": " ", "\\": " "}
 _WORDS = {"textquotesingle": "'", "textbackslash": "\\", "textless": "<", "textgreater": ">", "textbar": "|"}
-_STYLE = re.compile(
+_STYLE = lazy_pattern(
     "text..|text(?:normal|su[a-z]+script)|math[a-z]+|mkbib[a-z]+|emph?|em|it|bf|sc|rm|tt|sl|sf|mbox|text|relax|protect|ensuremath|enquote"
 )
 

@@ -7,17 +7,18 @@ import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Place, Problem, Problems
 
 MAX_ABBREVIATION = 10_000  # characters; each `@string` could otherwise double the one before
 
-_COMMENT_LINE = re.compile(r"^[ \t]*%.*", re.MULTILINE)
-_SPACE = re.compile(r"\s*")
-_NAME = re.compile(r"""[^\d\s"#%'(),={}][^\s"#%'(),={}]*""")
-_HEAD = re.compile(r"\w+\s*[{(]")
-_NUMBER = re.compile("[0-9]+")
+_COMMENT_LINE = lazy_pattern(r"^[ \t]*%.*", re.MULTILINE)
+_SPACE = lazy_pattern(r"\s*")
+_NAME = lazy_pattern(r"""[^\d\s"#%'(),={}][^\s"#%'(),={}]*""")
+_HEAD = lazy_pattern(r"\w+\s*[{(]")
+_NUMBER = lazy_pattern("[0-9]+")
 _KEY = {"}": re.compile(r"[^\s,}]+"), ")": re.compile(r"[^\s,]+")}
-_DELIMITER = re.compile('[{}"]')
+_DELIMITER = lazy_pattern('[{}"]')
 _CLOSERS = {"{": "}", "(": ")", '"': '"'}
 
 

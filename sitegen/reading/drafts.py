@@ -2,6 +2,8 @@
 
 import re
 
+from sitegen.patterns import lazy_pattern
+
 _YES = {"true", "yes", "on", "y", "1"}
 _NO = {"false", "no", "off", "n", "0"}
 _NOT_YET = {
@@ -17,11 +19,11 @@ _WITHHOLDING = {
     "render": _NO | {"never"},
     "permalink": {"false"},
 }
-_FOLDER = re.compile(r"/_*drafts?/|[.]draft[.][a-z]+$", re.IGNORECASE)
+_FOLDER = lazy_pattern(r"/_*drafts?/|[.]draft[.][a-z]+$", re.IGNORECASE)
 # Metadata that is no front matter to us: Pelican's and Hexo's bare lines, JSON, Nikola's comment, `---toml`.
-_FENCED_HEAD = re.compile(r"\s*+(?:[-–—+;]{2,}+|—)\w*+[ \t]*\n(.*?)(?:^[-–—+;.]{2,}+[ \t]*$|^—|\Z)", re.S | re.M)
-_BARE_HEAD = re.compile(r"\s*+(?=[{]|<!--|[\w-]++ ?:)(.*?)(?:\n[ \t]*\n|\Z)", re.S)
-_SETTING = re.compile(r"""(?:^|[{,]|<!--)[ \t."']*+([\w-]++)["' \t]*+[:=][ \t"']*+([\w -]*+)(?=["',}#>]|$)""", re.M)
+_FENCED_HEAD = lazy_pattern(r"\s*+(?:[-–—+;]{2,}+|—)\w*+[ \t]*\n(.*?)(?:^[-–—+;.]{2,}+[ \t]*$|^—|\Z)", re.S | re.M)
+_BARE_HEAD = lazy_pattern(r"\s*+(?=[{]|<!--|[\w-]++ ?:)(.*?)(?:\n[ \t]*\n|\Z)", re.S)
+_SETTING = lazy_pattern(r"""(?:^|[{,]|<!--)[ \t."']*+([\w-]++)["' \t]*+[:=][ \t"']*+([\w -]*+)(?=["',}#>]|$)""", re.M)
 
 
 def withholds(key: str, value: str) -> bool:

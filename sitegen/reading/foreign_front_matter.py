@@ -5,10 +5,11 @@ import tomllib
 from typing import Any
 
 from sitegen.model.outline import QUOTED, Entries, Items, Node, Scalar, as_items
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Place
 
-_WRAPPED = re.compile(rf"^[\w-]+:[ \t]+(?:{QUOTED})[ \t]*$", re.MULTILINE | re.DOTALL)
-_DATE_OF_THE_BUILD = re.compile(r"today|now|last-modified|\\today|.*`r .*", re.DOTALL)
+_WRAPPED = lazy_pattern(rf"^[\w-]+:[ \t]+(?:{QUOTED})[ \t]*$", re.MULTILINE | re.DOTALL)
+_DATE_OF_THE_BUILD = lazy_pattern(r"today|now|last-modified|\\today|.*`r .*", re.DOTALL)
 _JEKYLL_KEYS = ("layout", "permalink", "excerpt")
 
 

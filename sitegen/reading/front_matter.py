@@ -9,6 +9,7 @@ from typing import Any
 
 from sitegen.model.article import Each, FrontMatter, MacroBody, is_a_device, language_code
 from sitegen.model.outline import Entries, Items, Node, Scalar, as_entries, as_items, as_scalar, is_mapping
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Place, Problems, closest, hint
 from sitegen.reading.drafts import is_filed_as_draft, opens_as_draft, withholds
 from sitegen.reading.foreign_front_matter import indent_wrapped_quotes, read_toml, with_our_keys
@@ -17,18 +18,18 @@ from sitegen.storage import windows
 from sitegen.values.formats import MONTHS
 
 # Lenient, because front matter that goes unseen would publish a draft.
-_OPENING = re.compile(
+_OPENING = lazy_pattern(
     r"""(?:\s|<!--.*?-->)*+ ---+ [ \t]* (?:ya?ml[ \t]*)? (?:\#[^\n]*)? \n
     (?= \# | --- | [^\n]*:
       # After a blank line it may be a rule above prose, so the first word must look like a key.
       | \s* (?:\#[^\n]*\s*)*+ ["']? (?:[a-z_][\w-]* | (?i:title|date|draft|status|author|tags)) ["']? [ ]*: )""",
     re.DOTALL | re.VERBOSE,
 )
-_CLOSING = re.compile(r"^ ?(?:---+|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
-_TOML_OPENING = re.compile(r"\s*+\+\+\+[ \t]*\n")
-_TOML_CLOSING = re.compile(r"^\+\+\+[ \t]*(?:\n|\Z)", re.MULTILINE)
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:(?:T|\s+)(\d\d?)(:.*))?")
-_DATED_FILE = re.compile(r"/(\d{4}-\d\d?-\d\d?)(?!\d)[^/]*$")
+_CLOSING = lazy_pattern(r"^ ?(?:---+|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
+_TOML_OPENING = lazy_pattern(r"\s*+\+\+\+[ \t]*\n")
+_TOML_CLOSING = lazy_pattern(r"^\+\+\+[ \t]*(?:\n|\Z)", re.MULTILINE)
+_YEAR_FIRST = lazy_pattern(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:(?:T|\s+)(\d\d?)(:.*))?")
+_DATED_FILE = lazy_pattern(r"/(\d{4}-\d\d?-\d\d?)(?!\d)[^/]*$")
 _MONTHS = [month[:3].lower() for month in MONTHS]
 _DATA_OPTIONS = ("types", "dates", "decimal", "missing", "header", "encoding", "keep", "skip")
 _EACH_KEYS = ("file", "by", "sheet", "title", "description", *_DATA_OPTIONS)

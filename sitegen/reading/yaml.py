@@ -8,13 +8,14 @@ import re
 import yaml
 
 from sitegen.model.outline import KEY, LONGEST_KEY, Entries, Items, Node, Scalar, scalar
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Place
 
 DEEPEST = 20
-_LEAD = re.compile(r"( *)((?:-(?: +|$))*)")
-_BLOCK_SCALAR = re.compile(r"[|>][-+\d]{0,2}(?:\s+#.*)?")
-_ALIAS = re.compile(r"&[\w-]+(?:\s|$)|\*[\w-]+$")
-_HTML_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_LEAD = lazy_pattern(r"( *)((?:-(?: +|$))*)")
+_BLOCK_SCALAR = lazy_pattern(r"[|>][-+\d]{0,2}(?:\s+#.*)?")
+_ALIAS = lazy_pattern(r"&[\w-]+(?:\s|$)|\*[\w-]+$")
+_HTML_COMMENT = lazy_pattern(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 

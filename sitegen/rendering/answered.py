@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from sitegen.model.answers import Control
 from sitegen.model.article import Article
+from sitegen.model.fragments import Control, Display, Fragments, choices_key
 from sitegen.model.slots import Container, Slot
-from sitegen.rendering.fragments import Display, Fragments, choices_key
 
 State: TypeAlias = Mapping[str, int]  # the choices of some controls; the others are at their defaults
 

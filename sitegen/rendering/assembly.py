@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
@@ -19,6 +20,7 @@ from sitegen.rendering.markup import printable
 from sitegen.rendering.navigation import Navigation
 from sitegen.rendering.page_info import PageInfo
 from sitegen.rendering.pictures import Pictures
+from sitegen.rendering.reuse import Reuse
 from sitegen.rendering.search import part_count
 from sitegen.rendering.templates import Templates
 from sitegen.storage.files import SiteFiles, digest, folders_of
@@ -78,7 +80,7 @@ class Assembly:
             "search_parts": part_count(len(pages)),
         }
 
-    def add_pages(self, withheld: Sequence[Page]) -> None:
+    def add_pages(self, withheld: Sequence[Page], reuse: Reuse) -> None:
         generated = self._generated(self._navigation)
         links = public_links = self._links(self._pages, withheld, generated)
         if drafts := [page for page in self._pages if page.draft]:  # in the preview, a link to one must fail too
@@ -86,7 +88,7 @@ class Assembly:
             public_links = self._links(public, drafts, self._generated(self._navigation_of(public)))
         for page in (page for page in self._pages if self._only in ("", page.source)):
             with self._problems.at(Place(page.source)), speaking(self._language(page.language)):
-                self._add_page(page, (links if page.draft else public_links).resolve(page, self._problems))
+                self._add_page(page, (links if page.draft else public_links).resolve(page, self._problems), reuse)
         self._copy(links.linked_files | public_links.linked_files | self._pictures.linked_files)
         for path, template, context in () if self._only else generated:
             with self._problems.at(Place("content")), speaking(self._language("")):
@@ -138,7 +140,14 @@ class Assembly:
             yield "sitemap.xml", "sitemap.xml", {"dates": dates}
             yield "robots.txt", "robots.txt", {}
 
-    def _add_page(self, page: Page, links: list[str]) -> None:
+    def _add_page(self, page: Page, links: list[str], reuse: Reuse) -> None:
+        picture = self._pictures.of(page)
+        inputs = links, picture, self._site["versions"]
+        files = reuse.files_of(page, inputs, partial(self._files_of, page, links, picture))
+        for name, content in files.items():
+            self.add(page.address + name, content, page.source)
+
+    def _files_of(self, page: Page, links: list[str], picture: str) -> dict[str, bytes]:
         addresses = [""] * len(page.shipments) + links
 
         def linked(html: str) -> str:
@@ -156,10 +165,8 @@ class Assembly:
         around = self._navigation.around(page)
         if self._only:
             template, around = "export.html", {"page": around["page"]}
-        picture = self._pictures.of(page)
         files["index.html"] = self._render(template, page.address, body=Markup(body), social_picture=picture, **around)
-        for name, content in files.items():
-            self.add(page.address + name, content, page.source)
+        return files
 
     def _render(self, template: str, address: str, **context: Any) -> bytes:
         def link(path: str) -> str:

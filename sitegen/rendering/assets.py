@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from sitegen.patterns import lazy_pattern
+
 _FOLDER = Path(__file__).parent.parent / "theme" / "assets"
 _STYLESHEETS = ("fonts", "base", "article", "widgets", "boxes", "book", "tables", "figures", "math", "code", "print")
 _SCRIPTS = (
@@ -12,7 +14,7 @@ _SCRIPTS = (
 )
 # No string in the theme's files holds the start of a comment.
 _COMMENT = {".css": re.compile(r"/\*.*?\*/", re.DOTALL), ".js": re.compile(r"// .*")}
-_TWO_COLOURS = re.compile(r"(--[\w-]+): light-dark\((#\w+), (#\w+)\)")
+_TWO_COLOURS = lazy_pattern(r"(--[\w-]+): light-dark\((#\w+), (#\w+)\)")
 
 
 def theme_assets() -> dict[str, bytes]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from html import escape
 
 from sitegen.model.article import Article, Block
+from sitegen.model.fragments import Fragments
 from sitegen.model.page import Page
 from sitegen.model.slots import Anchor, Citation, Container, Flow, Heading, Link, Slot, walk
 from sitegen.model.works import Work
@@ -13,7 +14,6 @@ from sitegen.rendering.answered import Answered
 from sitegen.rendering.boxes import name_of
 from sitegen.rendering.citations import references_html
 from sitegen.rendering.filling import Filler
-from sitegen.rendering.fragments import Fragments
 from sitegen.rendering.markup import element, without_tags
 from sitegen.rendering.reading_order import ReadingOrder
 from sitegen.rendering.searched import searched_html

@@ -6,6 +6,7 @@ from html import escape, unescape
 from urllib.parse import quote
 
 from sitegen.model.article import Block, Controls, Show
+from sitegen.model.fragments import Display
 from sitegen.model.page import LinkForm, Page, PageLink
 from sitegen.model.slots import (
     Citation,
@@ -23,11 +24,11 @@ from sitegen.model.slots import (
     token,
 )
 from sitegen.model.works import Work
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Problems
 from sitegen.rendering import boxes, widgets
 from sitegen.rendering.answered import Answered, State
 from sitegen.rendering.citations import citation_html
-from sitegen.rendering.fragments import Display
 from sitegen.rendering.markup import LABEL_MATH, confined, element, with_named_formulas, without_tags
 from sitegen.rendering.reading_order import ReadingOrder, view_id
 from sitegen.rendering.shipping import Shipper
@@ -35,8 +36,8 @@ from sitegen.rendering.tex import Typesetter, label_formula, plain_text
 from sitegen.storage.files import digest
 
 _Choices = tuple[tuple[str, int], ...]  # a state, as a key
-_LONE_REFERENCE = re.compile(r"\s*\\(eq)?ref\s*\{([^{}]+)\}\s*")
-_STOP = re.compile(r"[.,;:!?)]+")
+_LONE_REFERENCE = lazy_pattern(r"\s*\\(eq)?ref\s*\{([^{}]+)\}\s*")
+_STOP = lazy_pattern(r"[.,;:!?)]+")
 
 
 class Filler:

@@ -1,12 +1,13 @@
-"""Answers become pieces of HTML. They hold nothing of the prose, so they outlive its edits in the cache."""
+"""Answers become pieces of HTML."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from html import escape
-from typing import Any, NotRequired, TypedDict
+from typing import Any
 
-from sitegen.model.answers import Answer, Answers, Control, Exhibit, Ingredient, Shown
+from sitegen.model.answers import Answer, Answers, Exhibit, Ingredient, Shown
 from sitegen.model.charts import Chart
+from sitegen.model.fragments import Display, Fragments, Variants, Words, choices_key
 from sitegen.model.tables import Table
 from sitegen.rendering.downloads import csv_of
 from sitegen.rendering.fuller import hides_digits, with_fuller
@@ -18,38 +19,6 @@ from sitegen.values.languages import respelt, unmarked, word
 
 _LONGEST_INGREDIENT = 400
 _LONGEST_QUERY = 4000
-
-
-class Words(TypedDict):
-    text: str
-    html: str
-    english: NotRequired[str]  # the text for programs, where the reader's differs
-
-
-class Display(TypedDict):
-    block: str
-    view: str
-    sort: str  # "Figure" or "Table"
-    html: str
-    caption: str
-    recipe: str
-    csv: str
-
-
-class Variants(TypedDict):
-    controls: Sequence[str]
-    by_choices: dict[str, Any]  # Words, bool or a list of Display, under a key such as "3,0"
-
-
-class Fragments(TypedDict):
-    """Keyed by a question's position, as text because JSON's keys are."""
-
-    questions: dict[str, Variants]
-    panels: dict[str, list[Control]]
-
-
-def choices_key(choices: Sequence[int]) -> str:
-    return ",".join(map(str, choices))
 
 
 def render_answers(answers: Answers, checking: Callable[[int], AbstractContextManager[None]]) -> Fragments:

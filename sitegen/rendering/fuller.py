@@ -1,14 +1,14 @@
 """A rounded number carries more of its digits, which the reader sees by pointing at it."""
 
-import re
 from fractions import Fraction
 from html import escape
 
+from sitegen.patterns import lazy_pattern
 from sitegen.stats.numbers import Number
 from sitegen.values.languages import local
 
 _LARGEST_TERM = 10**6  # a fraction with longer terms tells a reader nothing
-_NO_DIGIT = re.compile(r"\D")
+_NO_DIGIT = lazy_pattern(r"\D")
 
 
 def with_fuller(html: str, value: Number, digits: str) -> str:

@@ -9,14 +9,15 @@ from urllib.parse import quote, unquote
 
 from sitegen.model.book import Book, is_markdown
 from sitegen.model.page import LinkForm, Page
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Place, Problems, closest
 from sitegen.rendering.ids import Ids, as_made
 from sitegen.rendering.litter import is_litter
 from sitegen.storage.files import SiteFiles, beside, is_hidden
 
 _quoted = lru_cache(maxsize=4096)(quote)  # a sidebar leads from each chapter to every other
-_TARGET = re.compile(r"([^?#]*)(\?[^#]*)?(?:#(.*))?", re.DOTALL)
-_NAME_AND_NUMBER = re.compile(r"\w{1,15} [\d.]{1,7}[a-z]?")  # "Table 2.1", which a line's end must not part
+_NAME_AND_NUMBER = lazy_pattern(r"\w{1,15} [\d.]{1,7}[a-z]?")  # "Table 2.1", which a line's end must not part
+_TARGET = lazy_pattern(r"([^?#]*)(\?[^#]*)?(?:#(.*))?", re.DOTALL)
 
 
 def relative(target: str, origin: str) -> str:

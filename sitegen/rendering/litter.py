@@ -2,7 +2,9 @@
 
 import re
 
-_LITTER = re.compile(
+from sitegen.patterns import lazy_pattern
+
+_LITTER = lazy_pattern(
     r"""\..*                                       # hidden: .env, .git, .DS_Store, Vim's swap files
     | .*~ | \#.*\# | ~\$.*                         # the copies and locks of Emacs, Vim and Office
     | .*\.(?:sw[n-p]|kate-swp|bak|bkp|backup|old|orig|rej|save|autosave|te?mp|crdownload|sublime-workspace)(?:\.\d+)?

@@ -6,8 +6,9 @@ from html import escape, unescape
 from urllib.parse import quote
 
 from sitegen.model.dollars import split_math
-from sitegen.model.results import Prose
+from sitegen.model.prose import Prose
 from sitegen.model.slots import Confinement
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake
 from sitegen.values.formats import shorten
 from sitegen.values.languages import respelt
@@ -19,13 +20,13 @@ def inside_of(tag: str) -> str:
 
 
 # Math in a label waits between these until the page, which knows the article's macros, typesets it.
-LABEL_MATH = re.compile("\ufdd2([^\ufdd3]*)\ufdd3")
-_NOT_TEXT = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
-_LONE_FORMULA = re.compile(
+LABEL_MATH = lazy_pattern("\ufdd2([^\ufdd3]*)\ufdd3")
+_NOT_TEXT = lazy_pattern("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
+_LONE_FORMULA = lazy_pattern(
     rf"""(<(?:th|a|h[1-6])\b[^<>]*><math(?: class="rare")?)>({inside_of("math")})(?=</math></?(?:th|a)\b)"""
 )
-_TAG = re.compile(r"<[^<>]*>")
-_WORDS = re.compile(r"[\w .,%#+−-]*")
+_TAG = lazy_pattern(r"<[^<>]*>")
+_WORDS = lazy_pattern(r"[\w .,%#+−-]*")
 
 
 def printable(text: str) -> str:

@@ -8,9 +8,9 @@ from string import ascii_lowercase
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from sitegen.model.article import Article, Block, Show
+from sitegen.model.fragments import Display
 from sitegen.model.slots import CAPTIONED, Container, Flow, Footnote, Note, Slot, slots_of
 from sitegen.rendering.answered import Answered
-from sitegen.rendering.fragments import Display
 from sitegen.values.languages import word
 
 S = TypeVar("S", bound=Slot)

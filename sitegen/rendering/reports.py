@@ -8,7 +8,7 @@ from typing import Any
 
 from sitegen.model.article import Article, Each
 from sitegen.model.page import Page
-from sitegen.model.results import Prose
+from sitegen.model.prose import Prose
 from sitegen.model.slots import OPEN, Expression, Flow, Math
 from sitegen.rendering.markup import plain, without_tags
 from sitegen.rendering.tex import plain_text

@@ -1,22 +1,22 @@
 """The words of a page that its search finds: the prose, notes, captions and tables, but no formulas or figures."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from html import escape
 
 from sitegen.model.article import Block, Show
 from sitegen.model.slots import Citation, Container, Expression, Flow, Footnote, Heading, Math
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake
 from sitegen.rendering.answered import Answered
 from sitegen.rendering.filling import Filler
 from sitegen.rendering.markup import LABEL_MATH, inside_of, start_tag
 from sitegen.rendering.reading_order import ReadingOrder, view_id
 
-_NOT_WORDS = re.compile(r"<(svg|math|script|style)\b" + inside_of(r"\1") + r"</\1>")  # in the author's own HTML
-_BREAK = re.compile(r"</(?:p|li|td|th|dd|pre|figcaption|summary|div)>|<br>")
-_TEXT_WITH_A_LETTER = re.compile(r">((?:[^\w<]|\d)*+\w[^<]*)")
-_OTHER_TAG = re.compile(r"<(?!p>|/?h[1-6]\b)[^<>]*>")
+_NOT_WORDS = lazy_pattern(r"<(svg|math|script|style)\b" + inside_of(r"\1") + r"</\1>")  # in the author's own HTML
+_BREAK = lazy_pattern(r"</(?:p|li|td|th|dd|pre|figcaption|summary|div)>|<br>")
+_TEXT_WITH_A_LETTER = lazy_pattern(r">((?:[^\w<]|\d)*+\w[^<]*)")
+_OTHER_TAG = lazy_pattern(r"<(?!p>|/?h[1-6]\b)[^<>]*>")
 
 
 def searched_html(body: Flow, references: str, answered: Answered, order: ReadingOrder, filler: Filler) -> str:

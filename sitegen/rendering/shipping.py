@@ -4,13 +4,13 @@ What is sent grows with what differs. A swap lists only the controls that its ow
 swaps. States that read alike share a piece, and pieces share the markup in which they agree.
 """
 
-import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby, pairwise, product
 from typing import TypeVar
 
 from sitegen.model.page import Shipment, Swap
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import AlreadyReported, Mistake
 from sitegen.rendering.answered import Answered, State
 from sitegen.rendering.markup import element, with_named_formulas
@@ -18,7 +18,7 @@ from sitegen.rendering.markup import element, with_named_formulas
 MOST_MB_IN_STATES = 100
 _SHORTEST_SHARED = 40  # characters
 K = TypeVar("K", bound=Hashable)
-_BEFORE_TAG = re.compile("(?=<)")
+_BEFORE_TAG = lazy_pattern("(?=<)")
 
 
 class Shipper:

@@ -8,22 +8,23 @@ from collections.abc import Mapping
 from html import escape, unescape
 from urllib.parse import quote, unquote, urlsplit
 
+from sitegen.patterns import lazy_pattern
 from sitegen.storage.media import media_type
 
 _VALUE = r"""(?:"[^"]*"|'[^']*'|[^\s"'>]+)"""
-_ATTRIBUTE = re.compile(rf"\s+([^\s=/>]+)(?:\s*=\s*({_VALUE}))?")
+_ATTRIBUTE = lazy_pattern(rf"\s+([^\s=/>]+)(?:\s*=\s*({_VALUE}))?")
 _ATTRIBUTES = rf"(?:\s+[^\s=/<>]+(?:\s*=\s*{_VALUE})?)*+"
-_ELEMENT = re.compile(
+_ELEMENT = lazy_pattern(
     rf"<!--.*?-->|<(?P<raw>script|style)(?P<its>{_ATTRIBUTES})\s*>(?P<text>.*?)</(?P=raw)\s*>"
     rf"|<(?P<tag>[a-z][\w-]*)(?P<attributes>{_ATTRIBUTES})(?P<end>\s*/?>)",
     re.DOTALL | re.IGNORECASE,
 )
-_NAMES_A_FILE = re.compile(r"(?i)href|src|poster|data-states|data\s*=|url\(")
-_CSS_ADDRESS = re.compile(r"""@import\s+(["'])(?P<imported>.*?)\1|url\(\s*(["']?)(?P<address>.*?)\3\s*\)""")
-_FONT_FACE = re.compile(r"@font-face\s*\{[^{}]*\}")
-_RANGE = re.compile(r"U\+([0-9A-F]+)(?:-([0-9A-F]+))?(?![0-9A-F?])")
-_MATH_FONT = re.compile(r"STIX Two Math (Common|Whole)")
-_RARE_MATH = re.compile(r'<math [^<>]*class=\\?"rare')  # also within JSON
+_NAMES_A_FILE = lazy_pattern(r"(?i)href|src|poster|data-states|data\s*=|url\(")
+_CSS_ADDRESS = lazy_pattern(r"""@import\s+(["'])(?P<imported>.*?)\1|url\(\s*(["']?)(?P<address>.*?)\3\s*\)""")
+_FONT_FACE = lazy_pattern(r"@font-face\s*\{[^{}]*\}")
+_RANGE = lazy_pattern(r"U\+([0-9A-F]+)(?:-([0-9A-F]+))?(?![0-9A-F?])")
+_MATH_FONT = lazy_pattern(r"STIX Two Math (Common|Whole)")
+_RARE_MATH = lazy_pattern(r'<math [^<>]*class=\\?"rare')  # also within JSON
 
 
 class Standalone:

@@ -1,11 +1,11 @@
 """A table as HTML, its digits aligned and its best entries marked."""
 
-import re
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
 from sitegen.model.printing import PrintedColumn, printed_columns
 from sitegen.model.tables import Table, is_number
+from sitegen.patterns import lazy_pattern
 from sitegen.rendering.fuller import hides_digits, with_fuller
 from sitegen.rendering.markup import text_html
 from sitegen.stats.numbers import approx
@@ -14,9 +14,9 @@ from sitegen.values.languages import local, spoken, word
 
 _LONG = 10  # rows; from here on the heading stays in view, and the reader can sort
 _MOST_WITH_DIGITS = 5_000  # cells; a larger table leaves further digits to its download
-_AFTER_UNITS = re.compile(r"[^\d]*[\d,]+(.*)")
-_SORTS_AS_READ = re.compile(r"[−+]?[^\d<>≈.]*[\d,]+(\.\d+)?(%| points)?")  # what tables.js can parse
-_NEEDS_NO_ESCAPE = re.compile(r"[\w ,.%/+−$€£×⁻\xa0\u202f-]*")
+_AFTER_UNITS = lazy_pattern(r"[^\d]*[\d,]+(.*)")
+_SORTS_AS_READ = lazy_pattern(r"[−+]?[^\d<>≈.]*[\d,]+(\.\d+)?(%| points)?")  # what tables.js can parse
+_NEEDS_NO_ESCAPE = lazy_pattern(r"[\w ,.%/+−$€£×⁻\xa0\u202f-]*")
 _AS_ZEROS = str.maketrans("123456789", "000000000")
 _WIDEST_PADDING = 9
 

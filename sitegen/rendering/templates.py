@@ -1,10 +1,10 @@
 """The built-in theme, with a site's own templates laid over it."""
 
 import re
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from traceback import walk_tb
-from types import CodeType
 from typing import Any
 
 import jinja2
@@ -12,7 +12,8 @@ from jinja2.bccache import Bucket
 
 from sitegen.problems import Mistake, Place, hint
 from sitegen.rendering.template_blocks import refuse_unknown_blocks
-from sitegen.storage.files import SiteFiles
+from sitegen.storage.cache import toolchain
+from sitegen.storage.files import SiteFiles, digest
 from sitegen.values.formats import Format, reads
 from sitegen.values.languages import local, spoken, word
 
@@ -25,21 +26,24 @@ class _Unprintable(jinja2.ChainableUndefined):
     __str__ = jinja2.StrictUndefined.__str__  # which escaping calls too
 
 
-class _Compiled(jinja2.BytecodeCache):
-    """Spares the preview from compiling each template at every save. It is never written to disk."""
+class _Compiled(jinja2.FileSystemBytecodeCache):
+    """Keeps the theme's compiled templates as Python keeps its modules: beside them, where that can be written."""
 
     def __init__(self) -> None:
-        self._code: dict[str, tuple[str, CodeType | None]] = {}
+        super().__init__(str(THEME / "__pycache__"))
+
+    def get_source_checksum(self, source: str) -> str:
+        return digest(f"{toolchain()} {source}".encode())
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        checksum, code = self._code.get(bucket.key, ("", None))
-        bucket.code = code if checksum == bucket.checksum else None
+        with suppress(OSError):
+            super().load_bytecode(bucket)
 
     def dump_bytecode(self, bucket: Bucket) -> None:
-        self._code[bucket.key] = bucket.checksum, bucket.code
-
-
-_COMPILED = _Compiled()
+        if bucket.code and bucket.code.co_filename.startswith("theme/"):
+            with suppress(OSError):
+                Path(self.directory).mkdir(exist_ok=True)
+                super().dump_bytecode(bucket)
 
 
 class _Environment(jinja2.Environment):
@@ -61,7 +65,7 @@ class Templates:
             lstrip_blocks=True,
             keep_trailing_newline=True,
             auto_reload=False,
-            bytecode_cache=_COMPILED,
+            bytecode_cache=_Compiled(),
         )
         self._jinja.filters["long_date"] = _long_date
         self._jinja.globals["word"] = word

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
-from sitegen.model.answers import Control
+from sitegen.model.fragments import Control, Display
 from sitegen.model.slots import Heading
-from sitegen.rendering.fragments import Display
 from sitegen.rendering.markup import element, start_tag, text_html
 from sitegen.values.languages import spoken, word
 

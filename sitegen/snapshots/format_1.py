@@ -13,9 +13,10 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from sitegen.model.answers import Answer, Answers, Choices, Control, Exhibit, Shown
+from sitegen.model.answers import Answer, Answers, Choices, Exhibit, Shown
 from sitegen.model.article import Question
 from sitegen.model.charts import Chart, Floats, former_curves
+from sitegen.model.fragments import Control
 from sitegen.model.printing import printed_columns
 from sitegen.model.review import Change, Subject
 from sitegen.model.slots import When

@@ -7,13 +7,13 @@ bounds the cache by the size of the site. A damaged or missing entry is made aga
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sitegen.storage.files import Digests, SiteFiles, digest, is_repeatable
+from sitegen.storage.files import Digests, SiteFiles, content_of, digest, is_repeatable
 
 FOLDER = ".sitegen_cache"
 T = TypeVar("T")
@@ -22,13 +22,7 @@ T = TypeVar("T")
 @cache
 def toolchain() -> str:
     """A digest of sitegen's own files, and of the versions of Python and of every installed library."""
-    package = Path(__file__).parents[1]
-    own = [
-        digest(Path(folder, name).read_bytes())
-        for folder, _, names in sorted(os.walk(package))
-        if "__pycache__" not in folder
-        for name in sorted(names)
-    ]
+    own = [digest(content_of(file) or b"") for file in sorted(_files_below(str(Path(__file__).parents[1])))]
     # A folder's name holds the version, and listing names is far quicker than importlib.metadata.
     libraries = [
         name
@@ -38,6 +32,14 @@ def toolchain() -> str:
         if name.endswith((".dist-info", ".egg-info"))
     ]
     return digest(repr((own, libraries, sys.version)).encode())
+
+
+def _files_below(folder: str) -> Iterator[str]:
+    for entry in os.scandir(folder):
+        if not entry.is_dir():
+            yield entry.path
+        elif entry.name != "__pycache__":
+            yield from _files_below(entry.path)
 
 
 class Cache:
@@ -58,10 +60,7 @@ class Cache:
     def recall(self, name: str, inputs: object) -> Any:
         if not self._enabled:
             return None
-        try:
-            seal, _, entry = self._file(name).read_bytes().partition(b"\n")
-        except OSError:
-            return None
+        seal, _, entry = (content_of(self._file(name)) or b"").partition(b"\n")
         if seal != self._seal(name, inputs, entry):
             return None
         digests, value = json.loads(entry)
@@ -78,8 +77,9 @@ class Cache:
             if not (self._folder / ".gitignore").exists():
                 self._folder.mkdir(exist_ok=True)
                 (self._folder / ".gitignore").write_text("*\n")
-            self._file(name).unlink(missing_ok=True)
-            with self._file(name).open("xb") as stream:  # a torn entry fails its seal
+            with suppress(FileNotFoundError):
+                os.unlink(self._file(name))
+            with open(self._file(name), "xb") as stream:  # a torn entry fails its seal
                 stream.write(self._seal(name, inputs, entry) + b"\n" + entry)
 
     def keep_only(self, names: Iterable[str]) -> None:
@@ -89,8 +89,8 @@ class Cache:
                 for name in set(os.listdir(self._folder)) - kept:
                     (self._folder / name).unlink()
 
-    def _file(self, name: str) -> Path:
-        return self._folder / digest(name.encode())
+    def _file(self, name: str) -> str:
+        return f"{self._folder}/{digest(name.encode())}"
 
     def _seal(self, name: str, inputs: object, entry: bytes) -> bytes:
         return f"{digest(repr((toolchain(), name, inputs)).encode())} {digest(entry)}".encode()

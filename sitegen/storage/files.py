@@ -6,8 +6,9 @@ import posixpath
 import unicodedata
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from io import BufferedReader
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -29,6 +30,23 @@ Digests: TypeAlias = dict[str, str]
 
 def digest(content: bytes) -> str:
     return sha256(content).hexdigest()[:_DIGEST_LENGTH]
+
+
+def _digest_of_stream(stream: BufferedReader) -> str:
+    """`hashlib.file_digest` would clear a large buffer for each small file."""
+    hashed = sha256()
+    while chunk := stream.read(1 << 16):
+        hashed.update(chunk)
+    return hashed.hexdigest()[:_DIGEST_LENGTH]
+
+
+def content_of(file: str) -> bytes | None:
+    """For files that are no sources, and are read by the thousand. None if it cannot be read."""
+    try:
+        with open(file, "rb", buffering=0) as stream:
+            return stream.read()
+    except OSError:
+        return None
 
 
 def beside(file: str, relative: str) -> str:
@@ -142,7 +160,7 @@ class SiteFiles:
                     self.listing(path[:-1])
                 else:
                     with self._opened(path, math.inf) as stream:
-                        self.note({path: file_digest(stream, sha256).hexdigest()[:_DIGEST_LENGTH]})
+                        self.note({path: _digest_of_stream(stream)})
             self._recordings.pop()
         return self._digests.get(path, "")
 
@@ -203,4 +221,4 @@ def is_hidden(path: str) -> bool:
 
 def folders_of(path: str) -> list[str]:
     """`a` and `a/b`, for `a/b/c`."""
-    return [path[:end] for end, sign in enumerate(path) if sign == "/"]
+    return list(accumulate(path.split("/")[:-1], "{}/{}".format))

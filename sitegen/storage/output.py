@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sitegen.problems import Refused
 from sitegen.storage import cache, windows
-from sitegen.storage.files import SOURCE_FOLDERS, digest, folders_of
+from sitegen.storage.files import SOURCE_FOLDERS, content_of, digest, folders_of
 
 MANIFEST = ".sitegen-files"
 ASIDE = ".sitegen-aside"  # ends the name of a file being written, or left by a run that was killed
@@ -81,7 +81,7 @@ class Output:
     def holds(self, digests: Mapping[str, str]) -> bool:
         if (self._folder / _STAGING).exists():
             return False
-        return all((found := self._read(path)) is not None and digest(found) == digests[path] for path in digests)
+        return all((found := self.read(path)) is not None and digest(found) == digests[path] for path in digests)
 
     def write(self, files: Mapping[str, bytes]) -> dict[str, str]:
         """Returns the digest of every file, for `holds`."""
@@ -90,14 +90,14 @@ class Output:
         self._folder.mkdir(parents=True, exist_ok=True)
         manifest, staging = manifest_of(files), self._folder / _STAGING
         with FileLock(self._folder / _LOCK):
-            own = paths_in(self._read(MANIFEST) or b"[]")
+            own = paths_in(self.read(MANIFEST) or b"[]")
             stale = own - files.keys()
             # Where letter case does not count, deleting `A/x` deletes `a/x`, however right that looks now.
             leaving = {path.casefold() for path in stale}
             changed = {
                 path: content
                 for path, content in files.items()
-                if path.casefold() in leaving or self._read(path) != content
+                if path.casefold() in leaving or self.read(path) != content
             }
             self._refuse_harm(changed.keys() - own, changed.keys() | stale, stale)
             for path in sorted((changed.keys() & own) | stale):
@@ -121,12 +121,8 @@ class Output:
                 shutil.rmtree(staging, ignore_errors=True)
         return {path: digest(content) for path, content in {**files, MANIFEST: manifest}.items()}
 
-    def _read(self, path: str) -> bytes | None:
-        try:
-            with open(f"{self._folder}/{path}", "rb") as stream:
-                return stream.read()
-        except OSError:
-            return None
+    def read(self, path: str) -> bytes | None:
+        return content_of(f"{self._folder}/{path}")
 
     def _refuse_harm(self, new: set[str], touched: set[str], stale: set[str]) -> None:
         leaving = {gone.casefold() for path in stale for gone in (*folders_of(path), path)}

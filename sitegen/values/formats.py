@@ -6,6 +6,7 @@ from datetime import date, datetime
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, hint
 from sitegen.stats.numbers import Approx, Number, approx
 from sitegen.values.digits import (
@@ -30,7 +31,7 @@ MONTHS = "January February March April May June July August September October No
 _USUAL_DIGITS = 3
 _LONGEST_WHOLE = 21  # digits; a longer number that has to be rounded gets a power of ten
 _THOUSANDS = ("", "K", "M", "B", "T")
-_WRITTEN = re.compile(
+_WRITTEN = lazy_pattern(
     r"""(?P<name>\w+) \s* (?: \( \s*
         (?: ["'“‘] (?P<symbol>[^"'“”‘’\n]{0,12}) ["'”’] \s* (?: , \s* | (?=\)) ) )?
         (?P<digits>\d{1,9})? \s* \) )?""",

@@ -4,6 +4,8 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
+from sitegen.patterns import lazy_pattern
+
 POINT = "\u2396"  # the decimal point of a workbook's own number, which unlike a typed `.` is beyond doubt
 MOST_DIGITS = 100
 LARGEST_EXPONENT = 999
@@ -13,7 +15,7 @@ _CURRENCY = (
     r"(?:US|CA|AU|NZ|HK|MX|NT|[ACRS])?\$|[€£¥￥₹₩₽₺₪₫₱₦₴฿円元]|[Kk]r\.?|zł|Kč|Ft|lei|Rs\.?|Fr\.|руб\.?"
     "|AUD|BRL|CAD|CHF|CNY|CZK|DKK|EUR|GBP|HKD|HUF|INR|JPY|KRW|MXN|NOK|NZD|PLN|SEK|SGD|USD|ZAR"
 )
-_DRESSED = re.compile(
+_DRESSED = lazy_pattern(
     rf"""(?P<open>\()? (?P<sign>[-+])? \ ? (?:(?P<before>%|{_CURRENCY})\ *)? (?P<late_sign>[-(])?
     (?P<digits>[.,]?[0-9](?:[.,'\ {POINT}]?[0-9])*) (?:[.,]-|\.)? (?:[eE](?P<exponent>[-+]?[0-9]+))?
     (?:\ ?(?P<after>%|{_CURRENCY}))? (?P<last_sign>-)? (?P<close>\))?""",
@@ -28,7 +30,7 @@ _WITH_MARK = {
     )
     for mark, other, indian in ((".", ",", ","), (",", ".", "(?!)"))
 }
-_NOT_A_DIGIT = re.compile("[^0-9]")
+_NOT_A_DIGIT = lazy_pattern("[^0-9]")
 
 
 class Numeral(NamedTuple):

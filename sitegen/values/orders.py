@@ -3,11 +3,12 @@
 import re
 from fractions import Fraction
 
+from sitegen.patterns import lazy_pattern
 from sitegen.values.calendar_words import MONTHS, WEEKDAYS, ZONES
 from sitegen.values.numerals import POINT, numbers_in
 
 _DAY = 24 * 3600
-_CLOCK = re.compile(
+_CLOCK = lazy_pattern(
     r"""(?P<minus>[-−])? (?:(?P<days>\d{1,6})\ ?(?:days?|d),?\ )?
     (?P<first>\d{1,6}) (?:[:h](?P<second>[0-5]\d) (?::(?P<third>[0-5]\d))? (?P<part>[.,]\d{1,9})?
         | (?:\.(?P<dotted>[0-5]\d))? (?=\s?[ap]\.?m))
@@ -25,16 +26,16 @@ _SECONDS_IN = {
     **dict.fromkeys(["mo", "month", "months"], Fraction(1461 * _DAY, 48)),
     **dict.fromkeys(["y", "yr", "yrs", "year", "years"], Fraction(1461 * _DAY, 4)),
 }
-_SPAN = re.compile(r"(\d{1,12}(?:\.\d{1,12})?) ?([a-z]+)[ ,]*")
+_SPAN = lazy_pattern(r"(\d{1,12}(?:\.\d{1,12})?) ?([a-z]+)[ ,]*")
 _PERIODS = [
     re.compile(r"(?P<letter>[qhstwk]|kw|cw|wk|week|quarter) ?(?P<number>\d\d?)[-/, ]+(?:fy ?|')?(?P<year>\d{4}|\d\d)"),
     re.compile(r"(?:fy ?)?(?P<year>\d{4}|\d\d)[-/ ]?(?P<letter>[qhstwk]|kw|cw|wk|week|quarter) ?(?P<number>\d\d?)"),
     re.compile(r"(?P<number>\d)(?P<letter>[qh])[- ]?(?P<year>\d{4}|\d\d)"),
 ]
-_DAY_AND_MONTH = re.compile(r"(\d\d?)(?:st|nd|rd|th|\.)?[-/ ](\w+)\.?|(\w+)\.?[-/ ](\d\d?)(?:st|nd|rd|th)?")
-_VERSION = re.compile(r"v?(\d{1,20}(?:\.\d{1,20})*)(?:[-.]?((?:a|b|rc|alpha|beta|pre|dev)[.\d]*))?")
-_AMOUNT = re.compile(rf"([^\d\s.,+−-]{{0,3}}) ?([-+−]?[\d.,{POINT}]*\d) ?([^\d\s][^\d]{{0,15}})?")
-_RUNS = re.compile("([0-9]{1,100})")
+_DAY_AND_MONTH = lazy_pattern(r"(\d\d?)(?:st|nd|rd|th|\.)?[-/ ](\w+)\.?|(\w+)\.?[-/ ](\d\d?)(?:st|nd|rd|th)?")
+_VERSION = lazy_pattern(r"v?(\d{1,20}(?:\.\d{1,20})*)(?:[-.]?((?:a|b|rc|alpha|beta|pre|dev)[.\d]*))?")
+_AMOUNT = lazy_pattern(rf"([^\d\s.,+−-]{{0,3}}) ?([-+−]?[\d.,{POINT}]*\d) ?([^\d\s][^\d]{{0,15}})?")
+_RUNS = lazy_pattern("([0-9]{1,100})")
 
 
 def time_of_day(text: str) -> Fraction | None:

@@ -100,7 +100,7 @@ def _work(line: Any, root: Path, options: Options) -> None:
             files, problems, last = SiteFiles(root), Problems(), site
             with noting(options.whereabouts), files.recording() as read, problems.at(Place("content")):
                 try:
-                    site = build(files, options, show_progress)
+                    site = build(files, options, show_progress, (last.files if last else {}).get)
                 except Unfinished as unfinished:
                     site = unfinished.site
                     raise

@@ -4,6 +4,7 @@ import re
 from html import escape
 from xml.etree.ElementTree import Element
 
+from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.blocks import BlockSyntax
 from sitegen.reading.markdown.document import BARE, HEADING_TAGS, PASSAGE
 from sitegen.reading.markdown.lines import Lines
@@ -11,11 +12,11 @@ from sitegen.reading.markdown.lines import Lines
 _SHORT = r"\#\w[\w:.-]*+|\.[^\W\d][\w:.-]*+"
 _NAME = r"[A-Za-z][\w.-]*+"
 _VALUE = r""""(?:(?!\{\{)[^"\\]|\\.){0,2000}+"|'(?:(?!\{\{)[^'\n]){0,2000}+'|[^\s"'{}]++"""
-_ONE = re.compile(f"({_SHORT})|({_NAME}) ?= ?({_VALUE})")
+_ONE = lazy_pattern(f"({_SHORT})|({_NAME}) ?= ?({_VALUE})")
 # Python's `re` can crash on a group that captures inside a possessive repeat, so this has none.
-ATTRIBUTES = re.compile(rf"\{{:?(?:[\s,]*+(?:{_SHORT}|{_NAME} ?= ?(?:{_VALUE})|-))++\s*+\}}")
+ATTRIBUTES = lazy_pattern(rf"\{{:?(?:[\s,]*+(?:{_SHORT}|{_NAME} ?= ?(?:{_VALUE})|-))++\s*+\}}")
 # Straight after a link or code, the attributes are its own; `{n=10}` is only text.
-_OPENER = re.compile(r"""(?<![\\)\]`{])\{(?= *(?:[#.:-]|(?:id|class|style|\w+-[\w-]+)=|\w+=["']))""")
+_OPENER = lazy_pattern(r"""(?<![\\)\]`{])\{(?= *(?:[#.:-]|(?:id|class|style|\w+-[\w-]+)=|\w+=["']))""")
 _KEPT = ("id", "class", "style", "title", "lang", "target", "rel", "width", "height", "alt")
 
 

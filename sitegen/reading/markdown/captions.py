@@ -3,11 +3,12 @@
 import re
 from xml.etree.ElementTree import Element
 
+from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.attributes import split_attributes
 from sitegen.reading.markdown.boxes import add_box, new_box
 from sitegen.reading.markdown.document import Document
 
-_CAPTION = re.compile(r"(?:[Tt]able)?:[ \t]+(?:\(\\?#(?P<id>tab:[\w-]+)\)\s*)?(?P<words>.+)", re.DOTALL)
+_CAPTION = lazy_pattern(r"(?:[Tt]able)?:[ \t]+(?:\(\\?#(?P<id>tab:[\w-]+)\)\s*)?(?P<words>.+)", re.DOTALL)
 
 
 def join_caption(document: Document, parent: Element) -> None:

@@ -1,15 +1,14 @@
 """Pandoc's citations: `[see @one, p. 12; -@two]` in brackets, and `@one [p. 12]` in the sentence."""
 
-import re
-
 from sitegen.model.slots import Citation, Cited
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Place
 from sitegen.reading.markdown.source import COMMENT
 
-BRACKETED = re.compile(r"\[[^\[\]`@]*+@[^\[\]`]*+\]")
+BRACKETED = lazy_pattern(r"\[[^\[\]`@]*+@[^\[\]`]*+\]")
 _KEY = r"\w+(?:[:.#$%&+?/-]\w+)*"
-BARE_KEY = re.compile(rf"(?<![\w/])@({_KEY})(?: \[([^][@^]{{1,100}})\](?![(\[]))?")
-_CITED = re.compile(
+BARE_KEY = lazy_pattern(rf"(?<![\w/])@({_KEY})(?: \[([^][@^]{{1,100}})\](?![(\[]))?")
+_CITED = lazy_pattern(
     rf"(?P<before>(?:[^@]*\s)?)(?P<hide>-?)@(?:\{{(?P<braced>[^\s{{}}]+)\}}|(?P<key>{_KEY}))(?P<after>.*)"
 )
 

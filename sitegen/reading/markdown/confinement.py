@@ -3,16 +3,17 @@
 import re
 
 from sitegen.model.slots import Confinement
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake
 
-_TEXT = re.compile(r"alt|title|value|placeholder|label|abbr|datetime|download|aria-.*|data-(?!(?:hx|ng|on|bind)\b).*")
+_TEXT = lazy_pattern(r"alt|title|value|placeholder|label|abbr|datetime|download|aria-.*|data-(?!(?:hx|ng|on|bind)\b).*")
 # Events, whole documents, and what Alpine, htmx, Vue, Angular and Knockout run.
-_PROGRAM = re.compile(r"on.*|srcdoc|sandbox|allow|is|:.*|(?:data-)?(?:x|hx|v|ng|on|bind)(?:[-:].*)|data-bind|_")
-_ADDRESS = re.compile(r"(?:xlink:)?href|src|srcset|poster|(?:form)?action|data|cite|ping|background|longdesc")
+_PROGRAM = lazy_pattern(r"on.*|srcdoc|sandbox|allow|is|:.*|(?:data-)?(?:x|hx|v|ng|on|bind)(?:[-:].*)|data-bind|_")
+_ADDRESS = lazy_pattern(r"(?:xlink:)?href|src|srcset|poster|(?:form)?action|data|cite|ping|background|longdesc")
 # Their attributes say what to run or load, or rewrite those of another element.
 _ACTIVE_TAGS = ("script", "style", "link", "meta", "base", "object", "embed", "param", "animate", "set")
-_SETTLED_HOST = re.compile(r"\s*(?:(?:https?:|ftp:)?//[^/\\?#{]+[/?#]|mailto:|tel:)", re.IGNORECASE)
-_HOST = re.compile(r"\s*(?:[a-z][a-z0-9+.-]*:|//)", re.IGNORECASE)
+_SETTLED_HOST = lazy_pattern(r"\s*(?:(?:https?:|ftp:)?//[^/\\?#{]+[/?#]|mailto:|tel:)", re.IGNORECASE)
+_HOST = lazy_pattern(r"\s*(?:[a-z][a-z0-9+.-]*:|//)", re.IGNORECASE)
 
 
 def confinement_in(tag: str, attribute: str, value: str) -> Confinement:

@@ -3,15 +3,16 @@
 import re
 from xml.etree.ElementTree import Element, SubElement
 
+from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.admonitions import add_admonition
 from sitegen.reading.markdown.blocks import BlockSyntax, ThematicBreak
 from sitegen.reading.markdown.boxes import Fold
 from sitegen.reading.markdown.document import BARE, PASSAGE, label_of
 from sitegen.reading.markdown.lines import QUOTE, QUOTE_MARK, TAB, Lines
 
-_ALERT = re.compile(r" {0,3}\[!(?P<name>[a-z]+)\](?P<fold>[-+]?)(?:[ \t]+|$)(?P<title>.*)", re.IGNORECASE | re.ASCII)
+_ALERT = lazy_pattern(r" {0,3}\[!(?P<name>[a-z]+)\](?P<fold>[-+]?)(?:[ \t]+|$)(?P<title>.*)", re.IGNORECASE | re.ASCII)
 _FOLDS: dict[str, Fold] = {"-": "closed", "+": "open"}
-_TASK = re.compile(r"\[([ xX])\][ \t]+(?=\S)")
+_TASK = lazy_pattern(r"\[([ xX])\][ \t]+(?=\S)")
 
 
 class Quote(BlockSyntax):

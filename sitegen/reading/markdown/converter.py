@@ -1,6 +1,5 @@
 """Python-Markdown, set up to read as GitHub does."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
@@ -13,6 +12,7 @@ from markdown.util import Registry
 
 from sitegen.model.outline import Scalar
 from sitegen.model.slots import Flow, Slot
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Place, Problems
 from sitegen.reading.markdown import dialects
 from sitegen.reading.markdown.attributes import AttributeLine
@@ -28,7 +28,7 @@ from sitegen.reading.markdown.notes import fill_note
 from sitegen.reading.markdown.source import without_reserved
 
 _BLOCKS = (dialects.AnyFenced, HashHeading, Quote, ThematicBreak, List, dialects.AnyHtml, NoteDefinition, AttributeLine)
-_TAG_BUT_OF_STYLE = re.compile(r"<(?!/?(?:em|strong|code|del)>)[^<>]*>")
+_TAG_BUT_OF_STYLE = lazy_pattern(r"<(?!/?(?:em|strong|code|del)>)[^<>]*>")
 
 
 class MarkdownText:

@@ -8,19 +8,20 @@ from xml.etree.ElementTree import Element
 
 from sitegen.model.outline import scalar
 from sitegen.model.slots import ARGUMENTS, STATEMENTS, Container, When
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Place, hint
 from sitegen.reading.markdown.blocks import Parser
 from sitegen.reading.markdown.boxes import Fold, add_box, add_included, new_box
 from sitegen.reading.markdown.document import Document
 from sitegen.reading.markdown.lines import Lines
 
-_OPTION = re.compile(r"[ \t]*:([\w-]+):(?:[ \t]+(.*))?\n")
-_YAML_OPTIONS = re.compile(r"---+[ \t]*\n((?:[\w-]+:.*\n(?:[- \t] .*\n|\n)*+)*+)---+[ \t]*\n")
-_YAML_OPTION = re.compile(
+_OPTION = lazy_pattern(r"[ \t]*:([\w-]+):(?:[ \t]+(.*))?\n")
+_YAML_OPTIONS = lazy_pattern(r"---+[ \t]*\n((?:[\w-]+:.*\n(?:[- \t] .*\n|\n)*+)*+)---+[ \t]*\n")
+_YAML_OPTION = lazy_pattern(
     r"^(?P<indent> *)([\w-]+):(?=\s)(?:[ \t]*\n(?= +[\w-]+:\s)|(.*\n(?:(?P=indent)[- ].*\n)*))", re.M
 )
-_BARE_LABEL = re.compile(r"(label): +(\S+)[ \t]*\n")  # as a block's parameter is written
-_ID = re.compile(r"[\w:.-]+")
+_BARE_LABEL = lazy_pattern(r"(label): +(\S+)[ \t]*\n")  # as a block's parameter is written
+_ID = lazy_pattern(r"[\w:.-]+")
 _BOX_OPTIONS = ("label", "name", "class", "nonumber", "enumerated", "hidden", "open", "icon")
 
 

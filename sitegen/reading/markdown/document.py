@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, SubElement
 from markdown import Markdown
 
 from sitegen.model.slots import TOKEN, Anchor, Citation, Container, Expression, Flow, Footnote, Math, Note, Slot, token
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Place, Problems
 
 # Tags of the tree that never reach the HTML.
@@ -24,7 +25,7 @@ _SURELY_MYST = (
     r"(?m)\{(?:eq|ref|numref|doc|cite(?::\w+)?)\}`|^\([\w:.-]+\)=$"
     r"|^(?:```+|:::+)\{(?:code-cell|note|warning|tip|admonition|figure|math|prf:\w+)\}"
 )
-_LINK_OR_IMAGE = re.compile(r"</?a\b[^<>]*>|<img\b[^<>]*>", re.IGNORECASE)
+_LINK_OR_IMAGE = lazy_pattern(r"</?a\b[^<>]*>|<img\b[^<>]*>", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 from markdown.inlinepatterns import DelimiterProcessor
 from markdown.treeprocessors import InlineProcessor, UnescapeTreeprocessor
 
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake
 from sitegen.reading.markdown.document import Document
 
@@ -16,7 +17,7 @@ _LETTER = r"[^\W_]"
 _WIDE_OPENERS = "（「『《〈【〔"
 _WIDE_CLOSERS = "）」』》〉】〕：，。、；！？"
 _FIRST_WIDE = "\u2e80"  # Chinese, Japanese and Korean put no space around emphasis
-_MARK = re.compile(r"[*_~](?:(?<!_)|(?<![^\W_]_)|(?![^\W_]))")
+_MARK = lazy_pattern(r"[*_~](?:(?<!_)|(?<![^\W_]_)|(?![^\W_]))")
 
 
 def _boundary(run: str, inside_words: bool, joining: str = _LETTER) -> re.Pattern[str]:

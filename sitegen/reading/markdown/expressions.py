@@ -1,8 +1,7 @@
 r"""Where `{{ … }}` and `\val{…}` end, and the tags of other generators that look like them."""
 
-import re
-
 from sitegen.model.slots import Confinement, Expression
+from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.confinement import confinement_in
 from sitegen.reading.markdown.document import Document
 from sitegen.reading.markdown.source import SourceText
@@ -12,9 +11,9 @@ _PIECE = r"""[^{}"'\\]++|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\\[^{}]|[^{}]"""
 # The bounds, far above any real expression, keep a failed match short.
 INSIDE = rf"(?:{_PIECE}|\{{(?:{_PIECE}|\{{[^{{}}]*+\}}){{0,200}}+\}}){{0,1000}}+"
 EXPRESSION = rf"\{{\{{{INSIDE}\}}\}}"
-_EXPRESSION = re.compile(EXPRESSION)
-_FOREIGN = re.compile(r"\{\{[<%]|\{%")
-_IN_TEXT = re.compile(r"\\\{\{|\{[{%]")
+_EXPRESSION = lazy_pattern(EXPRESSION)
+_FOREIGN = lazy_pattern(r"\{\{[<%]|\{%")
+_IN_TEXT = lazy_pattern(r"\\\{\{|\{[{%]")
 
 
 def read_expression(

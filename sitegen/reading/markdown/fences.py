@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from xml.etree.ElementTree import Element, SubElement
 
+from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.blocks import BlockSyntax
 from sitegen.reading.markdown.directives import OWN_DIRECTIVES, add_passage, read_directive
 from sitegen.reading.markdown.document import Fence
@@ -14,8 +15,8 @@ from sitegen.reading.markdown.slips import check_language
 from sitegen.reading.markdown.tex import math_token
 
 # `{.python}` is Pandoc's way to name a language.
-KIND = re.compile(r"\{\s*+(?![.#}]|[\w-]+=)(?P<kind>[^\s,{}]*)(?P<options>[^}]*)\}?(?P<argument>.*)")
-_LANGUAGE = re.compile(r"(?:\{[^.]*\.)?([\w+#.-]*)")
+KIND = lazy_pattern(r"\{\s*+(?![.#}]|[\w-]+=)(?P<kind>[^\s,{}]*)(?P<options>[^}]*)\}?(?P<argument>.*)")
+_LANGUAGE = lazy_pattern(r"(?:\{[^.]*\.)?([\w+#.-]*)")
 
 
 class Fenced(BlockSyntax):

@@ -10,6 +10,7 @@ from html import escape, unescape
 from xml.etree.ElementTree import Element
 
 from sitegen.model.slots import Citation, Cited, Reference
+from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.attributes import ATTRIBUTES, read_attributes, start_tag
 from sitegen.reading.markdown.blocks import MAX_NESTING
 from sitegen.reading.markdown.citations import BARE_KEY, BRACKETED, read_citation
@@ -38,16 +39,16 @@ from sitegen.reading.markdown.tex import read_math
 
 _SIGNS = rf"\\|`+|\$|<|{ENTITY}|\[|!\[(?!\^)|\^\[|\]|\{{[{{%]?|@|\n(?<=[ \t]\n)|://|www\.|:(?=material-|octicons-|fontawesome-)|==|\+\+"
 _PANDOC_SIGNS = rf"{_SIGNS}|\^|~+|--+|\((?=ref:)"
-_ESCAPE = re.compile(rf"\\({PUNCTUATION}|\n)")
-_RAW_FORMAT = re.compile(r"\{=(\w+)\}")
-_LABEL = re.compile(LABEL)
-_NOTE_MARK = re.compile(r"\[\^([^\s\[\]]++)\]")
-_AUTOLINK = re.compile(
+_ESCAPE = lazy_pattern(rf"\\({PUNCTUATION}|\n)")
+_RAW_FORMAT = lazy_pattern(r"\{=(\w+)\}")
+_LABEL = lazy_pattern(LABEL)
+_NOTE_MARK = lazy_pattern(r"\[\^([^\s\[\]]++)\]")
+_AUTOLINK = lazy_pattern(
     r"<(?:([A-Za-z][A-Za-z0-9+.-]{1,31}:[^\x00- <>]*+)|([\w.!#$%&'*+/=?^`{|}~-]++@[A-Za-z0-9.-]++))>"
 )
-_SCHEME = re.compile(r"(?<![A-Za-z])(?:https?|ftp)\Z")
-_MAILBOX = re.compile(r"(?<![\w.+/-])[A-Za-z0-9][A-Za-z0-9._+-]*+\Z")
-_MAIL_HOST = re.compile(r"@[\w-]++(?:\.[\w-]++)++(?<=[A-Za-z])(?!@)", re.ASCII)
+_SCHEME = lazy_pattern(r"(?<![A-Za-z])(?:https?|ftp)\Z")
+_MAILBOX = lazy_pattern(r"(?<![\w.+/-])[A-Za-z0-9][A-Za-z0-9._+-]*+\Z")
+_MAIL_HOST = lazy_pattern(r"@[\w-]++(?:\.[\w-]++)++(?<=[A-Za-z])(?!@)", re.ASCII)
 
 Read = tuple[str, int] | None  # what stands for the text read, and where the text goes on
 

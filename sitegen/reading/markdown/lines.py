@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.source import SourceText, without_reserved
 
 QUOTE = 0  # as a margin; any other margin is a width of indentation
-QUOTE_MARK = re.compile(" {0,3}> ?")
-_STRUCTURE = re.compile(r"(?:[ \t>]|(?:[-+*]|[0-9]{1,9}[.)])(?=[ \t]))*+")
-_NEXT_TEXT = re.compile(r"(?:\n[ \t>]*+(?=\n))*+\n(.*)")
+QUOTE_MARK = lazy_pattern(" {0,3}> ?")
+_STRUCTURE = lazy_pattern(r"(?:[ \t>]|(?:[-+*]|[0-9]{1,9}[.)])(?=[ \t]))*+")
+_NEXT_TEXT = lazy_pattern(r"(?:\n[ \t>]*+(?=\n))*+\n(.*)")
 TAB = 4
 
 

@@ -5,6 +5,7 @@ from html import unescape
 from urllib.parse import quote
 
 from sitegen.model.slots import OPEN, TOKEN, Link
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake
 from sitegen.reading.markdown.document import Document, Target, label_of
 from sitegen.reading.markdown.expressions import with_expressions
@@ -20,11 +21,11 @@ _PLAIN = rf"\{{%[^{{}}\n]*+\}}|\{{\{{[^{{}}\n]*+\}}\}}|\\{PUNCTUATION}|[^\x00- (
 _ADDRESS = rf"(?:{_PLAIN}|\((?:{_PLAIN}|\((?:{_PLAIN}|\((?:{_PLAIN})*+\))*+\))*+\))++"
 _DESTINATION = rf"(?:<(?P<angled>(?:[^<>\n\\]|\\.)*+)>|(?!<)(?P<address>{_ADDRESS}))"
 _TITLE = r"""(?P<title>"(?:[^"\\]|\\[\s\S])*+"|'(?:[^'\\]|\\[\s\S])*+'|\((?:[^()\\]|\\[\s\S])*+\))"""
-INLINE_TARGET = re.compile(rf"\([ \t\n]*+(?:{_DESTINATION}(?:[ \t\n]++{_TITLE})?)?[ \t\n]*+\)")
-_DEFINITION = re.compile(rf"{LABEL}:[ \t\n]*+{_DESTINATION}(?:[ \t\n]++{_TITLE})?[ \t]*+(?:\n|\Z)")
-_ESCAPED = re.compile(rf"\\({PUNCTUATION})|{ENTITY}")
-_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
-_BARE = re.compile(r"(?:(?:https?|ftp)://|www\.)[^\W_](?:(?!\{\{)[^\s<\\]|\\(?![a-z]+\{))*+")
+INLINE_TARGET = lazy_pattern(rf"\([ \t\n]*+(?:{_DESTINATION}(?:[ \t\n]++{_TITLE})?)?[ \t\n]*+\)")
+_DEFINITION = lazy_pattern(rf"{LABEL}:[ \t\n]*+{_DESTINATION}(?:[ \t\n]++{_TITLE})?[ \t]*+(?:\n|\Z)")
+_ESCAPED = lazy_pattern(rf"\\({PUNCTUATION})|{ENTITY}")
+_EXTERNAL = lazy_pattern(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_BARE = lazy_pattern(r"(?:(?:https?|ftp)://|www\.)[^\W_](?:(?!\{\{)[^\s<\\]|\\(?![a-z]+\{))*+")
 
 
 def read_definitions(document: Document, text: str, line: int) -> tuple[str, int]:

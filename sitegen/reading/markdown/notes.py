@@ -1,14 +1,13 @@
 """Footnotes: their marks, and the notes that these share."""
 
-import re
-
 from sitegen.model.article import Part
 from sitegen.model.slots import Container, Footnote, Heading, Note, walk
+from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.document import Document
 
-_BLOCK_TAG = re.compile(r"<(?:div|pre|ul|ol|dl|table|blockquote|figure|details|fieldset|hr|h[1-6]|p )")
-_BETWEEN_PARAGRAPHS = re.compile(r"</p>\s*<p>")
-_PARAGRAPH_TAG = re.compile("</?p>")
+_BLOCK_TAG = lazy_pattern(r"<(?:div|pre|ul|ol|dl|table|blockquote|figure|details|fieldset|hr|h[1-6]|p )")
+_BETWEEN_PARAGRAPHS = lazy_pattern(r"</p>\s*<p>")
+_PARAGRAPH_TAG = lazy_pattern("</?p>")
 
 
 def note_mark(document: Document, label: str, line: int) -> str:

@@ -3,6 +3,7 @@
 import re
 from xml.etree.ElementTree import Element
 
+from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.blocks import BlockSyntax
 from sitegen.reading.markdown.captions import join_caption
 from sitegen.reading.markdown.document import add_prose
@@ -14,11 +15,11 @@ from sitegen.reading.markdown.source import SourceText
 from sitegen.reading.markdown.tables import read_table, starts_table
 from sitegen.reading.markdown.tex import OPENER, closer_of, find_math
 
-_UNDERLINE = re.compile(r" {0,3}(?:(=+)|-+)[ \t]*$")
-_MAY_STAY_OPEN = re.compile(r"\$\$|\\[(\[]|\\begin|\{\{|<!--")
-_SPAN = re.compile(rf"{EXPRESSION}|(?P<opener>{OPENER}|\{{\{{|<!--)|\$|\\.|`+")
+_UNDERLINE = lazy_pattern(r" {0,3}(?:(=+)|-+)[ \t]*$")
+_MAY_STAY_OPEN = lazy_pattern(r"\$\$|\\[(\[]|\\begin|\{\{|<!--")
+_SPAN = lazy_pattern(rf"{EXPRESSION}|(?P<opener>{OPENER}|\{{\{{|<!--)|\$|\\.|`+")
 _BLANK_LINE = r"\n[ \t>]*+(?:\n|\Z)"
-_WORD = re.compile(r"(?:^|\s)(?:[^\W\d_]{3}|[A-Z][a-z]\b)|\$")
+_WORD = lazy_pattern(r"(?:^|\s)(?:[^\W\d_]{3}|[A-Z][a-z]\b)|\$")
 _FENCE = r"\n[ \t>]*+(?:```|~~~)"
 
 

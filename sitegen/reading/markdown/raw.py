@@ -5,6 +5,7 @@ from html import escape, unescape
 from xml.etree.ElementTree import Element
 
 from sitegen.model.slots import TOKEN
+from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.blocks import BlockSyntax
 from sitegen.reading.markdown.document import HEADING_TAGS, Document
 from sitegen.reading.markdown.expressions import read_expression, with_expressions
@@ -17,10 +18,10 @@ from sitegen.reading.markdown.tex import OPENER, find_math, math_token
 _EXPRESSION = r"\{\{[^{}]*+\}\}"
 _VALUE = rf""""(?:{_EXPRESSION}|[^"])*+"|'(?:{_EXPRESSION}|[^'])*+'|(?:{_EXPRESSION}|[^\s"'=<>`])++"""
 _NAME = r"[A-Za-z_:][\w.:-]*+"
-_ATTRIBUTE = re.compile(rf"\s++({_NAME})(?:\s*+=\s*+({_VALUE}))?")
+_ATTRIBUTE = lazy_pattern(rf"\s++({_NAME})(?:\s*+=\s*+({_VALUE}))?")
 _ATTRIBUTES = rf"(?:\s++{_NAME}(?:\s*+=\s*+(?:{_VALUE}))?+){{0,100}}+"  # no groups: see `attributes.ATTRIBUTES`
 _TAG_NAME = "[A-Za-z][A-Za-z0-9-]*+"
-TAG = re.compile(rf"<(?:(?P<opens>{_TAG_NAME}){_ATTRIBUTES}\s*+/?|/(?P<closes>{_TAG_NAME})\s*+)>")
+TAG = lazy_pattern(rf"<(?:(?P<opens>{_TAG_NAME}){_ATTRIBUTES}\s*+/?|/(?P<closes>{_TAG_NAME})\s*+)>")
 CODE_TAGS = ("code", "pre", "kbd", "samp", "tt")
 SCRIPT_TAGS = ("script", "style", "textarea")  # what they hold is not HTML
 _BLOCK_TAGS = (
@@ -35,11 +36,11 @@ _INTERRUPTING = (
     r"<(?:(?P<whole>(?ai:script|pre|style|textarea))(?:[\s>]|$)|(?P<comment>!--)|(?P<instruction>\?)"
     rf"|(?P<declaration>![A-Z]|!\[CDATA\[)|/?(?ai:{_BLOCK_TAGS})(?:[\s>]|/>|$))"
 )
-_SPECIAL = re.compile(rf"<|\\\{{\{{|\\\$|\{{[{{%]|{OPENER}|\$")
+_SPECIAL = lazy_pattern(rf"<|\\\{{\{{|\\\$|\{{[{{%]|{OPENER}|\$")
 # A browser takes far more for a tag than Markdown does.
-_LOOSE_TAG = re.compile(r"""<[A-Za-z](?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?+)*+""")
-_OPEN_PROGRAM = re.compile(r"""\s(?:on[a-z]++|srcdoc)\s*+=\s*+("[^"]*+|'[^']*+)\Z""", re.IGNORECASE)
-_CANDIDATE = re.compile(r"([^\s,]++(?:,++[^\s,]++)*+)([^,]*)")  # of a `srcset`: an address and its size
+_LOOSE_TAG = lazy_pattern(r"""<[A-Za-z](?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?+)*+""")
+_OPEN_PROGRAM = lazy_pattern(r"""\s(?:on[a-z]++|srcdoc)\s*+=\s*+("[^"]*+|'[^']*+)\Z""", re.IGNORECASE)
+_CANDIDATE = lazy_pattern(r"([^\s,]++(?:,++[^\s,]++)*+)([^,]*)")  # of a `srcset`: an address and its size
 
 
 class RawHtml(BlockSyntax):

@@ -1,17 +1,19 @@
 """Markdown that is valid, but can hardly be what its author meant."""
 
-import re
 from functools import cache
 from pathlib import Path
 from pkgutil import iter_modules
 
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import hint
 from sitegen.reading.markdown.document import Document
 from sitegen.reading.markdown.highlighting import is_language
 
 # Not `a[i][j]`, `[1][2]` or `[0, 1][2, 3]`: a link stands apart from what is before it, and has a word.
-_REFERENCE = re.compile(r"(?<![\w\])])\[(?=[^\[\]]*?[^\W\d_]{2})(?P<words>[^\[\]]++)\]\[(?P<label>[^\[\]^@]*+)\](?!\()")
-_PARAMETER = re.compile(r"(?:\s|#.*)*+[^\W\d][\w(), ]*:(?:\s|\Z)")
+_REFERENCE = lazy_pattern(
+    r"(?<![\w\])])\[(?=[^\[\]]*?[^\W\d_]{2})(?P<words>[^\[\]]++)\]\[(?P<label>[^\[\]^@]*+)\](?!\()"
+)
+_PARAMETER = lazy_pattern(r"(?:\s|#.*)*+[^\W\d][\w(), ]*:(?:\s|\Z)")
 
 
 def check_reference(document: Document, text: str, start: int, line: int) -> None:

@@ -7,9 +7,10 @@ from functools import cached_property
 from markdown.util import ETX, STX
 
 from sitegen.model.slots import CLOSE, OPEN
+from sitegen.patterns import lazy_pattern
 
-_RESERVED = re.compile(f"[\0{STX}{ETX}{OPEN}{CLOSE}]")
-COMMENT = re.compile(r"<!--(?:(?!<!--)[\s\S])*?-->")
+_RESERVED = lazy_pattern(f"[\0{STX}{ETX}{OPEN}{CLOSE}]")
+COMMENT = lazy_pattern(r"<!--(?:(?!<!--)[\s\S])*?-->")
 
 
 def without_reserved(text: str) -> str:

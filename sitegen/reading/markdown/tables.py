@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement
 
+from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.blocks import Parser
 from sitegen.reading.markdown.captions import join_caption
 from sitegen.reading.markdown.containers import tighten
@@ -14,12 +15,12 @@ from sitegen.reading.markdown.source import COMMENT, SourceText
 from sitegen.reading.markdown.tex import OPENER, find_math
 
 _MAX_PADDING = 50  # empty cells added to a short row, so that output stays in proportion to input
-_RULER = re.compile(r" {0,3}(?! )\|?[ \t]*+:?-++:?[ \t]*+(?:\|[ \t]*+:?-++:?[ \t]*+)*+\|?[ \t]*$")
+_RULER = lazy_pattern(r" {0,3}(?! )\|?[ \t]*+:?-++:?[ \t]*+(?:\|[ \t]*+:?-++:?[ \t]*+)*+\|?[ \t]*$")
 _ALIGNMENTS = {(True, False): "left", (True, True): "center", (False, True): "right"}
-_NO_ROW = re.compile(r" {4}| *\t|(?:[Tt]able)?: [^|]*$")  # code, or a caption
-_IN_ROW = re.compile(rf"(?P<math>{OPENER}|\$)|\\.|{EXPRESSION}|(?<!`)(`++)[^`|]++\2|{COMMENT.pattern}|\|")
-_CODE_SPAN = re.compile("`[^`]++`")
-_NORM = re.compile(r"(?:^|[-+=({]|\\left)\s*+\\\|")
+_NO_ROW = lazy_pattern(r" {4}| *\t|(?:[Tt]able)?: [^|]*$")  # code, or a caption
+_IN_ROW = lazy_pattern(rf"(?P<math>{OPENER}|\$)|\\.|{EXPRESSION}|(?<!`)(`++)[^`|]++\2|{COMMENT.pattern}|\|")
+_CODE_SPAN = lazy_pattern("`[^`]++`")
+_NORM = lazy_pattern(r"(?:^|[-+=({]|\\left)\s*+\\\|")
 
 
 def starts_table(header: str, ruler: str) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sitegen.model.dollars import math_at
 from sitegen.model.slots import Expression, Math, token
+from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.document import Document
 from sitegen.reading.markdown.expressions import INSIDE
 from sitegen.reading.markdown.source import SourceText
@@ -14,19 +15,19 @@ _ENVIRONMENTS = (
     "|cases|array|[pbBvV]?matrix"
 )
 OPENER = rf"\$\$(?!\$)|\\\\?[(\[](?![\d.-]+[a-z]{{2}}\])|\\begin\{{(?:{_ENVIRONMENTS})\*?\}}"
-_OPENER = re.compile(OPENER)
+_OPENER = lazy_pattern(OPENER)
 
 # Converters write `\[1\]` and `\[sic\]` for plain brackets.
-_BRACKETED_WORDS = re.compile(r"(?!\s)(?:[\d\s,.;:…–-]+|(?=.*[^\W\d_]{3})[^\\^_=+<>{}|/*()]+)", re.DOTALL)
+_BRACKETED_WORDS = lazy_pattern(r"(?!\s)(?:[\d\s,.;:…–-]+|(?=.*[^\W\d_]{3})[^\\^_=+<>{}|/*()]+)", re.DOTALL)
 # Pandoc takes a macro's definition on a line of its own, without dollar signs.
-_DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator)\*?[{\\].*\}(?= *(?:\n|$))")
-_BARE_REFERENCE = re.compile(r"\\(?:eq)?ref\{[^{}\n]{1,200}\}")
-_QUARTO_LABEL = re.compile(r"\s*\{#([\w:.-]{1,200})\}")
-_MYST_LABEL = re.compile(r" *\(([^\W\d][\w:.-]{0,200})\) *(?=\n|$)")
-_BOOKDOWN_LABEL = re.compile(r"\(\\#(eq:[\w/-]+)\)")
-_STOP = re.compile(r"\s*([.,;。，；])(?=\s|$|(?<![.,;]))")
-_SHORT = re.compile(r"(?:(?!\\(?:\\|label|tag|begin)).){1,60}")
-_VALUE = re.compile(rf"\\\\|<!--|\\val(?![A-Za-z])(?:\s*\{{(?P<source>{INSIDE})\}})?")
+_DEFINITION = lazy_pattern(r"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator)\*?[{\\].*\}(?= *(?:\n|$))")
+_BARE_REFERENCE = lazy_pattern(r"\\(?:eq)?ref\{[^{}\n]{1,200}\}")
+_QUARTO_LABEL = lazy_pattern(r"\s*\{#([\w:.-]{1,200})\}")
+_MYST_LABEL = lazy_pattern(r" *\(([^\W\d][\w:.-]{0,200})\) *(?=\n|$)")
+_BOOKDOWN_LABEL = lazy_pattern(r"\(\\#(eq:[\w/-]+)\)")
+_STOP = lazy_pattern(r"\s*([.,;。，；])(?=\s|$|(?<![.,;]))")
+_SHORT = lazy_pattern(r"(?:(?!\\(?:\\|label|tag|begin)).){1,60}")
+_VALUE = lazy_pattern(rf"\\\\|<!--|\\val(?![A-Za-z])(?:\s*\{{(?P<source>{INSIDE})\}})?")
 
 
 class Span(NamedTuple):

@@ -7,6 +7,7 @@ from string import ascii_letters
 
 from math_core import LatexError, LatexToMathML
 
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Place, closest
 
 # Its time and memory double with each bracket that is never closed, so it is shown only so many opening ones.
@@ -26,12 +27,12 @@ _MENDED = {
     "\ufe00": "",  # asks for a form of script letter that the font has by default
     **{f">{prime}</mo>": f' class="prime">{prime}</mo>' for prime in "′″‴"},
 }
-_FLAW = re.compile("|".join(_MENDED))
+_FLAW = lazy_pattern("|".join(_MENDED))
 # MathML Core allows these attributes anywhere, but HTML's validator does not.
-_INVALID = re.compile(r' (?:displaystyle="(\w+)"(?: scriptlevel="(\d)")?|width="[^"]*rem")(?: style="([^"]*)")?')
+_INVALID = lazy_pattern(r' (?:displaystyle="(\w+)"(?: scriptlevel="(\d)")?|width="[^"]*rem")(?: style="([^"]*)")?')
 # Chromium ignores the size of a `\big` bracket that carries a script, unless it shares a row with something.
-_SCRIPTED_BRACKET = re.compile(r"(<m(?:sub|sup|subsup)>)(<mo [^>]*minsize[^>]*>[^<]*</mo>)")
-_SIZED = re.compile(r"\\(left|middle|right|[bB]igg?[lmr]?)")
+_SCRIPTED_BRACKET = lazy_pattern(r"(<m(?:sub|sup|subsup)>)(<mo [^>]*minsize[^>]*>[^<]*</mo>)")
+_SIZED = lazy_pattern(r"\\(left|middle|right|[bB]igg?[lmr]?)")
 
 
 def convert(tex: str, display: bool = False) -> str:

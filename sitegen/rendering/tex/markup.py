@@ -1,19 +1,19 @@
 """The elements around what math-core makes: tables, equation numbers and the `<math>` itself."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from urllib.parse import quote
 
+from sitegen.patterns import lazy_pattern
 from sitegen.rendering.tex.nodes import TexNode
 from sitegen.rendering.tex.plain import plain
 from sitegen.rendering.tex.symbols import has_rare_symbol
 from sitegen.rendering.tex.tables import TexRow, TexTable
 
 _ALIGNMENT = {"l": ' columnalign="left"', "c": "", "r": ' columnalign="right"'}
-_COLUMN = re.compile(r"(\|*)([lcr])(\|*)")
-_ELEMENT = re.compile(r"<(/?)[^>]*?(/?)>")
-_BREAK_AFTER = re.compile(r'(?<!lspace="0" rspace="0")>([=+−×,;≈≠≤≥∝∼→⟹]|&[lg]t;)</mo>$')
+_COLUMN = lazy_pattern(r"(\|*)([lcr])(\|*)")
+_ELEMENT = lazy_pattern(r"<(/?)[^>]*?(/?)>")
+_BREAK_AFTER = lazy_pattern(r'(?<!lspace="0" rspace="0")>([=+−×,;≈≠≤≥∝∼→⟹]|&[lg]t;)</mo>$')
 _WIDEST_INLINE = 26  # letters that fit on a phone
 
 

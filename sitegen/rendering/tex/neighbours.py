@@ -3,22 +3,23 @@
 They are decided on the finished MathML, where macros, braces, fonts and colours no longer hide the neighbours.
 """
 
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
+from sitegen.patterns import lazy_pattern
+
 END = '<mtext class="end-of-value"></mtext>'
 _IN_LINE = ("math", "mrow", "mstyle", "mpadded", "mtd")  # their children stand side by side
 _AFTER_BASE = {"msup": "^", "msubsup": "^", "msub": "_", "mover": "", "munder": "", "munderover": ""}
 _INVISIBLE = "\u2061\u2062\u2063\u2064\u2009\u200b"
-_STARTS_A_TERM = re.compile(r"[=<>≈≠≤≥≦≧⩽⩾≪≫≡≔∼≃≅∝∈∉,;:|∣‖\s←-⇿⟵-⟿]")
-_WIDE_SPACE = re.compile(r"[1-9]")  # in em: a `\quad` or more
+_STARTS_A_TERM = lazy_pattern(r"[=<>≈≠≤≥≦≧⩽⩾≪≫≡≔∼≃≅∝∈∉,;:|∣‖\s←-⇿⟵-⟿]")
+_WIDE_SPACE = lazy_pattern(r"[1-9]")  # in em: a `\quad` or more
 _GAP = "\u2003"
-_SIGNED = re.compile("[-−+<>≈]")
-_ONE_SYMBOL = re.compile(r"[0-9,.'’\u202f\xa0]+|\D+")
-_DIGITS_NEXT = re.compile(r"\.?\d")
+_SIGNED = lazy_pattern("[-−+<>≈]")
+_ONE_SYMBOL = lazy_pattern(r"[0-9,.'’\u202f\xa0]+|\D+")
+_DIGITS_NEXT = lazy_pattern(r"\.?\d")
 
 
 class _Atom(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sitegen.model.slots import CLOSE, TOKEN
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Place
 
 DEEPEST = 50
@@ -13,13 +14,13 @@ GROUP = "{"
 SPACE = " "
 NEW_ROW = "\\\\"
 
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     rf"""\\[a-zA-Z]+\s* | \\. | \s+ | {TOKEN.pattern} | \#[1-9](?![0-9a-fA-F]{{5}}\}})
     | (?<=[0-9){CLOSE}])% | (?<=[0-9{CLOSE}][ ])%(?=[ ]*\n|[^\n]*\Z)  # after a number, a percent sign
     | %[^\n]*\s* | .""",
     re.VERBOSE | re.DOTALL,
 )
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
+_UNPRINTABLE = lazy_pattern("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
 
 
 class TexNode(NamedTuple):

@@ -4,7 +4,9 @@ import re
 from html import unescape
 from unicodedata import normalize
 
-_PART = re.compile(r"<(/?)(\w+)([^>]*?)(/?)>|([^<]+)")
+from sitegen.patterns import lazy_pattern
+
+_PART = lazy_pattern(r"<(/?)(\w+)([^>]*?)(/?)>|([^<]+)")
 _RAISED = dict(
     zip("0123456789+−=()abcdefghijklmnoprstuvwxyzT⊤′″∗∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀᵀ′″*°", strict=True)
 )

@@ -1,12 +1,13 @@
 """A formula that follows a slider is typeset once, and only its digits are put in for each state."""
 
-import re
 from collections.abc import Callable, Hashable, Sequence
 from itertools import count
 
-_DIGITS = re.compile("[0-9]+")
+from sitegen.patterns import lazy_pattern
+
+_DIGITS = lazy_pattern("[0-9]+")
 _MARKER = "80417293650"  # digits that no author writes
-_STAND_IN = re.compile(f"{_MARKER}([0-9]+){_MARKER}")
+_STAND_IN = lazy_pattern(f"{_MARKER}([0-9]+){_MARKER}")
 
 
 class Stencils:

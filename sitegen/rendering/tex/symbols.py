@@ -5,6 +5,8 @@ After a change here, run tools/subset_font.py.
 
 import re
 
+from sitegen.patterns import lazy_pattern
+
 
 def _span(first: str, last: str) -> str:
     return "".join(map(chr, range(ord(first), ord(last) + 1)))
@@ -24,7 +26,7 @@ COMMON = "".join(
     ]
 )
 _COMMON = frozenset(COMMON)
-_WORDS = re.compile(r"<mtext\b.*?</mtext>", re.DOTALL)  # they are set in the font of the text
+_WORDS = lazy_pattern(r"<mtext\b.*?</mtext>", re.DOTALL)  # they are set in the font of the text
 
 
 def has_rare_symbol(mathml: str) -> bool:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Place, hint
 from sitegen.rendering.tex.nodes import NEW_ROW, Stream, TexNode, is_blank, spelling
 
 BEGIN = r"\begin{"
-_LENGTH = re.compile(r"([-+]?(?:[0-9]{1,4}\.?[0-9]*|\.[0-9]+)) ?(em|ex|pt|px|mm|cm|in|\\jot|\\baselineskip)")
+_LENGTH = lazy_pattern(r"([-+]?(?:[0-9]{1,4}\.?[0-9]*|\.[0-9]+)) ?(em|ex|pt|px|mm|cm|in|\\jot|\\baselineskip)")
 _EMS = {
     "em": 1,
     "ex": 0.43,

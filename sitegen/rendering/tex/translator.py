@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from sitegen.model.slots import OPEN
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, hint
 from sitegen.rendering.tex import core, markup, words
 from sitegen.rendering.tex.macros import Macros
@@ -30,7 +31,7 @@ _OTHERS = {r"\bm", r"\ensuremath", r"\hspace", r"\not"}
 COMMANDS = {*_SIZES, *_OVERLAPPING, *_COLOURING, *_OPERATORS, *_REFERENCES, *_OTHERS, *words.STYLES, *MARKS}
 
 _SHORE = "\ufdd2"  # on both sides of an island's number
-_ISLAND = re.compile(rf"<m(?:i|text)[^>]*>{_SHORE}([0-9]+){_SHORE}</m(?:i|text)>")
+_ISLAND = lazy_pattern(rf"<m(?:i|text)[^>]*>{_SHORE}([0-9]+){_SHORE}</m(?:i|text)>")
 
 
 class Translator:

@@ -7,6 +7,7 @@ from functools import partial
 
 from sitegen.model.article import MacroBody
 from sitegen.model.slots import TOKEN, Math
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Place
 from sitegen.rendering.tex import core, macros, markup, translator
 from sitegen.rendering.tex.aliases import ALIASES
@@ -19,9 +20,9 @@ from sitegen.rendering.tex.stencils import Stencils
 from sitegen.rendering.tex.tables import TexTable
 from sitegen.rendering.tex.translator import Translator
 
-_SIGNIFICANT = re.compile(r"\\[a-zA-Z]+|\\\\")
-_UNUSUAL = re.compile("%|[^\n -~]")
-_LABEL = re.compile(r"\\label\{([^{}]*)\}")
+_SIGNIFICANT = lazy_pattern(r"\\[a-zA-Z]+|\\\\")
+_UNUSUAL = lazy_pattern("%|[^\n -~]")
+_LABEL = lazy_pattern(r"\\label\{([^{}]*)\}")
 _OURS = {NEW_ROW, *macros.COMMANDS, *translator.COMMANDS}
 _NUMBERING = {r"\begin", r"\label", r"\tag"}
 

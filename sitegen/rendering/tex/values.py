@@ -3,12 +3,13 @@
 import re
 
 from sitegen.model.slots import token
+from sitegen.patterns import lazy_pattern
 
 _DIGITS = "[0-9]+(?:[.,'’\u202f\xa0][0-9]+)*"
-_NUMBER = re.compile(rf"([<>≈]?)([+−]?)({_DIGITS})(?: × 10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+))?([\u202f\xa0]?%| points)?")
-_FRACTION = re.compile("(−?)([0-9]+)/([0-9]+)")
-_TEXT = re.compile(r"\\text\{((?:[^{}$\\]|\\[%#&_$])*+)\}")
-_NUMERIC = re.compile(r"[<>≈]?[+−]?[$€£¥]?[0-9]")
+_NUMBER = lazy_pattern(rf"([<>≈]?)([+−]?)({_DIGITS})(?: × 10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+))?([\u202f\xa0]?%| points)?")
+_FRACTION = lazy_pattern("(−?)([0-9]+)/([0-9]+)")
+_TEXT = lazy_pattern(r"\\text\{((?:[^{}$\\]|\\[%#&_$])*+)\}")
+_NUMERIC = lazy_pattern(r"[<>≈]?[+−]?[$€£¥]?[0-9]")
 _LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _UNITS = {None: "", "%": r"\%", "\xa0%": r"\,\%", "\u202f%": r"\,\%", " points": r"\text{ points}"}
 _SEPARATORS = str.maketrans({",": "{,}", "'": r"\text{'}", "’": r"\text{’}", "\u202f": r"\,", "\xa0": r"\,"})

@@ -6,6 +6,7 @@ from html import escape
 from unicodedata import normalize
 
 from sitegen.model.slots import OPEN
+from sitegen.patterns import lazy_pattern
 from sitegen.rendering.tex import core
 from sitegen.rendering.tex.neighbours import END, start_mark
 from sitegen.rendering.tex.nodes import GROUP, NEW_ROW, Stream, TexNode, spelling
@@ -23,7 +24,7 @@ _ACCENTS = {
     )
 }
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "'": "’"}
-_LIGATURE = re.compile("|".join(_LIGATURES))
+_LIGATURE = lazy_pattern("|".join(_LIGATURES))
 
 
 def as_math(nodes: Sequence[TexNode], styles: frozenset[str], values: Sequence[str]) -> list[TexNode]:

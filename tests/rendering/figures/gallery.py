@@ -6,7 +6,7 @@ import numpy as np
 
 from sitegen.blocks import Area, Axis, Bars, Box, Chart, Dots, Line, Ranges, Rule, Stems
 from sitegen.blocks.charting import Layer, chart_of, together
-from sitegen.model.results import Prose
+from sitegen.model.prose import Prose
 from sitegen.values.formats import Format
 
 P = np.linspace(0, 1, 141)

@@ -16,7 +16,7 @@ from PIL import Image
 
 from sitegen.blocks import Area, Axis, Bars, Box, Chart, Dots, Line, Ranges, Rule, Series, Stems
 from sitegen.blocks.charting import Layer, chart_of
-from sitegen.model.results import Prose
+from sitegen.model.prose import Prose
 from sitegen.problems import Mistake
 from sitegen.rendering.figures import draw, draw_states
 from sitegen.rendering.figures.text import width
