@@ -98,15 +98,16 @@ def _work(line: Any, root: Path, options: Options) -> None:
                 line.send(site.search_index() if site else {})
                 continue
             files, problems, last = SiteFiles(root), Problems(), site
+            sent: dict[str, bytes] = last.files if last else {}
             with noting(options.whereabouts), files.recording() as read, problems.at(Place("content")):
                 try:
-                    site = build(files, options, show_progress, (last.files if last else {}).get)
+                    site = build(files, options, show_progress, sent.get)
                 except Unfinished as unfinished:
                     site = unfinished.site
                     raise
             outcome = Outcome(Failure(problems).problems, read)
             if site and site is not last:
-                outcome = outcome.with_site(site.pages, site.files, sent=last.files if last else {})
+                outcome = outcome.with_site(site.pages, site.files, sent)
             line.send(outcome)
             warm_up(numerics=True)
             options = options._replace(processes=1)  # later builds are small, and by now libraries may hold threads

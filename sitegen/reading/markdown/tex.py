@@ -103,7 +103,7 @@ def _after_display(document: Document, text: str, end: int) -> tuple[str, int]:
         tex, end = (stop[1] if stop[1].isascii() else f"\\text{{{stop[1]}}}"), stop.end()
     label = _QUARTO_LABEL.match(text, end) or _MYST_LABEL.match(text, end)
     # `(approximately)` is a remark, unless the text is MyST.
-    if label and (label.re is _QUARTO_LABEL or re.search("[_:]|^eq[-0-9]", label[1]) or document.is_myst):
+    if label and (label.re.pattern == _QUARTO_LABEL.pattern or re.search("[_:]|^eq[-0-9]", label[1]) or document.is_myst):
         return f"{tex}\\label{{{label[1]}}}", label.end()
     return tex, end
 
