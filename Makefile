@@ -30,10 +30,9 @@ test-versions: .venv/.has-test
 	$(BIN)/uv pip install --python .venv-newest --editable '.[test]'
 	.venv-newest/bin/python -m pytest -n auto -rs
 
+# For some rows only: make bench ROWS="prose dice"
 bench: .venv/.has-sitegen
-	$(BIN)/python benchmarks/compare.py
-	$(BIN)/python benchmarks/report.py
-	$(BIN)/python benchmarks/scale.py
+	$(BIN)/python benchmarks/run.py $(ROWS)
 
 docs: .venv/.has-sitegen
 	$(BIN)/python tools/write_references.py

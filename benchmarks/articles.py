@@ -5,6 +5,7 @@ Each has about 1,500 words, 20 formulas, 3 figures, 3 tables and 5 computed numb
 
 import random
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 SYLLABLES = [consonant + vowel for consonant in "bcdfghklmnprstvw" for vowel in ("a", "e", "i", "o", "u", "an", "er")]
@@ -25,13 +26,26 @@ def sentence(dice: random.Random) -> str:
     return " ".join(words).capitalize() + "."
 
 
+def prose(dice: random.Random) -> list[str]:
+    """A section of 300 words and 4 formulas."""
+    parts = [f"## {' '.join(dice.choices(WORDS, k=3)).capitalize()}"]
+    for paragraph in range(4):
+        extra = f"${dice.choice(INLINE) % dice.randint(1, 99)}$" if paragraph else "plain"
+        parts.append(f"{' '.join(sentence(dice) for _ in range(5))} It is {extra} here.")
+    return [*parts, f"$$\n{DISPLAY % dice.randint(1, 99)}\n$$"]
+
+
+def peer_block(call: str) -> str:
+    return f'```python exec="on" html="on"\nimport stats\nprint(stats.{call})\n```'
+
+
 def article(number: int, for_peer: bool, sections: int = SECTIONS) -> str:
     dice = random.Random(number)
     trials = dice.randint(20, 200)
     heads, few, shape = dice.randint(5, trials - 5), dice.randint(3, 12), dice.randint(1, 9)
     if for_peer:
         arguments = [f"coin({heads}, {trials})", f"game({few})", f"streaks({shape})"]
-        blocks = [f'```python exec="on" html="on"\nimport stats\nprint(stats.{call})\n```' for call in arguments]
+        blocks = list(map(peer_block, arguments))
     else:
         blocks = [
             f"```{{posterior}} coin\nsuccesses: {heads}\ntrials: {trials}\nshow: [density, summary]\n```",
@@ -44,23 +58,19 @@ def article(number: int, for_peer: bool, sections: int = SECTIONS) -> str:
         "Opening words.",
     ]
     for section in range(sections):
-        parts.append(f"## {' '.join(dice.choices(WORDS, k=3)).capitalize()}")
-        for paragraph in range(4):
-            extra = f"${dice.choice(INLINE) % dice.randint(1, 99)}$" if paragraph else "plain"
-            parts.append(f"{' '.join(sentence(dice) for _ in range(5))} It is {extra} here.")
-        parts.append(f"$$\n{DISPLAY % dice.randint(1, 99)}\n$$")
+        parts += prose(dice)
         if section % SECTIONS < len(blocks):
             block, again = blocks[section % SECTIONS], section // SECTIONS
             parts.append(block.replace("\n", f"{again}\n", 1) if again and not for_peer else block)
     return "\n\n".join(parts) + "\n"
 
 
-def write_site(root: Path, count: int, for_peer: bool = False) -> None:
+def write_site(root: Path, count: int, for_peer: bool = False, text_of: Callable[[int, bool], str] = article) -> None:
     shutil.rmtree(root, ignore_errors=True)
     folder = root / ("docs" if for_peer else "content")
     folder.mkdir(parents=True)
     (folder / "index.md").write_text("# Home\n")
     for number in range(count):
-        (folder / f"a{number}.md").write_text(article(number, for_peer))
+        (folder / f"a{number}.md").write_text(text_of(number, for_peer))
     if for_peer:
         shutil.copytree(PEER, root, dirs_exist_ok=True)

@@ -1,14 +1,22 @@
 """Times whole processes."""
 
+import itertools
 import os
+import re
+import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
+from urllib.request import urlopen
 
-WORK = Path(__file__).parent / ".work"
+WORK = Path(__file__).resolve().parent / ".work"
 SITEGEN = [sys.executable, "-m", "sitegen"]
+PEERS = ["zensical", "markdown-exec", "scipy", "matplotlib", "pandas", "icepool"]
+EDITS = itertools.count(201)
 # Every tool gets compiled bytecode, as it does for its users.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
@@ -32,20 +40,49 @@ def timed(command: list, folder: Path, **environment: str) -> Cost:
     return Cost(seconds, megabytes, usage.ru_utime + usage.ru_stime)
 
 
-def python_with(packages: list[str]) -> Path:
-    """The interpreter of an environment that holds these packages, made when first asked for."""
-    environment = WORK / f"env-{'-'.join(packages)}"
+def peer(command: str) -> Path:
+    """A program of the environment that holds the peers, which is made when first asked for."""
+    environment = WORK / f"env-{'-'.join(PEERS)}"
     if not (environment / "complete").exists():
         subprocess.run([sys.executable, "-m", "venv", environment], check=True)
-        subprocess.run([environment / "bin/pip", "install", "--quiet", *packages], check=True)
+        subprocess.run([environment / "bin/pip", "install", "--quiet", *PEERS], check=True)
         (environment / "complete").touch()
-    return environment / "bin/python"
+    return environment / "bin" / command
 
 
-def show_row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
+def in_turns(repeats: int, *works: Callable[[], Cost]) -> list[Cost]:
+    """The median of each. They take turns, so that a busy spell of the machine hits them all."""
+    rounds = [[work() for work in works] for _ in range(repeats)]
+    return [Cost(*map(median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
 
 
-def show_head(*names: str) -> None:
-    show_row(*names)
-    print("|---" + "|--:" * (len(names) - 1) + "|")
+def forget(root: Path) -> None:
+    """The next build is a cold one."""
+    for made in ("site", ".cache", ".sitegen_cache"):
+        shutil.rmtree(root / made, ignore_errors=True)
+
+
+def new_words(file: Path) -> str:
+    words = f"Opening words{next(EDITS)}"
+    file.write_text(re.sub(r"Opening words\d*", words, file.read_text()))
+    return words
+
+
+def served_edit(root: Path, name: str) -> float:
+    """The seconds from saving an edit to the prose of an article until `serve` gives the new page."""
+    command, seconds = [*SITEGEN, "serve", "--port", "0"], []
+    with subprocess.Popen(command, cwd=root, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            url = server.stdout.readline().split()[2]
+            server.stdout.readline()  # the first build has ended
+            for _ in range(7):
+                time.sleep(0.7)
+                started = time.perf_counter()
+                words = new_words(root / f"content/{name}.md")
+                while words not in urlopen(f"{url}{name}/", timeout=10).read().decode():
+                    assert time.perf_counter() - started < 10
+                    time.sleep(0.005)
+                seconds.append(time.perf_counter() - started)
+        finally:
+            server.terminate()
+    return median(seconds)
