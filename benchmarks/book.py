@@ -1,6 +1,6 @@
 """The same made-up book, written for sitegen and for Zensical.
 
-A chapter has about 1,500 words, an exact sum of dice, a posterior, a simulation and a regression: 4 figures and 2 tables.
+A chapter has about 1,500 words, 4 figures and 2 tables: a sum of dice, a posterior, a simulation and a regression.
 """
 
 import random
@@ -17,16 +17,16 @@ of: total
 shade: total >= {least}
 ```
 
-The chance is {{{{ chance(total >= {least}) | fixed(4) }}}}."""
+The chance is {{{{ chance(total >= {least}) | decimals(4) }}}}."""
 RATE = """```{{bayes}} team
 unknown:
   rate: gamma(2, rate=1)
 model: poisson(rate)
 observed: {goals}
-show: [distributions, summary]
+show: [density, summary]
 ```
 
-The rate is {{{{ mean(team.rate) | fixed(4) }}}}."""
+The rate is {{{{ mean(team.rate) | decimals(4) }}}}."""
 AVERAGES = """```{{simulate}} s
 runs: 10000
 seed: {seed}
@@ -46,7 +46,7 @@ x: {{x: x}}
 show: [coefficients, line]
 ```
 
-The slope is {{{{ trend.x.estimate | fixed(4) }}}}."""
+The slope is {{{{ trend.x.estimate | decimals(4) }}}}."""
 
 
 def chapter(number: int, for_peer: bool) -> str:
