@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from sitegen.stats.balls import ball, from_ball
-from sitegen.stats.distribution import NEGLIGIBLE, Distribution
+from sitegen.stats.distribution import NEGLIGIBLE, TRY_SIMULATE, Distribution
 from sitegen.stats.distribution.finite import MOST_OUTCOMES, Finite, check_size
 from sitegen.stats.distribution.mixture import mixture
 from sitegen.stats.inputs import is_exact, number
-from sitegen.stats.numbers import EXACT_BITS, Number, Refusal
+from sitegen.stats.numbers import EXACT_BITS, Number, Refusal, divide, log
 
 _BY_HAND = 5_000  # pairs of values that take less time than importing flint
-_MOST_PAIRS = 2_000_000
+_MOST_PAIRS = 1_000_000
+_MOST_BITS = 15 * 10**8  # in all the coefficients of a product
 _MOST_SHIFTS = 1_000
 _PRECISION = 160  # bits
 
@@ -58,14 +60,12 @@ def repeated(distribution: Distribution, n: int) -> Finite:
     if step is not None and n * _length(term, step) <= MOST_OUTCOMES:
         return _product([(term, n)], step, n * term.lost, name)
     check_size(n * (len(term.values) - 1), name)
-    result = term
-    try:
-        for digit in f"{n:b}"[1:]:
-            result = convolved(result, result)
-            result = convolved(result, term) if digit == "1" else result
-    except Refusal:
-        check_size(MOST_OUTCOMES + 1, name)
-    return Finite(result.values, result.weights, result.lost, name)
+    result, pairs = term, 0
+    for _ in range(n - 1):
+        pairs += len(result.values) * len(term.values)
+        check_size(pairs * MOST_OUTCOMES // _MOST_PAIRS, name)
+        result = convolved(result, term)
+    return replace(result, name=name)
 
 
 def _step(terms: Sequence[Finite]) -> Fraction | None:
@@ -85,6 +85,10 @@ def _product(factors: Sequence[tuple[Finite, int]], step: Fraction, lost: Number
 
     totals: list[Any] = [term.total for term, _ in factors]
     copies = [n for _, n in factors]
+    # Inexact products take room as well, for the ratio between their greatest and least coefficients.
+    size = sum(n * float(log(divide(term.total, min(term.weights)))) for term, n in factors) / math.log(2)
+    if size * sum(n * _length(term, step) for term, n in factors) > _MOST_BITS:
+        raise Refusal(f"this sum has too many terms to work out; {TRY_SIMULATE}")
     exact = is_exact(*totals) and sum(n * math.log2(t) for n, t in zip(copies, totals, strict=True)) <= EXACT_BITS
     with flint.ctx.workprec(_PRECISION):
         product: Any = 1

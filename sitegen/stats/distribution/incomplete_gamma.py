@@ -3,6 +3,7 @@
 from typing import Any
 
 from sitegen.stats.balls import Ball, certified
+from sitegen.stats.distribution import VANISHING, VANISHING_LOG
 from sitegen.stats.distribution.floats import Floats, FloatSides
 from sitegen.stats.numbers import Number
 from sitegen.stats.sums import Sides
@@ -13,6 +14,8 @@ _DEPTH = 90  # the integral stops where the logarithm of its integrand has falle
 
 def gamma_tails(shape: Number, x: Number) -> Sides:
     """The chances below and above a positive x."""
+    if x > max(-2 * VANISHING_LOG, 10 * shape):
+        return 1 - VANISHING, VANISHING
     if shape <= _LARGE_SHAPE:
         below = certified(lambda a, x: x.gamma_lower(a, regularized=1), shape, x) if x < shape + 1 else None
         above = certified(lambda a, x: x.gamma_upper(a, regularized=1), shape, x)

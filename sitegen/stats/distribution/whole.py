@@ -14,11 +14,12 @@ from sitegen.stats.distribution import NEGLIGIBLE, Distribution, searches
 from sitegen.stats.distribution.finite import Finite, check_size
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
 from sitegen.stats.distribution.regions import Stretch
-from sitegen.stats.numbers import Number, bounded, ceil, divide, floor
+from sitegen.stats.numbers import Approx, Number, Refusal, bounded, ceil, divide, floor
 from sitegen.stats.sums import HALF, Sides
 
 _LISTED_WHOLE = 10_001  # a range up to this long is never cut
 _LONGEST_TABLE = 100_000
+_RAREST_EXPONENT = 100_000
 _RAREST_UNIFORM = 2.0**-54
 
 
@@ -85,12 +86,16 @@ class Whole(Distribution):
 
     def _guess(self, q: Number) -> tuple[int, int]:
         """A whole number near a quantile, and how far off it may be."""
-        return round(float(self.mean)), 1 + round(float(self.sd))
+        from statistics import NormalDist
+
+        z = NormalDist().inv_cdf(max(float(min(q, 1 - q)), 1e-300)) * (1 if q < HALF else -1)
+        return round(float(self.mean) + z * float(self.sd)), 1 + round(z * z)
 
     def outcomes(self, lost: Number = NEGLIGIBLE) -> Finite:
         low, high = self.support
         if high is None or high - low >= _LISTED_WHOLE:
-            low, high = self._quantile(lost * Fraction(1, 3)), self._quantile(1 - lost * Fraction(1, 3))
+            tail = _exact_bound(lost) / 3
+            low, high = self._quantile(tail), self._quantile(1 - tail)
         check_size(high - low + 1, self)
         weights: list[Number] = [1]
         for k in range(low, high):
@@ -127,6 +132,15 @@ class Whole(Distribution):
         rare = np.array([_RAREST_UNIFORM, 1])
         first, last = self.places(rare, rare[::-1])
         return None if last - first > _LONGEST_TABLE else (first, self.cumulative(np.arange(first, last))[0])
+
+
+def _exact_bound(lost: Number) -> Fraction:
+    """A fraction that is no greater, so that 1 less it keeps its digits."""
+    if not isinstance(lost, Approx):
+        return Fraction(lost)
+    if -lost.value.adjusted() > _RAREST_EXPONENT:
+        raise Refusal("the condition is too rare to list the values under it")
+    return Fraction(10) ** (lost.value.adjusted() - 1)
 
 
 def whole_ends(stretch: Stretch) -> tuple[int | None, int | None]:

@@ -54,8 +54,8 @@ class FisherF(Continuous):
         return Beta(self.a, self.b).density(divide(self.a * x, size)) * divide(self.a * self.b, size * size)
 
     def _quantile(self, q: Number) -> Number:
-        if 2 * q < 1:
-            share = Beta(self.a, self.b).quantile(q)
+        share = Beta(self.a, self.b).quantile(q)
+        if 2 * share < 1:
             return divide(self.b * share, self.a * (1 - share))
         rest = Beta(self.b, self.a).quantile(1 - q)
         return divide(self.b * (1 - rest), self.a * rest)

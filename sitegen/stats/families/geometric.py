@@ -2,12 +2,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sitegen.stats.distribution import Distribution
+from sitegen.stats.distribution import VANISHING, VANISHING_LOG, Distribution
 from sitegen.stats.distribution.arguments import call, positive_share, quotient
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
 from sitegen.stats.distribution.whole import Whole
 from sitegen.stats.families.negative_binomial import NegativeBinomial
-from sitegen.stats.numbers import Number, bounded, power
+from sitegen.stats.numbers import Number, bounded, log, power
 from sitegen.stats.sums import Sides
 
 
@@ -37,7 +37,7 @@ class Geometric(Whole):
         return 1 - self.p, 1
 
     def _tails(self, k: int) -> Sides:
-        all_fail = power(1 - self.p, k)
+        all_fail = power(1 - self.p, k) if k * log(1 - self.p) > VANISHING_LOG else VANISHING
         return 1 - all_fail, all_fail
 
     def _plus(self, other: Distribution) -> Distribution | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sitegen.stats.balls import certified
-from sitegen.stats.distribution import Distribution, Support
+from sitegen.stats.distribution import VANISHING, VANISHING_LOG, Distribution, Support
 from sitegen.stats.distribution.arguments import call, positive, real
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
@@ -53,7 +53,9 @@ class Normal(Continuous):
         z = divide(x - self.mu, self.sigma)
         if is_exact(z) and z == 0:
             return HALF, HALF
-        far = certified(lambda z: (z / type(z)(2).sqrt()).erfc() / 2, z if z > 0 else -z)
+        far = VANISHING
+        if -z * z * HALF > VANISHING_LOG:
+            far = certified(lambda z: (z / type(z)(2).sqrt()).erfc() / 2, z if z > 0 else -z)
         return (1 - far, far) if z > 0 else (far, 1 - far)
 
     def _density(self, x: Number) -> Number:
