@@ -101,6 +101,7 @@ def test_the_workflows_own_steps_build_a_clone(first_site, tmp_path):
     run(sys.executable, "-m", "venv", "runner", cwd=tmp_path)
     clone, summary = tmp_path / "clone", tmp_path / "summary"
     env = {"PATH": f"{tmp_path}/runner/bin:{os.defpath}", "GITHUB_STEP_SUMMARY": str(summary), "BASE_URL": URL}
+    env["PIP_COMPILE"] = "0"  # which would take most of the time
     workflow = yaml.safe_load((clone / ".github/workflows/pages.yml").read_text())
     for step in workflow["jobs"]["build"]["steps"]:
         if "run" in step and "if" not in step:

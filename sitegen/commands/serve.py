@@ -1,5 +1,6 @@
 """Preview the site while you write, drafts included."""
 
+import signal
 from argparse import ArgumentParser, Namespace
 
 from sitegen.commands._arguments import add_site, site_folder, whole_number
@@ -13,6 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a build in progress is ended too
     with Preview(site_folder(arguments), arguments.port) as preview:
         say(f"Previewing at {preview.url} (Ctrl-C stops it)")
         try:

@@ -21,7 +21,7 @@ def serving(site, **options):
             site.url, site.log = server.stdout.readline().split()[2], server.stdout
             yield site
         finally:
-            server.kill()
+            server.terminate()
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Builds in a process of its own, which can be stopped wherever it is and may die without taking the preview along."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -27,7 +28,7 @@ class Builder:
         spawning = multiprocessing.get_context("spawn")  # forking beside the server's threads is unsafe
         self._line, far_end = spawning.Pipe()
         options = Options(url, drafts=True, whereabouts=self._notes.name)
-        self._process = spawning.Process(target=_work, args=(far_end, root, options))
+        self._process = spawning.Process(target=_work, args=(far_end, root, options, gc.get_threshold()))
         self._process.start()
         far_end.close()
 
@@ -84,8 +85,9 @@ class Builder:
             self._turn.release()
 
 
-def _work(line: Any, root: Path, options: Options) -> None:
+def _work(line: Any, root: Path, options: Options, gc_threshold: tuple[int, int, int]) -> None:
     """The far end. The pipeline is imported only here, so the preview's own process starts at once."""
+    gc.set_threshold(*gc_threshold)
     from sitegen.pipeline.whole_site import Unfinished, build
     from sitegen.pipeline.workers import follow_parent, warm_up
 
