@@ -81,7 +81,8 @@ def test_windows_is_named_as_the_cause_of_a_slug_that_it_refuses(site, monkeypat
 
 def test_a_file_survives_a_change_of_letter_case(site, monkeypatch):
     site.write({"content/a.md": "Text", "static/Logo.png": "picture"}).run("build")
-    (site.root / "static/Logo.png").rename(site.root / "static/logo.png")
+    (site.root / "static/Logo.png").unlink()
+    site.write({"static/logo.png": "picture"})
     read = Output._read
     monkeypatch.setattr(Output, "_read", lambda self, path: read(self, path.replace("logo", "Logo")))
     assert site.run("build").err == ""

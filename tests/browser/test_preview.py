@@ -191,3 +191,12 @@ def test_a_port_that_is_bound_on_all_addresses_is_refused(site):
     with socket.socket() as other:
         other.bind(("", 0))
         assert "cannot be used" in site.write("Text").spawn("serve", "--port", other.getsockname()[1]).err
+
+
+def test_a_second_ctrl_c_does_not_leave_it_waiting_for_its_builder(site):
+    prelude = """
+from sitegen.commands._preview.session import Preview
+def interrupt(*_): raise KeyboardInterrupt
+Preview._wait_for_a_change = Preview.__exit__ = interrupt
+"""
+    assert "Stopped." in site.write("Text").spawn("serve", "--port", 0, prelude=prelude).err

@@ -1,5 +1,6 @@
 """Builds in a process of its own, which can be stopped wherever it is and may die without taking the preview along."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -31,6 +32,7 @@ class Builder:
         self._process = spawning.Process(target=_work, args=(far_end, root, options, gc.get_threshold()))
         self._process.start()
         far_end.close()
+        atexit.register(self._process.kill)  # if a second Ctrl-C cuts `close` short, Python would wait for it for ever
 
     @property
     def is_alive(self) -> bool:
@@ -76,6 +78,7 @@ class Builder:
                     os.kill(worker, signal.SIGTERM)
             self._process.kill()
         self._process.join()
+        atexit.unregister(self._process.kill)
         self._notes.cleanup()
         self._end_turn()
 
