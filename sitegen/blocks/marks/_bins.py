@@ -4,12 +4,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
 from sitegen.model.axes import Span
 from sitegen.stats.numerical.curves import Heights
 
 _MOST_USUAL = 50
+_ROUND_WIDTHS = np.array([1, 2, 2.5, 5, 10])
 _MOST_SINGLE = 40  # steps that each get a bin, however few the values
 _FINEST_STEP = 1 / 2000  # of the range; values in finer steps count as continuous
 
@@ -99,9 +99,13 @@ def _usual_count(values: Heights, series: int) -> int:
 
 
 def _round_edges(low: float, high: float, most: int) -> Heights:
-    edges = tidy(np.asarray(MaxNLocator(most, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high), float))
+    """The bins have the least round width of which `most` would span the range."""
+    least = (high - low) / most
+    widths = _ROUND_WIDTHS * 10.0 ** math.floor(math.log10(least))
+    width = widths[widths >= least * (1 - 1e-9)][0]
+    edges = tidy(width * (math.floor(low / width) + np.arange(-1.0, most + 3)))
     first, last = np.searchsorted(edges, low, "right") - 1, np.searchsorted(edges, high)
-    if first < 0 or last == len(edges):  # the locator allows itself a rounding error
+    if first < 0 or last == len(edges):  # the values are too close together for floats to tell round edges apart
         return np.linspace(low, high, most + 1)
     return edges[first : last + 1]
 

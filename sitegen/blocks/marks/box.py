@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
-from matplotlib.cbook import boxplot_stats
 
 from sitegen.blocks.charting.layers import LayerData
 from sitegen.blocks.charting.sketch import MOST_NAMES, Sketch
@@ -13,15 +12,10 @@ from sitegen.blocks.marks.dots import Dots
 from sitegen.model.marks import Channel, Mark
 from sitegen.model.shapes import Floats, Shape, Spans, Tiles, room_for
 from sitegen.problems import Mistake
+from sitegen.stats.numerical.curves import Heights
 from sitegen.values.columns import Column
 
-_SUMMARY = {
-    "whislo": "lower whisker",
-    "q1": "lower quartile",
-    "med": "median",
-    "q3": "upper quartile",
-    "whishi": "upper whisker",
-}
+_SUMMARY = "lower whisker", "lower quartile", "median", "upper quartile", "upper whisker"
 
 
 @dataclass(frozen=True)
@@ -34,7 +28,7 @@ class BoxPlot(Mark):
     aside: float = 0  # how far from x it is drawn, to make room for other series
 
     def channels(self) -> Sequence[Channel]:
-        summaries = zip(_SUMMARY.values(), np.asarray(self.summaries), strict=True)
+        summaries = zip(_SUMMARY, np.asarray(self.summaries), strict=True)
         return [
             Channel("x", self.x, "x"),
             *(Channel(role, row, "y") for role, row in summaries),
@@ -78,15 +72,14 @@ def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
         places, starts, counts = np.unique(x[order], return_index=True, return_counts=True)
         if not len(places):
             continue
-        found = [boxplot_stats(values)[0] for values in np.split(y[order], starts[1:])]
-        summaries = np.array([[float(f"{box[name]:.15g}") for box in found] for name in _SUMMARY])
+        found, beyond = zip(*map(_summary, np.split(y[order], starts[1:])), strict=True)
+        summaries = np.array(found).T
         aside = (part.series - (count - 1) / 2) * room if count > 1 else 0
         looks = rows.looks(part)
         name = looks["label"] or looks["name"]
         if "x" not in rows:
             looks |= {"label": "", "name": name}
         yield BoxPlot(places, summaries, counts.astype(float), width=0.8 * room, aside=aside, **looks)
-        beyond = [np.sort(box["fliers"]) for box in found]
         if any(map(len, beyond)):
             looks |= {
                 "label": "",
@@ -94,3 +87,12 @@ def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
                 "key": looks["key"] and f"{looks['key']} beyond",
             }
             yield Dots(np.repeat(places, list(map(len, beyond))), np.concatenate(beyond), aside=aside, **looks)
+
+
+def _summary(values: Heights) -> tuple[list[float], Heights]:
+    """The numbers of `_SUMMARY`, and the values beyond the whiskers."""
+    first, median, third = np.quantile(values, [0.25, 0.5, 0.75])
+    reach = 1.5 * (third - first)
+    is_near = (first - reach <= values) & (values <= third + reach)
+    low, high = values[is_near].min(initial=first), values[is_near].max(initial=third)
+    return [float(f"{x:.15g}") for x in (low, first, median, third, high)], np.sort(values[~is_near])

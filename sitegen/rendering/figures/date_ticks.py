@@ -1,11 +1,9 @@
-"""Ticks for dates and times of day, at the places that matplotlib's locators give."""
+"""Ticks for dates and times of day."""
 
 import math
 from collections.abc import Iterator
-from datetime import UTC, date, datetime
-from typing import Any
-
-from matplotlib import dates
+from datetime import date, datetime, timedelta
+from itertools import product
 
 from sitegen.model.axes import Axis, day_number, moment_at
 from sitegen.rendering.figures.surface import Ticks
@@ -15,7 +13,14 @@ _HOUR = 1 / 24
 _MINUTE = _HOUR / 60
 _SECOND = _MINUTE / 60
 _MONTH = 28
-# A locator looks a few steps beyond its range, and the calendar ends.
+_STEPS = (  # in days
+    *(seconds * _SECOND for seconds in (1, 5, 15, 30)),
+    *(minutes * _MINUTE for minutes in (1, 5, 15, 30)),
+    *(hours * _HOUR for hours in (1, 2, 3, 6, 12)),
+    *(1, 2, 7, 14),
+    *(months * _MONTH for months in (1, 2, 3, 6)),
+)
+# Ticks are sought a little beyond the range, and the calendar ends.
 _FIRST, _LAST = date(3, 1, 1).toordinal(), date(9997, 1, 1).toordinal()
 _SOME_DAY = date(2000, 1, 1).toordinal()
 
@@ -37,39 +42,23 @@ def date_ticks(axis: Axis, low: float, high: float, most: int) -> Iterator[Ticks
         yield [(start.toordinal(), str(start.year)) for start in starts if start.toordinal() >= low]
 
 
-def _locators() -> Iterator[tuple[float, Any, dict[str, Any]]]:
-    """Each with its step in days."""
-    for seconds in (1, 5, 15, 30):
-        yield seconds * _SECOND, dates.SecondLocator, {"bysecond": range(0, 60, seconds)}
-    for minutes in (1, 5, 15, 30):
-        yield minutes * _MINUTE, dates.MinuteLocator, {"byminute": range(0, 60, minutes)}
-    for hours in (1, 2, 3, 6, 12):
-        yield hours * _HOUR, dates.HourLocator, {"byhour": range(0, 24, hours)}
-    for days in (1, 2):
-        yield days, dates.DayLocator, {"interval": days}
-    yield 7, dates.WeekdayLocator, {"byweekday": dates.MO}
-    yield 14, dates.DayLocator, {"bymonthday": (1, 15)}
-    for months in (1, 2, 3, 6):
-        yield months * _MONTH, dates.MonthLocator, {"bymonth": range(1, 13, months)}
-
-
 def _moments(low: float, high: float, most: int, finest: float) -> Iterator[tuple[float, list[datetime]]]:
-    for step, locator, options in _locators():
+    for step in _STEPS:
         if step >= finest and 0 < high - low <= step * most * 1.15:
-            start, end = (moment_at(day).replace(tzinfo=UTC) for day in (low, high))
-            places = locator(tz=UTC, **options).tick_values(start, end)
-            found = dates.num2date(places, UTC)  # type: ignore[no-untyped-call]
-            moments = [moment_at(day_number(moment)) for moment in found]
-            # Where it finds no tick, a locator gives the ends of the range.
-            if all(moment.microsecond == 0 for moment in moments) and _are_round(moments, step):
-                yield step, [moment for moment in moments if low - 1e-9 <= day_number(moment) <= high + 1e-9]
+            moments = _round_moments(low, high, step)
+            yield step, [moment for moment in moments if low - 1e-9 <= day_number(moment) <= high + 1e-9]
 
 
-def _are_round(moments: list[datetime], step: float) -> bool:
-    if step >= _MONTH and any(moment.day != 1 for moment in moments):
-        return False
-    steps = (day_number(moment.time()) / min(step, 1) for moment in moments)
-    return all(abs(count - round(count)) < 1e-4 for count in steps)
+def _round_moments(low: float, high: float, step: float) -> list[datetime]:
+    """With some to spare at each end."""
+    if step < 14:  # the calendar's first day was a Monday, and so is each seventh after it
+        origin = math.floor(low) if step < 1 else 1
+        counts = range(math.floor((low - origin) / step), math.ceil((high - origin) / step) + 1)
+        return [moment_at(origin) + timedelta(seconds=round(count * step / _SECOND)) for count in counts]
+    years = range(moment_at(low).year, moment_at(high).year + 1)
+    months = range(1, 13, max(round(step) // _MONTH, 1))
+    days = (1, 15) if step < _MONTH else (1,)
+    return [datetime(*parts) for parts in product(years, months, days)]
 
 
 def _clock(moment: datetime, step: float) -> str:

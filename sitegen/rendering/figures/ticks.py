@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from sitegen.model.axes import Axis
 from sitegen.problems import Mistake
+from sitegen.rendering.figures.date_ticks import date_ticks
 from sitegen.rendering.figures.surface import Ticks
 from sitegen.values.digits import MINUS, SUPERSCRIPT
 from sitegen.values.formats import DEFAULT, PERCENT, Format, reads
@@ -24,8 +25,6 @@ def choices(axis: Axis, low: float, high: float, most: int) -> Iterator[Ticks]:
     if axis.holds_numbers:
         sets = iter(_numbers(format_of(axis), axis.ticks == "counts", axis.scale == "log", low, high, most))
     else:
-        from sitegen.rendering.figures.date_ticks import date_ticks  # it imports matplotlib
-
         sets = date_ticks(axis, low, high, most)
     for ticks in sets:
         if 0 < len(ticks) <= most:
