@@ -4,8 +4,9 @@ import sys
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitegen.compute import evaluation
-from sitegen.pipeline import one_page
+from sitegen.compute.scope import Scope
+from sitegen.pipeline import one_page, recomputing
+from sitegen.rendering.templates import Templates
 from sitegen.storage import cache
 
 KIND = """from sitegen.blocks import Parameters, Values, value
@@ -119,13 +120,13 @@ def test_each_source_alone_reaches_the_output(site):
 
 def calls_to(module, name, monkeypatch):
     calls, original = [], getattr(module, name)
-    monkeypatch.setattr(module, name, lambda *arguments: calls.append(name) or original(*arguments))
+    monkeypatch.setattr(module, name, lambda *given, **named: calls.append(given) or original(*given, **named))
     return calls
 
 
 def test_only_what_changed_is_done_again(site, monkeypatch):
     site.write({"content/a.md": "One {{ 1/3 }}", "content/b.md": "Two {{ 1/4 }}"}).run("build")
-    read, computed = calls_to(one_page, "read_article", monkeypatch), calls_to(evaluation, "evaluate", monkeypatch)
+    read, computed = calls_to(one_page, "read_article", monkeypatch), calls_to(recomputing, "evaluate", monkeypatch)
     times = [file.stat().st_mtime_ns for file in sorted(site.root.rglob("*"))]
     assert "nothing had changed" in site.run("build").out
     assert [file.stat().st_mtime_ns for file in sorted(site.root.rglob("*"))] == times
@@ -135,7 +136,7 @@ def test_only_what_changed_is_done_again(site, monkeypatch):
 
 def test_another_version_of_a_library_recomputes_everything(site, monkeypatch, tmp_path):
     site.write("{{ 1/3 }}").run("build")
-    computed = calls_to(evaluation, "evaluate", monkeypatch)
+    computed = calls_to(recomputing, "evaluate", monkeypatch)
     (tmp_path / "scipy-99.dist-info").mkdir()
     monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
     monkeypatch.setattr(cache, "toolchain", cache.toolchain.__wrapped__)
@@ -151,3 +152,55 @@ def test_the_cache_is_bounded_and_ignored_by_git(site):
         sizes.add(len(site.tree(cache.FOLDER)))
     assert len(sizes) == 1
     assert site.tree(cache.FOLDER)[".gitignore"] == b"*\n"
+
+
+def test_only_pages_that_show_a_change_are_rendered_again(site, monkeypatch):
+    book = "---\nchapters: [a.md, b.md]\n---"
+    site.write({"content/index.md": book, "content/a.md": "# A\n\n## One", "content/b.md": "# B"}).run("build")
+    rendered = calls_to(Templates, "render", monkeypatch)
+    site.write({"content/a.md": "# A\n\n## Two"}).run("build")
+    assert len(rendered) == 1
+    site.write({"content/a.md": "# Renamed"}).run("build")
+    assert b"Renamed" in site.tree()["b/index.html"]
+
+
+def test_an_own_template_may_show_the_headings_of_other_pages(site):
+    footer = "{% for other in site.articles %}{{ other.contents | map(attribute='html') | join }}{% endfor %}"
+    template = f'{{% extends "base.html" %}}{{% block footer %}}{footer}{{% endblock %}}'
+    site.write({"templates/base.html": template, "content/a.md": "# A\n\n## One", "content/b.md": "# B"}).run("build")
+    site.write({"content/a.md": "# A\n\n## Another"}).run("build")
+    assert b"Another" in site.tree()["b/index.html"]
+
+
+# Each piece of an article in two versions.
+PIECES = [
+    ("---\nparams: {{n: 2, m: n + {}, k: 1}}\n---", 1, 2),
+    ("{}", "", "{{ 1/7 }}"),
+    ("```{{controls}}\nn: [2, {}]\n```", 3, 4),
+    ("```{{let}}\nbase: {}\ntwice(x): 2 * x + base\n```", 1, 2),
+    ("{}", "", "```{let}\nsqrt(x): x\n```"),
+    ("```{{posterior}} coin\nsuccesses: base\ntrials: m + {}\nshow: summary\n```", 5, 6),
+    ("```{{streaks}} run\nprior: beta({}, 2)\n```", 1, 2),
+    ("```{{simulate}} s\nruns: 20\nvalues:\n  x: roll(6) + twice({})\nshow: summary\n```", 1, 2),
+    ("{{{{ coin.{} }}}} {{{{ mean(s.x) }}}} {{{{ sqrt(4) }}}} {{{{ twice(k) }}}}", "mean", "upper"),
+    ("```{{when}} coin.mean > {}\nIt is {{{{ m }}}}.\n```", 0.25, 0.9),
+    ("```{{show}} coin.{}\n```", "density", "summary"),
+]
+
+
+def pieced(changed):
+    return "\n\n".join(text.format(versions[at in changed]) for at, (text, *versions) in enumerate(PIECES))
+
+
+def test_an_article_that_is_computed_in_part_equals_a_clean_one(site):
+    for count in range(len(PIECES) + 1):
+        assert site.write(pieced(range(count))).run("build").status == 0
+        assert site.run("build", "--no-cache", "--out", site.root / "clean").status == 0
+        assert site.tree() == site.tree("clean"), count
+
+
+def test_an_edit_to_a_block_computes_only_what_depends_on_it(site, monkeypatch):
+    site.write(pieced([])).run("build")
+    computed = calls_to(Scope, "_compute", monkeypatch)
+    site.write(pieced([1, 6])).run("build")
+    assert [scope.questions[position].part.name for scope, position in computed] == ["run"]

@@ -1,6 +1,6 @@
 """Answers an article's questions: first as written, then in every state of each panel of controls."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import product
@@ -20,9 +20,9 @@ MOST_CELLS_IN_STATES = 1_000_000
 _POINTS_IN_A_CELL = 5
 
 
-def evaluate(scope: Scope) -> Answers:
-    """Problems go to `scope.problems`, and whatever could still be answered is."""
-    return _Evaluation(scope).answers()
+def evaluate(scope: Scope, only: Container[int] | None = None) -> Answers:
+    """Problems go to `scope.problems`, and whatever could still be answered is. `only` holds positions."""
+    return _Evaluation(scope).answers(only)
 
 
 class _Evaluation:
@@ -33,18 +33,21 @@ class _Evaluation:
         self._answered: dict[int, Varying] = {}
         self._cells: dict[int, int] = {}  # of each question that follows a control, in its states so far
 
-    def answers(self) -> Answers:
+    def answers(self, only: Container[int] | None) -> Answers:
         scope = self._scope
+        wanted = [position for position in range(len(scope.questions)) if only is None or position in only]
         # Blocks come first, in order, so that a long chain of them is never followed from its far end.
-        order = sorted(range(len(scope.questions)), key=lambda i: not isinstance(scope.questions[i].part, Block))
+        order = sorted(wanted, key=lambda i: not isinstance(scope.questions[i].part, Block))
         self._answer_each(order)
-        self._refuse_if_too_many({at: cells * self._states_of(at) for at, cells in self._cells.items()})
+        foreseen = {at: cells * self._states_of(at) for at, cells in self._cells.items()}
+        self._refuse_if_too_many(foreseen)
         may_vary = [i for i in order if scope.questions[i].guard is not None or scope.memory.controls_of(i)]
         for offers in self._panels.values():
             if not scope.problems:
                 self._answer_in_every_state(offers, may_vary)
         panels = {position: [offer.control for offer in offers] for position, offers in self._panels.items()}
-        return Answers(self._answered, panels)
+        cells = {at: max(counted, foreseen.get(at, 0)) for at, counted in self._cells.items()}
+        return Answers(self._answered, panels, cells)
 
     def _answer_in_every_state(self, offers: list[Offer], order: list[int]) -> None:
         scope = self._scope

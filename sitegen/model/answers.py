@@ -1,7 +1,7 @@
 """What computing hands on: an answer to each of an article's questions, in every state of its controls."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -57,10 +57,11 @@ class Varying:
 
 @dataclass(frozen=True)
 class Answers:
-    """Both are keyed by a question's position. A question that failed, or that no state shows, is left out."""
+    """All are keyed by a question's position. A question that failed, or that no state shows, is left out."""
 
     questions: Mapping[int, Varying]
     panels: Mapping[int, Sequence[Control]]
+    cells: Mapping[int, int] = field(default_factory=dict)  # the most that each was counted as, in all its states
 
     @cached_property
     def controls(self) -> dict[str, Control]:

@@ -124,13 +124,13 @@ class Question(NamedTuple):
     guard: int | None
 
     def signature(self) -> object:
-        """All that the answer depends on, which leaves out the prose around it."""
+        """What is asked, without the prose around it."""
         match self.part:
             case Expression(source=source):
-                return self.guard, source
+                return source
             case When(test=test):
-                return self.guard, "when", test
-        return self.guard, self.part
+                return "when", test
+        return self.part
 
 
 @dataclass(frozen=True)
@@ -152,6 +152,12 @@ class Article:
         asked = _conditions_of_questions(self.text)
         positions = {part: position for position, part in enumerate(asked)}
         return [Question(part, positions[around[-1]] if around else None) for part, around in asked.items()]
+
+    @cached_property
+    def exhibitors(self) -> dict[int, int]:
+        """The positions of the questions that can show a view, each with its rank among them."""
+        positions = (at for at, question in enumerate(self.questions) if isinstance(question.part, Block | Show))
+        return {position: rank for rank, position in enumerate(positions)}
 
 
 def _conditions_of_questions(text: Flow) -> dict[Expression | When | Part, _Conditions]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sitegen.model.article import Article, Each, FrontMatter, Settings
 from sitegen.model.book import Surroundings, is_index
@@ -27,6 +27,9 @@ from sitegen.storage.words import language_of
 from sitegen.values.cells import Datum
 from sitegen.values.formats import reads
 from sitegen.values.languages import ENGLISH, local, speaking, spoken, unmarked
+
+if TYPE_CHECKING:
+    from sitegen.pipeline.recomputing import Remembered
 
 _MAY_INCLUDE = re.compile("include|8<")
 
@@ -141,11 +144,15 @@ class PageMaker:
         front, questions = article.front, article.questions
         asked = {name: text for name, text in self._recipe.overrides if name in front.params}
         overrides = {name: _override(front.params[name], text) for name, text in asked.items()}
-        # A block finds its data beside the file that it is written in, which may be an included one.
-        signatures = [(question.part.place.file, question.signature()) for question in questions]
-        inputs = (front.params, overrides, given, signatures, spoken().code, spoken().words)
-        compute = partial(self._compute, page, article, given, overrides, problems)
-        computed = self._cache_for(page.source).remember(page.numbers_entry, inputs, compute)
+        cache = self._cache_for(page.source)
+        inputs = given, spoken().code, spoken().words
+        signatures = [(question.part.place.file, question.guard, question.signature()) for question in questions]
+        asked_digest = digest(repr((front.params, overrides, signatures)).encode())
+        with self._files.recording() as digests:
+            last_digest, computed = cache.recall(page.numbers_entry, inputs) or ("", None)
+            if last_digest != asked_digest:
+                computed = self._compute(page, article, given, overrides, computed, problems)
+                cache.store(page.numbers_entry, inputs, digests, (asked_digest, computed))
         macros = {**self._recipe.settings.macros, **front.macros}
         works = partial(read_works, self._files, front.bibliography)
         render_body(page, article, computed["fragments"], macros, works, problems)
@@ -156,19 +163,17 @@ class PageMaker:
         article: Article,
         given: Mapping[str, object],
         overrides: Mapping[str, Node],
+        last: "Remembered | None",
         problems: Problems,
-    ) -> dict[str, Any]:
+    ) -> "Remembered":
         # Imported here because an edit to the prose finds its numbers in the cache, and needs none of this.
         from sitegen.compute.evaluation import evaluate
         from sitegen.compute.kinds import Kinds
         from sitegen.compute.scope import Scope
-        from sitegen.rendering.fragments import render_answers
+        from sitegen.pipeline.recomputing import recompute
 
         new_scope = partial(Scope, article, given, overrides, Kinds(self._files), partial(NamedFile, self._files))
-        with speaking(spoken(), marking=True):
-            scope = new_scope()
-            answers = evaluate(scope)
-        fragments = render_answers(answers, scope.checking)
+        remembered, scope, answers = recompute(article, new_scope, last)
         problems += scope.problems
         if scope.problems:
             self._files.note_unrepeatable()
@@ -179,7 +184,7 @@ class PageMaker:
                 answers = evaluate(new_scope())
             with speaking(ENGLISH):
                 page.review = review(self._files, page.snapshot, answers, article.questions)
-        return {"fragments": fragments}
+        return remembered
 
 
 def _inheriting(front: FrontMatter, around: Surroundings, settings: Settings) -> FrontMatter:

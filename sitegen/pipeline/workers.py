@@ -20,8 +20,7 @@ if TYPE_CHECKING:
     from sitegen.pipeline.one_page import PageMaker
 
 _NUMERICS = (
-    "sitegen.compute.evaluation",
-    "sitegen.snapshots.entries",
+    "sitegen.pipeline.recomputing",
     "sitegen.blocks.posterior",
     "sitegen.rendering.figures",
 )

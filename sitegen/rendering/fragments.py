@@ -1,6 +1,6 @@
 """Answers become pieces of HTML."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from html import escape
 from typing import Any
@@ -21,13 +21,15 @@ _LONGEST_INGREDIENT = 400
 _LONGEST_QUERY = 4000
 
 
-def render_answers(answers: Answers, checking: Callable[[int], AbstractContextManager[None]]) -> Fragments:
-    """`checking` records whatever goes wrong with a question at that question's line."""
+def render_answers(
+    answers: Answers, checking: Callable[[int], AbstractContextManager[None]], ranks: Mapping[int, int]
+) -> Fragments:
+    """`checking` records whatever goes wrong with a question at that question's line. Figures' ids hold `ranks`."""
     questions: dict[str, Variants] = {}
     for position, varying in answers.questions.items():
         with checking(position):
             states = list(varying.answers.values())
-            fragments = _displays(states, position) if isinstance(states[0], list) else map(_words, states)
+            fragments = _displays(states, ranks[position]) if isinstance(states[0], list) else map(_words, states)
             by_choices = dict(zip(map(choices_key, varying.answers), fragments, strict=True))
             questions[str(position)] = {"controls": varying.controls, "by_choices": by_choices}
     panels = {
@@ -52,16 +54,16 @@ def _words(answer: Answer) -> Words | bool:
     return words
 
 
-def _displays(states: list[Any], position: int) -> list[list[Display]]:
+def _displays(states: list[Any], rank: int) -> list[list[Display]]:
     """For each state of the controls, the views that one block or `show` places."""
-    across_states = [list(map(_display, views, _bodies(views, position))) for views in zip(*states, strict=True)]
+    across_states = [list(map(_display, views, _bodies(views, rank))) for views in zip(*states, strict=True)]
     return [[displays[state] for displays in across_states] for state in range(len(states))]
 
 
-def _bodies(states: Sequence[Exhibit], position: int) -> list[str]:
+def _bodies(states: Sequence[Exhibit], rank: int) -> list[str]:
     """One view's HTML in each state."""
     charts = [exhibit.view for exhibit in states if isinstance(exhibit.view, Chart)]
-    figures = iter(_svgs(charts, f"figure{position}-{states[0].name}") if charts else ())
+    figures = iter(_svgs(charts, f"figure{rank}-{states[0].name}") if charts else ())
     return [
         table_html(state.view, state.format) if isinstance(state.view, Table) else next(figures) for state in states
     ]
