@@ -26,7 +26,7 @@ observed: {goals}
 show: [density, summary]
 ```
 
-The rate is {{{{ mean(team.rate) | decimals(4) }}}}."""
+The rate is {{{{ team.rate.mean | decimals(4) }}}}."""
 AVERAGES = """```{{simulate}} s
 runs: 10000
 seed: {seed}

@@ -149,9 +149,11 @@ class PageMaker:
         signatures = [(question.part.place.file, question.guard, question.signature()) for question in questions]
         asked_digest = digest(repr((front.params, overrides, signatures)).encode())
         with self._files.recording() as digests:
-            last_digest, computed = cache.recall(page.numbers_entry, inputs) or ("", None)
-            if last_digest != asked_digest:
-                computed = self._compute(page, article, given, overrides, computed, problems)
+            last_digest, last = cache.recall(page.numbers_entry, inputs) or ("", None)
+            if last and last_digest == asked_digest:
+                computed = last
+            else:
+                computed = self._compute(page, article, given, overrides, last, problems)
                 cache.store(page.numbers_entry, inputs, digests, (asked_digest, computed))
         macros = {**self._recipe.settings.macros, **front.macros}
         works = partial(read_works, self._files, front.bibliography)
