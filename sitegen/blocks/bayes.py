@@ -58,7 +58,7 @@ from sitegen.blocks._bayes.found import Learned, Weighed
 from sitegen.problems import hint
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.inference.hypotheses import OverLabels, weighed
-from sitegen.stats.inference.model import MOST_UNKNOWNS, Impossible, Question
+from sitegen.stats.inference.model import MOST_UNKNOWNS, Impossible, Inquiry
 from sitegen.stats.numbers import Refusal
 from sitegen.values import lists
 from sitegen.values.annotations import One
@@ -106,7 +106,7 @@ class Bayes(Values):
         joint = found.inference.joint
         if joint is None or len(found.names) == 1:
             # Without columns there is a next observation, which depends on each of them.
-            is_free = found.inference.is_factorised and found.inference.question.model.has_columns
+            is_free = found.inference.is_factorised and found.inference.inquiry.model.has_columns
             return {name: Draw(found.posterior(name), None if is_free else self) for name in found.names}
         together = Draw(joint, self)
         together.length = len(found.names)
@@ -180,7 +180,7 @@ def _learned(given: Given) -> Learned:
     model = WrittenModel(given.model, given.unknown, len(observed))
     with _blamed_on("model"):
         try:
-            inference = infer(Question(list(given.unknown.values()), model, observed))
+            inference = infer(Inquiry(list(given.unknown.values()), model, observed))
         except Impossible as refusal:
             raise Mistake(f"{refusal}{_advice_on(observed)}", parameter="observed") from None
     return Learned(inference, given.unknown, given)

@@ -43,6 +43,11 @@ def test_a_test_as_the_unknown(site):
     assert text.endswith("25/322")
 
 
+def test_an_endless_discrete_prior(site):
+    text = site.text(article(one("poisson(10)", "binomial(p, 1/2)", 8), "{{ b.p.mean }} {{ b.next.mean }}"))
+    assert text.endswith("13.0 6.50")
+
+
 def test_discrete_unknowns_keep_their_dependence(site):
     body = "unknown:\n  x: roll(6)\n  y: roll(6)\nmodel: x + y\nobserved: 10\nshow: none"
     assert site.text(article(body, "{{ chance(b.x > b.y) | fraction }} {{ (b.x + b.y).sd }}")).endswith("1/3 0")

@@ -17,7 +17,7 @@ from sitegen.stats.inference.enumerated import Enumerated
 from sitegen.stats.inference.integrated import Integrated
 from sitegen.stats.inference.jointly import chances_in_cells
 from sitegen.stats.inference.methods import infer
-from sitegen.stats.inference.model import Question
+from sitegen.stats.inference.model import Inquiry
 from sitegen.stats.inputs import number
 from sitegen.stats.numbers import Refusal, Undefined, approx
 from sitegen.values import budget
@@ -30,7 +30,7 @@ def exact(values):
     return [x if isinstance(x, str) else number(float(x)) for x in values]
 
 
-def question(priors, model, observed, **columns):
+def inquiry(priors, model, observed, **columns):
     def look_up(name):
         if name in columns:
             return Column.of(exact(columns[name]))
@@ -43,11 +43,11 @@ def question(priors, model, observed, **columns):
     evaluator = Evaluator(look_up)
     priors = {name: Quantity(evaluator.evaluate(text)[0]).distribution for name, text in priors.items()}
     written = WrittenModel(evaluator.formula(model, Place("a.md", 1)), priors, len(observed))
-    return Question(list(priors.values()), written, exact(observed))
+    return Inquiry(list(priors.values()), written, exact(observed))
 
 
 def solved(*arguments, **columns):
-    return infer(question(*arguments, **columns))
+    return infer(inquiry(*arguments, **columns))
 
 
 def agree(found, truth, digits=7, oracle=1e-11):
@@ -95,7 +95,7 @@ CONJUGATE = [
 
 @pytest.mark.parametrize(("priors", "model", "observed", "columns"), CONJUGATE)
 def test_formulas_and_integrals_agree(priors, model, observed, columns):
-    asked = question(priors, model, observed, **columns)
+    asked = inquiry(priors, model, observed, **columns)
     known, found = infer(asked), Integrated(asked)
     assert isinstance(known, Conjugate)
     agree(found.evidence, known.evidence, oracle=1e-15)
@@ -120,7 +120,7 @@ def test_conjugate_pairs_in_fractions():
 
 
 def test_a_far_tail_of_an_integrated_posterior():
-    found = Integrated(question({"m": "normal(0, 1)"}, "normal(m, 1)", [0]))
+    found = Integrated(inquiry({"m": "normal(0, 1)"}, "normal(m, 1)", [0]))
     agree(found.posterior(0).above(20), stats.norm.sf(20 * math.sqrt(2)), 8)
     agree(found.next().below(-30), stats.norm.sf(30 / math.sqrt(1.5)), 8)
 
@@ -137,8 +137,8 @@ def test_discrete_unknowns_against_enumeration():
     assert found.evidence == whole
     assert found.posterior(0).mean == sum(n * w for (n, _), w in weights.items()) / whole
     assert found.next().at(0) == sum((1 - p) ** n * w for (n, p), w in weights.items()) / whole
-    agree(Integrated(found.question).posterior(1).mean, found.posterior(1).mean, 11)
-    agree(Integrated(found.question).next().at_most(3), found.next().at_most(3), 11)
+    agree(Integrated(found.inquiry).posterior(1).mean, found.posterior(1).mean, 11)
+    agree(Integrated(found.inquiry).next().at_most(3), found.next().at_most(3), 11)
 
 
 def test_any_model_of_discrete_unknowns():

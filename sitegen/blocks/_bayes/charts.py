@@ -60,7 +60,7 @@ def _paired_bars(labels: list[str], priors: list[Number], posteriors: list[Numbe
 def _density_of(found: Learned, name: str) -> Chart:
     prior, posterior = found.priors[name], found.posterior(name)
     caption = found.in_words([name])
-    values = found.inference.question.priors[found.names.index(name)].outcomes().values if prior.is_discrete else ()
+    values = found.inference.inquiry.priors[found.names.index(name)].outcomes().values if prior.is_discrete else ()
     if is_text(prior) or 0 < len(values) <= _FEW_VALUES:
         before, after = ([belief.at(x) for x in values] for belief in (prior, posterior))
         return _paired_bars(list(map(label_of, values)), before, after, name, caption)
@@ -88,7 +88,9 @@ def _density_of(found: Learned, name: str) -> Chart:
 
 
 def _around(values: Floats, posterior: Distribution) -> Floats:
-    """The values where the posterior has its chance, and enough beside them to show where it ends."""
+    """All the values if they fit, or else those where the posterior lies and enough beside them to show where it ends."""
+    if len(values) <= _MOST_BARS:
+        return values
     start, stop = np.searchsorted(values, _span(posterior, 1e-3))
     margin = max(3, (stop - start) // 10)
     return values[max(0, start - margin) : stop + margin + 1]

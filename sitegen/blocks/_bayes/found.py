@@ -38,7 +38,7 @@ class Learned:
         self.priors = priors
         self.wishes = wishes
         self.names = list(priors)
-        self.observed = inference.question.observed
+        self.observed = inference.inquiry.observed
         self._posteriors: dict[str, Distribution] = {}
 
     def posterior(self, name: str) -> Distribution:
@@ -60,7 +60,7 @@ class Learned:
     def in_words(self, names: list[str]) -> str:
         """The start of a caption."""
         opening = f"The belief about {listed(names)} {self.data_in_words()}"
-        priors = [str(self.priors[name]) for name in names]
+        priors = [str(self.priors[name]).replace("jeffreys", "Jeffreys") for name in names]
         if not all(map(_is_nameable, priors)):
             return f"{opening}."
         return f"{opening}, from the {listed(priors)} prior{'s' * (len(names) > 1)}."

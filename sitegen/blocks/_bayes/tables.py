@@ -24,7 +24,7 @@ def bayes_table(found: Weighed | Learned) -> Table:
     inference, prior = found.inference, found.priors[name]
     if others or not isinstance(inference, Enumerated) or len(prior.outcomes().values) > _MOST_ROWS:
         raise Mistake(f"the `table` view is for one unknown with at most {_MOST_ROWS} values; use `summary`")
-    listed = inference.question.priors[0].outcomes()
+    listed = inference.inquiry.priors[0].outcomes()
     products = dict(zip(inference.cases, inference.weights, strict=True))
     likelihoods = [divide(products.get((x,), 0), w) for x, w in zip(listed.values, listed.weights, strict=True)]
     rows, _ = weighed(list(listed.weights), likelihoods)

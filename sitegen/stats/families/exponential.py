@@ -1,5 +1,3 @@
-from dataclasses import dataclass, field
-
 import numpy as np
 
 from sitegen.stats.balls import certified
@@ -12,12 +10,9 @@ from sitegen.stats.numbers import Number, divide, log
 from sitegen.stats.sums import HALF, total
 
 
-@dataclass(frozen=True)
 class Exponential(Gamma):
-    is_by_mean: bool = field(default=False, compare=False)
-
     def __str__(self) -> str:
-        return call("exponential", mean=self.mean) if self.is_by_mean else call("exponential", rate=self.rate)
+        return call("exponential", mean=self.mean) if self.is_by_scale else call("exponential", rate=self.rate)
 
     def _quantile(self, q: Number) -> Number:
         return divide(certified(lambda q: -(-q).log1p(), q) if q < HALF else -log(1 - q), self.rate)
@@ -25,7 +20,7 @@ class Exponential(Gamma):
     def _affine(self, scale: Number, shift: Number) -> Distribution:
         if scale < 0 or scale == 1:
             return super()._affine(scale, shift)
-        return Exponential(1, divide(self.rate, scale), self.is_by_mean).affine(1, shift)
+        return Exponential(1, divide(self.rate, scale), self.is_by_scale).affine(1, shift)
 
     def _within(self, region: tuple[Stretch, ...]) -> Distribution:
         waited, end, _, _ = region[0]
@@ -35,7 +30,7 @@ class Exponential(Gamma):
         rates = [n * part.rate for part, n in parts if isinstance(part, Exponential)]
         if is_largest or len(rates) < len(parts):
             return super()._extreme(parts, is_largest)
-        return Exponential(1, total(rates), self.is_by_mean)
+        return Exponential(1, total(rates), self.is_by_scale)
 
     def _log_heights(self, x: Floats) -> Floats:
         return floats(np.log(floats(self.rate)) - x * floats(self.rate))

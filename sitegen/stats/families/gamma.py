@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -19,9 +19,10 @@ from sitegen.stats.sums import Sides, chance
 class Gamma(Continuous):
     shape: Number
     rate: Number
+    is_by_scale: bool = field(default=False, compare=False)  # as the author wrote it
 
     def __str__(self) -> str:
-        if self.rate < 1 and isinstance(number(divide(1, self.rate)), int):
+        if self.is_by_scale:
             return call("gamma", self.shape, scale=divide(1, self.rate))
         return call("gamma", self.shape, rate=self.rate)
 
@@ -95,4 +96,4 @@ def gamma(shape: Number, _: Number | None = None, *, rate: Number | None = None,
     shape = beta_shape(shape, "the `shape` of `gamma`")
     lead = "shape, " if isinstance(shape, np.ndarray) else f"{written(shape)}, "
     name, value = one_of("gamma", _, lead, rate=rate, scale=scale)
-    return Gamma(shape, value if name == "rate" else reciprocal(value))
+    return Gamma(shape, value if name == "rate" else reciprocal(value), name == "scale")

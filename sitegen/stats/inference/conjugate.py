@@ -15,7 +15,7 @@ from sitegen.stats.families.gamma import Gamma
 from sitegen.stats.families.normal import Normal
 from sitegen.stats.gamma import choose, factorial, multichoose
 from sitegen.stats.inference.compounds import predictive
-from sitegen.stats.inference.model import Impossible, Inference, Question
+from sitegen.stats.inference.model import Impossible, Inference, Inquiry
 from sitegen.stats.inputs import number
 from sitegen.stats.numbers import Number, Refusal, bounded, divide, exp, power, sqrt
 from sitegen.stats.priors import Prior
@@ -24,7 +24,7 @@ from sitegen.stats.sums import HALF, total, weighted_total
 _MOST_CHOICES = 1_000  # of one part from each mixture
 
 
-class Outcome(NamedTuple):
+class Updating(NamedTuple):
     """For one choice of a part from each prior. The evidence and the prediction wait until they are wanted."""
 
     posteriors: Sequence[Distribution]
@@ -33,82 +33,82 @@ class Outcome(NamedTuple):
 
 
 class Conjugate(Inference):
-    def __init__(self, question: Question, outcomes: list[tuple[Outcome, Number]], is_factorised: bool) -> None:
-        super().__init__(question)
-        self._outcomes = outcomes
+    def __init__(self, inquiry: Inquiry, updatings: list[tuple[Updating, Number]], is_factorised: bool) -> None:
+        super().__init__(inquiry)
+        self._updatings = updatings
         self.is_factorised = is_factorised
 
     @cached_property
     def _weights(self) -> list[Number]:
-        return [bounded(weight * outcome.evidence()) for outcome, weight in self._outcomes]
+        return [bounded(weight * updating.evidence()) for updating, weight in self._updatings]
 
     @property
     def evidence(self) -> Number:
         return total(self._weights)
 
     def posterior(self, unknown: int) -> Distribution:
-        return self._mixed([outcome.posteriors[unknown] for outcome, _ in self._outcomes])
+        return self._mixed([updating.posteriors[unknown] for updating, _ in self._updatings])
 
     def _next(self) -> Distribution:
-        return self._mixed([outcome.next() for outcome, _ in self._outcomes])
+        return self._mixed([updating.next() for updating, _ in self._updatings])
 
     def _mixed(self, parts: list[Distribution]) -> Distribution:
         return mixture(parts, self._weights) if parts[1:] else parts[0]
 
 
-def conjugate(question: Question) -> Conjugate | None:
+def conjugate(inquiry: Inquiry) -> Conjugate | None:
     """`None` also where an argument is out of range, which the other methods report."""
-    family = question.model.family
-    if not all(map(is_number, question.observed)):
+    family = inquiry.model.family
+    if not all(map(is_number, inquiry.observed)):
         return None
     if family in ("bernoulli", "binomial", "geometric", "negative_binomial"):
-        outcome = _of_trials(question)
-        return outcome and Conjugate(question, [(outcome, 1)], is_factorised=True)
+        updating = _of_trials(inquiry)
+        return updating and Conjugate(inquiry, [(updating, 1)], is_factorised=True)
     if family not in ("poisson", "exponential", "normal"):
         return None
     kind, update = (Normal, _of_means) if family == "normal" else (Gamma, _of_rates)
-    parts = [prior.components if isinstance(prior, Weighted) else [(prior, 1)] for prior in question.priors]
+    parts = [prior.components if isinstance(prior, Weighted) else [(prior, 1)] for prior in inquiry.priors]
     if math.prod(map(len, parts)) > _MOST_CHOICES or not all(isinstance(p, kind) for own in parts for p, _ in own):
         return None
-    outcomes = []
+    updatings = []
     for choice in product(*parts):
         priors: Any = [prior for prior, _ in choice]
-        outcome = update(question, priors)
-        if outcome is None:
+        updating = update(inquiry, priors)
+        if updating is None:
             return None
-        outcomes.append((outcome, math.prod(weight for _, weight in choice)))
-    return Conjugate(question, outcomes, is_factorised=kind is Gamma)
+        updatings.append((updating, math.prod(weight for _, weight in choice)))
+    return Conjugate(inquiry, updatings, is_factorised=kind is Gamma)
 
 
 def _each(entry: Number | list[Number]) -> Iterable[Number]:
     return entry if isinstance(entry, list) else repeat(entry)
 
 
-def _known(question: Question, argument: str) -> Number | list[Number] | None:
-    found = question.model.combination(argument)
+def _known(inquiry: Inquiry, argument: str) -> Number | list[Number] | None:
+    found = inquiry.model.combination(argument)
     return None if found is None or found.slopes else found.constant
 
 
-def _rows_of_each(question: Question, argument: str, other: Any = 1) -> list[Counter[tuple[Any, Any, Any]]] | None:
+def _rows_of_each(inquiry: Inquiry, argument: str, other: Any = 1) -> list[Counter[tuple[Any, Any, Any]]] | None:
     """If each observation depends on a multiple of one unknown: for each unknown, its (observation, factor, other)."""
-    found = question.model.combination(argument)
+    found = inquiry.model.combination(argument)
     if found is None:
         return None
-    slopes = [_each(found.slopes.get(unknown, 0)) for unknown in range(len(question.priors))]
+    slopes = [_each(found.slopes.get(unknown, 0)) for unknown in range(len(inquiry.priors))]
     rows: list[Counter[tuple[Any, Any, Any]]] = [Counter() for _ in slopes]
-    table = Counter(zip(question.observed, _each(found.constant), _each(other), *slopes, strict=False))
+    table = Counter(zip(inquiry.observed, _each(found.constant), _each(other), *slopes, strict=False))
     for (x, constant, own, *factors), repeats in table.items():
         used = [unknown for unknown, factor in enumerate(factors) if factor != 0]
         if constant != 0 or len(used) != 1 or factors[used[0]] < 0:
             return None
         rows[used[0]][number(x * 1), factors[used[0]], number(own)] += repeats
     # Without observations, nothing above has looked at the form that the next one will have.
-    is_plain = question.model.has_columns or (found.constant == 0 and len(found.slopes) == 1)
+    is_plain = inquiry.model.has_columns or (found.constant == 0 and len(found.slopes) == 1)
     return rows if is_plain else None
 
 
-def _only_slope(question: Question, argument: str) -> tuple[int, Any]:
-    found = question.model.combination(argument)
+def _only_slope(inquiry: Inquiry, argument: str) -> tuple[int, Any]:
+    found = inquiry.model.combination(argument)
     assert found is not None
     return next(iter(found.slopes.items()))
 
@@ -126,19 +126,17 @@ def _product(factors: Iterable[Number]) -> Number:
     return result
 
 
-def _of_trials(question: Question) -> Outcome | None:
+def _of_trials(inquiry: Inquiry) -> Updating | None:
     """Each of these families has a likelihood that is a number of ways, times pˢ (1 − p)ᶠ."""
-    family = question.model.family
-    size = _known(question, "n") if family == "binomial" else _known(question, "r") if "_" in family else 1
-    rows = None if size is None else _rows_of_each(question, "p", size)
+    family = inquiry.model.family
+    size = _known(inquiry, "n") if family == "binomial" else _known(inquiry, "r") if "_" in family else 1
+    rows = None if size is None else _rows_of_each(inquiry, "p", size)
     if rows is None or not all(factor == 1 and isinstance(n, int) and n > 0 for own in rows for _, factor, n in own):
         return None
-    if not question.model.has_columns and not (
-        _only_slope(question, "p")[1] == 1 and isinstance(size, int) and size > 0
-    ):
+    if not inquiry.model.has_columns and not (_only_slope(inquiry, "p")[1] == 1 and isinstance(size, int) and size > 0):
         return None
     try:
-        priors = [Prior.of_distribution(prior) for prior in question.priors]
+        priors = [Prior.of_distribution(prior) for prior in inquiry.priors]
     except Refusal:
         return None
     if not any(prior.betas for prior in priors):
@@ -162,17 +160,17 @@ def _of_trials(question: Question) -> Outcome | None:
 
     def next_one() -> Distribution:
         sizes: Any = {"binomial": {"n": size}, "negative_binomial": {"r": size}}.get(family, {})
-        return _predicted(family, p=posteriors[_only_slope(question, "p")[0]], **sizes)
+        return _predicted(family, p=posteriors[_only_slope(inquiry, "p")[0]], **sizes)
 
-    return Outcome(posteriors, evidence, next_one)
+    return Updating(posteriors, evidence, next_one)
 
 
-def _of_rates(question: Question, priors: list[Gamma]) -> Outcome | None:
+def _of_rates(inquiry: Inquiry, priors: list[Gamma]) -> Updating | None:
     """Both families have a likelihood that is a constant, times rate^events × e^(−rate × time)."""
-    is_count = question.model.family == "poisson"
+    is_count = inquiry.model.family == "poisson"
     argument = "mean" if is_count else "rate"
-    rows = _rows_of_each(question, argument)
-    if rows is None or (not question.model.has_columns and _only_slope(question, argument)[1] <= 0):
+    rows = _rows_of_each(inquiry, argument)
+    if rows is None or (not inquiry.model.has_columns and _only_slope(inquiry, argument)[1] <= 0):
         return None
     if any(x < 0 or (is_count and not isinstance(x, int)) for own in rows for x, _, _ in own):
         raise Impossible()
@@ -195,20 +193,20 @@ def _of_rates(question: Question, priors: list[Gamma]) -> Outcome | None:
         return _product(factors)
 
     def next_one() -> Distribution:
-        unknown, factor = _only_slope(question, argument)
-        return _predicted(question.model.family, **{argument: posteriors[unknown].affine(factor, 0)})
+        unknown, factor = _only_slope(inquiry, argument)
+        return _predicted(inquiry.model.family, **{argument: posteriors[unknown].affine(factor, 0)})
 
-    return Outcome(posteriors, evidence, next_one)
+    return Updating(posteriors, evidence, next_one)
 
 
-def _of_means(question: Question, priors: list[Normal]) -> Outcome | None:
+def _of_means(inquiry: Inquiry, priors: list[Normal]) -> Updating | None:
     """A mean that is linear in the unknowns, with a known spread. Precisions add up."""
-    mean, sd = question.model.combination("mean"), _known(question, "sd")
+    mean, sd = inquiry.model.combination("mean"), _known(inquiry, "sd")
     if mean is None or sd is None or min(sd if isinstance(sd, list) else [sd]) <= 0:
         return None
     size = len(priors)
     slopes = [mean.slopes.get(unknown, 0) for unknown in range(size)]
-    table = Counter(zip(question.observed, _each(mean.constant), _each(sd), *map(_each, slopes), strict=False))
+    table = Counter(zip(inquiry.observed, _each(mean.constant), _each(sd), *map(_each, slopes), strict=False))
     # A prior counts as one more observation. The last entry of a row is what was observed.
     rows = [([*factors, x - constant], repeats, s * s) for (x, constant, s, *factors), repeats in table.items()]
     rows += [([*(int(j == i) for j in range(size)), p.mean], 1, p.variance) for i, p in enumerate(priors)]
@@ -227,7 +225,7 @@ def _of_means(question: Question, priors: list[Normal]) -> Outcome | None:
         for _, repeats, variance in rows:
             variances[variance] += repeats
         spread = _product([determinant, *(power(variance, repeats) for variance, repeats in variances.items())])
-        return divide(exp(-sums[size][size] * HALF), sqrt(spread * power(2 * pi, len(question.observed))))
+        return divide(exp(-sums[size][size] * HALF), sqrt(spread * power(2 * pi, len(inquiry.observed))))
 
     def next_one() -> Distribution:
         plain: Any = (mean.constant, sd, *slopes)
@@ -236,7 +234,7 @@ def _of_means(question: Question, priors: list[Normal]) -> Outcome | None:
         doubt = total(-factors[i] * factors[j] * sums[i][j] for i in range(size) for j in range(size))
         return Normal.with_variance(centre, doubt + noise * noise)
 
-    return Outcome(posteriors, evidence, next_one)
+    return Updating(posteriors, evidence, next_one)
 
 
 def _sweep(matrix: list[list[Number]], k: int) -> Number:

@@ -10,7 +10,7 @@ from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.arguments import OutOfRange
 from sitegen.stats.distribution.finite import Finite, is_number, widened
 from sitegen.stats.distribution.mixture import mixture
-from sitegen.stats.inference.model import Impossible, Inference, Question
+from sitegen.stats.inference.model import Impossible, Inference, Inquiry
 from sitegen.stats.numbers import Approx, Number, Undefined, bounded, divide, power
 from sitegen.stats.sums import weighted_total
 
@@ -18,24 +18,24 @@ MOST_EXACT_TERMS = 40_000  # cases times distinct observations
 _MOST_INEXACT_TERMS = 3_000  # where the terms are no fractions, floats are as good and far quicker
 
 
-def terms_of(question: Question) -> float:
+def terms_of(inquiry: Inquiry) -> float:
     """How many chances it takes to go through every case."""
-    if not all(isinstance(prior, Finite) for prior in question.priors):
+    if not all(isinstance(prior, Finite) for prior in inquiry.priors):
         return math.inf
-    rows = len(question.observed) if question.model.has_columns else len(set(question.observed))
-    return math.prod(len(prior.outcomes().values) for prior in question.priors) * max(1, rows)
+    rows = len(inquiry.observed) if inquiry.model.has_columns else len(set(inquiry.observed))
+    return math.prod(len(prior.outcomes().values) for prior in inquiry.priors) * max(1, rows)
 
 
-def is_small(question: Question) -> bool:
-    terms = terms_of(question)
-    if not question.observed or not _MOST_INEXACT_TERMS < terms <= MOST_EXACT_TERMS:
+def is_small(inquiry: Inquiry) -> bool:
+    terms = terms_of(inquiry)
+    if not inquiry.observed or not _MOST_INEXACT_TERMS < terms <= MOST_EXACT_TERMS:
         return terms <= MOST_EXACT_TERMS
-    lists = [prior.outcomes().values for prior in question.priors]
+    lists = [prior.outcomes().values for prior in inquiry.priors]
     try:
-        sample = question.model.at([values[len(values) // 2] for values in lists])[0]
+        sample = inquiry.model.at([values[len(values) // 2] for values in lists])[0]
     except OutOfRange:
         return True
-    return not isinstance(height(sample, question.observed[0]), Approx)
+    return not isinstance(height(sample, inquiry.observed[0]), Approx)
 
 
 def height(distribution: Distribution, x: Any) -> Number:
@@ -47,11 +47,11 @@ def height(distribution: Distribution, x: Any) -> Number:
 
 
 class Enumerated(Inference):
-    def __init__(self, question: Question, lost: Number) -> None:
-        super().__init__(question)
+    def __init__(self, inquiry: Inquiry, lost: Number) -> None:
+        super().__init__(inquiry)
         self._lost = lost
-        self._repeats = Counter(question.observed)
-        lists = [prior.outcomes() for prior in question.priors]
+        self._repeats = Counter(inquiry.observed)
+        lists = [prior.outcomes() for prior in inquiry.priors]
         self._scale = math.prod(listed.total for listed in lists)
         self.cases: list[tuple[Any, ...]] = []
         self.weights: list[Number] = []
@@ -67,14 +67,14 @@ class Enumerated(Inference):
 
     def _add(self, case: tuple[Any, ...], weight: Number) -> None:
         try:
-            models = self.question.model.at(case)
+            models = self.inquiry.model.at(case)
         except OutOfRange as refusal:
             if refusal.is_edge:
                 return
             raise
-        if self.question.model.has_columns:
+        if self.inquiry.model.has_columns:
             terms: Sequence[tuple[Distribution, Any, int]] = [
-                (model, x, 1) for model, x in zip(models, self.question.observed, strict=True)
+                (model, x, 1) for model, x in zip(models, self.inquiry.observed, strict=True)
             ]
         else:
             terms = [(models[0], x, repeats) for x, repeats in self._repeats.items()]

@@ -13,7 +13,7 @@ from sitegen.stats.distribution.mixture import Weighted, mixture
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.stats.inference.likelihood import IRREGULAR, TOO_MUCH, Likelihood
 from sitegen.stats.inference.marginal import WORST_ERROR, Marginal, certain
-from sitegen.stats.inference.model import Impossible, Inference, Question
+from sitegen.stats.inference.model import Impossible, Inference, Inquiry
 from sitegen.stats.inference.panels import Heights
 from sitegen.stats.inference.predicted import Predicted
 from sitegen.stats.inference.terrain import Terrain
@@ -26,13 +26,13 @@ MOST_TERRAINS = 200
 
 class Integrated(Inference):
     @np.errstate(all="ignore")
-    def __init__(self, question: Question, lost: Number = 0) -> None:
-        super().__init__(question)
+    def __init__(self, inquiry: Inquiry, lost: Number = 0) -> None:
+        super().__init__(inquiry)
         self._lost = lost
-        pieces = [list(_pieces(prior)) for prior in question.priors]
+        pieces = [list(_pieces(prior)) for prior in inquiry.priors]
         if math.prod(map(len, pieces)) > MOST_TERRAINS:
             raise Refusal(TOO_MUCH)
-        likelihood = Likelihood(question)
+        likelihood = Likelihood(inquiry)
         self.terrains: list[Terrain] = []
         self.weights: list[Number] = []
         for choice in product(*pieces):
@@ -75,8 +75,8 @@ class Integrated(Inference):
             prior.values[terrain.picks[unknown][case]] if isinstance(prior, Finite) else number(float(prior.median))
             for unknown, prior in enumerate(terrain.priors)
         ]
-        values = self.question.model.at(typical)[0].outcomes().values
-        listed = Finite.of(values, [predicted.height(code) for code in self.question.model.coded(values)])
+        values = self.inquiry.model.at(typical)[0].outcomes().values
+        listed = Finite.of(values, [predicted.height(code) for code in self.inquiry.model.coded(values)])
         if listed.total != 1:
             raise Refusal("the next observation has no distribution here, as the model's values move with the unknowns")
         return listed

@@ -16,13 +16,13 @@ _LOOKS = np.polynomial.legendre.leggauss(3)  # across a cell
 @np.errstate(all="ignore")
 def chances_in_cells(inference: Inference, edges: dict[int, Floats]) -> Floats:
     """`edges` has the edges of the cells for each of two unknowns. Text lies at its position in its prior."""
-    question = inference.question
+    inquiry = inference.inquiry
     if isinstance(inference, Enumerated):
         joint = inference.joint
-        places = [[_place(question.priors[k].outcomes(), case[k]) for case in joint.values] for k in edges]
+        places = [[_place(inquiry.priors[k].outcomes(), case[k]) for case in joint.values] for k in edges]
         return floats(np.histogramdd(floats(places).T, list(edges.values()), weights=joint.chances)[0])
     if not isinstance(inference, Integrated):
-        inference = Integrated(question)
+        inference = Integrated(inquiry)
     shares = [float(divide(weight, inference.evidence)) for weight in inference.weights]
     pairs = zip(inference.terrains, shares, strict=True)
     return floats(sum(share * _in_terrain(inference, terrain, edges) for terrain, share in pairs if share > 1e-9))
@@ -38,7 +38,7 @@ def _in_terrain(inference: Inference, terrain: Terrain, edges: dict[int, Floats]
     log_weights, outer = np.zeros(len(case)) - terrain.total.logs, np.empty((len(case), 0))
 
     def listed(unknown: int) -> Floats:
-        prior = inference.question.priors[unknown]
+        prior = inference.inquiry.priors[unknown]
         own = terrain.lists[unknown]
         places = own.values if own.is_numeric else [_place(prior.outcomes(), own.values[0])]
         return floats(places)[terrain.picks[unknown][case]]

@@ -8,7 +8,7 @@ import numpy as np
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.arguments import OutOfRange
 from sitegen.stats.distribution.floats import Floats, floats
-from sitegen.stats.inference.model import Question
+from sitegen.stats.inference.model import Inquiry
 from sitegen.stats.numbers import Refusal
 
 Values: TypeAlias = Sequence[Any]  # for each unknown: an array, all with the same first axis, or one text
@@ -20,12 +20,12 @@ _AT_A_TIME = 2**15  # floats, which stay in the processor's cache
 
 
 class Likelihood:
-    def __init__(self, question: Question) -> None:
-        self.model = model = question.model
-        self.count = len(question.observed)
-        self.observed = model.coded(question.observed)
+    def __init__(self, inquiry: Inquiry) -> None:
+        self.model = model = inquiry.model
+        self.count = len(inquiry.observed)
+        self.observed = model.coded(inquiry.observed)
         self._repeats = np.ones(self.count)
-        self._squares = _reduced_squares(question, self.observed)
+        self._squares = _reduced_squares(inquiry, self.observed)
         if not model.has_columns:
             self.observed, repeats = np.unique(self.observed, return_counts=True)
             self._repeats = floats(repeats)
@@ -66,16 +66,16 @@ class Likelihood:
         return floats(-squares / (2 * sd * sd) - self.count * np.log(sd * np.sqrt(2 * np.pi)))
 
 
-def _reduced_squares(question: Question, observed: Floats) -> Floats | None:
+def _reduced_squares(inquiry: Inquiry, observed: Floats) -> Floats | None:
     """For a normal with a linear mean and one spread: a few rows with the same sum of squares as all the data."""
-    model = question.model
+    model = inquiry.model
     mean = model.combination("mean") if model.family == "normal" and len(observed) else None
-    if mean is None or any(not prior.is_continuous for prior in question.priors):
+    if mean is None or any(not prior.is_continuous for prior in inquiry.priors):
         return None
     with np.errstate(all="ignore"):
-        if model.argument_over("sd", [np.ones((1, 1))] * len(question.priors)).size > 1:
+        if model.argument_over("sd", [np.ones((1, 1))] * len(inquiry.priors)).size > 1:
             return None
-    columns = [floats(mean.slopes.get(unknown, 0)) for unknown in range(len(question.priors))]
+    columns = [floats(mean.slopes.get(unknown, 0)) for unknown in range(len(inquiry.priors))]
     table = np.column_stack(np.broadcast_arrays(*columns, observed - floats(mean.constant)))
     return floats(np.linalg.qr(table, mode="r"))
 

@@ -1,4 +1,4 @@
-"""The choice of the most exact method that answers a question."""
+"""The choice of the most exact method that answers an inquiry."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -6,24 +6,24 @@ from fractions import Fraction
 from sitegen.stats.distribution import NEGLIGIBLE, Distribution
 from sitegen.stats.inference.conjugate import conjugate
 from sitegen.stats.inference.enumerated import MOST_EXACT_TERMS, Enumerated, is_small, terms_of
-from sitegen.stats.inference.model import Impossible, Inference, NotOnArrays, Question
+from sitegen.stats.inference.model import Impossible, Inference, Inquiry, NotOnArrays
 from sitegen.stats.numbers import Number, Refusal, divide
 
 _CUTS = [NEGLIGIBLE**power for power in (1, 3, 9, 27, 81)]
-_SETTLED = Fraction(1, 10**20)
+_SETTLED = Fraction(1, 10**24)
 
 
-def infer(question: Question) -> Inference:
-    known = conjugate(question)
+def infer(inquiry: Inquiry) -> Inference:
+    known = conjugate(inquiry)
     if known:
         return known
-    if not any(prior.is_discrete and prior.outcomes().lost for prior in question.priors):
-        return _from_lists(question, NEGLIGIBLE, 0)
+    if not any(prior.is_discrete and prior.outcomes().lost for prior in inquiry.priors):
+        return _from_lists(inquiry, NEGLIGIBLE, 0)
     # Data can favour values that an endless prior hardly allows, so it is cut ever further out until nothing changes.
     before: Number | None = None
     for cut in _CUTS:
         try:
-            found = _from_lists(question, cut, _SETTLED)
+            found = _from_lists(inquiry, cut, _SETTLED)
         except Impossible:
             if cut is _CUTS[-1]:
                 raise
@@ -34,20 +34,20 @@ def infer(question: Question) -> Inference:
     raise Refusal("the observations lie too far out in the tail of a prior")
 
 
-def _from_lists(question: Question, cut: Number, lost: Number) -> Inference:
+def _from_lists(inquiry: Inquiry, cut: Number, lost: Number) -> Inference:
     """`cut` is the chance that is cut off a prior, and `lost` what that comes to in the posterior."""
 
     def listed(prior: Distribution) -> Distribution:
         return replace(prior.outcomes(cut), lost=0) if prior.is_discrete else prior
 
-    question = replace(question, priors=[listed(prior) for prior in question.priors])
-    if is_small(question):
-        return Enumerated(question, lost)
+    inquiry = replace(inquiry, priors=[listed(prior) for prior in inquiry.priors])
+    if is_small(inquiry):
+        return Enumerated(inquiry, lost)
     from sitegen.stats.inference.integrated import Integrated
 
     try:
-        return Integrated(question, lost)
+        return Integrated(inquiry, lost)
     except NotOnArrays:
-        if not terms_of(question) <= MOST_EXACT_TERMS:
+        if not terms_of(inquiry) <= MOST_EXACT_TERMS:
             raise
-    return Enumerated(question, lost)
+    return Enumerated(inquiry, lost)

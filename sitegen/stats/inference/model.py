@@ -63,7 +63,7 @@ class Model(Protocol):
 
 
 @dataclass(frozen=True)
-class Question:
+class Inquiry:
     priors: Sequence[Distribution]
     model: Model
     observed: Sequence[Any]
@@ -72,8 +72,8 @@ class Question:
 class Inference(ABC):
     is_factorised = False  # the unknowns are still independent
 
-    def __init__(self, question: Question) -> None:
-        self.question = question
+    def __init__(self, inquiry: Inquiry) -> None:
+        self.inquiry = inquiry
 
     @property
     @abstractmethod
@@ -90,7 +90,7 @@ class Inference(ABC):
 
     def next(self) -> Distribution:
         """The distribution of one more observation."""
-        if self.question.model.has_columns:
+        if self.inquiry.model.has_columns:
             raise Undefined("the model holds a column, which has no entry for a next observation")
         return self._next()
 

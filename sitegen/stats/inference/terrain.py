@@ -24,19 +24,19 @@ from sitegen.stats.numerical.logodds import log_of
 Factor: TypeAlias = Callable[[Values], Floats] | None  # the logarithm of something more to multiply by
 
 
-class Care(NamedTuple):
+class Thoroughness(NamedTuple):
     tolerance: float  # relative, of each panel
     steps: Floats  # the first edges around a hump, in standard deviations
     probes: int  # on each side, for further peaks
 
 
 _CARE = [  # by the number of axes
-    Care(0, np.zeros(0), 0),
-    Care(1e-13, np.linspace(-9, 9, 7), 60),
-    Care(1e-10, np.linspace(-9, 9, 7), 16),
-    Care(1e-8, np.linspace(-7, 7, 5), 6),
+    Thoroughness(0, np.zeros(0), 0),
+    Thoroughness(1e-13, np.linspace(-9, 9, 7), 60),
+    Thoroughness(1e-10, np.linspace(-9, 9, 7), 16),
+    Thoroughness(1e-8, np.linspace(-7, 7, 5), 6),
 ]
-_HASTE = Care(1e-7, np.linspace(-7, 7, 5), 4)
+_HASTE = Thoroughness(1e-7, np.linspace(-7, 7, 5), 4)
 _COSTLY = 10**7  # places times observations, past which the haste is worth its digits
 MOST_CASES = 2_000_000
 _LEAST_ALLOWANCE = 3 * 10**8
