@@ -88,7 +88,7 @@ def _density_of(found: Learned, name: str) -> Chart:
 
 
 def _around(values: Floats, posterior: Distribution) -> Floats:
-    """All the values if they fit, or else those where the posterior lies and enough beside them to show where it ends."""
+    """All the values if they fit. Otherwise those where the posterior lies, and enough to show where it ends."""
     if len(values) <= _MOST_BARS:
         return values
     start, stop = np.searchsorted(values, _span(posterior, 1e-3))
