@@ -66,7 +66,7 @@ def distribution_given(value: object, event: object, lost: Number = NEGLIGIBLE) 
             if isinstance(found, Finite):
                 found = replace(found, lost=found.lost + unseen) if unseen else found
                 unseen = found.lost
-            if unseen < _WORST_LOSS:
+            if unseen < _WORST_LOSS or (event is True and cut is _CUTS[-1]):
                 return found
     raise Undefined("the condition is impossible" + (", or too rare to follow" if solver.unseen else ""))
 
