@@ -38,9 +38,9 @@ from sitegen.blocks import (
     value,
     view,
 )
-from sitegen.blocks._beliefs_drawn import density_curve, former_places, heights
+from sitegen.blocks._beliefs.drawn import density_curve, former_places, heights
 from sitegen.blocks._former import in_place_of
-from sitegen.blocks._wording import counted
+from sitegen.blocks._words.phrases import counted
 from sitegen.stats.numerical.curves import Heights
 from sitegen.stats.priors import Prior, uniform
 from sitegen.stats.random import uniforms

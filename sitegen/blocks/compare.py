@@ -45,20 +45,20 @@ from sitegen.blocks import (
     Sheet,
     Table,
     Values,
-    _cells,
     or_undefined,
     view,
 )
-from sitegen.blocks._belief import USUAL_LEVEL
-from sitegen.blocks._beliefs_drawn import Pictured, cut_off, drawn
-from sitegen.blocks._compared_tables import MOST_ROWS, means_summary, rates_summary, rates_tests
-from sitegen.blocks._comparison import Comparison, chosen, planned_shares
-from sitegen.blocks._findings import finding, findings, in_words, span_in_words
-from sitegen.blocks._groups import Group, Rates
-from sitegen.blocks._measured import MeasuredGroup, Measurements
-from sitegen.blocks._observations import Observations
-from sitegen.blocks._tallies import Columns, tallies
-from sitegen.blocks._wording import named, percent
+from sitegen.blocks._beliefs.drawn import Pictured, cut_off, drawn
+from sitegen.blocks._beliefs.observations import Observations
+from sitegen.blocks._beliefs.values import USUAL_LEVEL
+from sitegen.blocks._compare.comparison import Comparison, chosen, planned_shares
+from sitegen.blocks._compare.measurements import MeasuredGroup, Measurements
+from sitegen.blocks._compare.rates import Group, Rates
+from sitegen.blocks._compare.tables import MOST_ROWS, means_summary, rates_summary, rates_tests
+from sitegen.blocks._compare.tallies import Columns, tallies
+from sitegen.blocks._reports import cells
+from sitegen.blocks._reports.findings import finding, findings, in_words, span_in_words
+from sitegen.blocks._words.phrases import named, percent
 from sitegen.problems import hint
 from sitegen.stats.priors import Prior, uniform
 from sitegen.values.formats import DEFAULT, PERCENT
@@ -91,7 +91,7 @@ def compute(given: Given) -> Comparison:
         raise Mistake(f"there is no group `{given.baseline}`{hint(given.baseline, names)}", parameter="baseline")
     if given.split is None:
         return Comparison(among, None)
-    with _cells.about("split"):
+    with cells.about("split"):
         return Comparison(among, planned_shares(given.split, names, _is_order_clear(given, names)))
 
 
@@ -114,8 +114,8 @@ def _groups(given: Given) -> Rates | Measurements:
         return Rates(tallies(data, columns), given.prior, given.level, given.baseline)
     if vars(given)["prior"] != uniform:  # reading `given.prior` would list it under "How this was computed"
         raise Mistake("a `prior` is a belief about a rate, and plays no part in comparing a `value`", parameter="prior")
-    groups = _cells.categories(_cells.column_of(data, columns.group, "columns"), "a group's name")
-    return Measurements(groups, _cells.column_of(data, columns.value, "columns"), given.level, given.baseline)
+    groups = cells.categories(cells.column_of(data, columns.group, "columns"), "a group's name")
+    return Measurements(groups, cells.column_of(data, columns.value, "columns"), given.level, given.baseline)
 
 
 def _own_counts(name: str, data: Observations) -> tuple[int, int]:

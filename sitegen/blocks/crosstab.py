@@ -39,13 +39,13 @@ from sitegen.blocks import (
     Sheet,
     Table,
     Values,
-    _cells,
     function,
     value,
     view,
 )
-from sitegen.blocks._findings import ReportRow, decimals_for, finding, in_words
-from sitegen.blocks._wording import counted
+from sitegen.blocks._reports import cells
+from sitegen.blocks._reports.findings import ReportRow, decimals_for, finding, in_words
+from sitegen.blocks._words.phrases import counted
 from sitegen.blocks.charting import Layer, chart_of
 from sitegen.problems import hint
 from sitegen.stats.contingency import FEW_EXPECTED, Contingency
@@ -75,7 +75,7 @@ class Side(NamedTuple):
     names: list[str]
 
     def position(self, item: object) -> int:
-        name = unmarked(_cells.category_name(item))
+        name = unmarked(cells.category_name(item))
         names = list(map(unmarked, self.names))
         if name not in names:
             raise Mistake(f"`{self.title}` has no value `{name}`{hint(name, names)}")
@@ -134,15 +134,15 @@ def compute(given: Given) -> Crosstab:
     shape = len(rows.names), len(columns.names)
     if shape[0] * shape[1] > MOST_CELLS:
         raise Mistake(f"a `crosstab` may have {MOST_CELLS:,} cells, and this one would be {shape[0]:,} by {shape[1]:,}")
-    cells = np.zeros(shape[0] * shape[1], np.int64)
-    np.add.at(cells, row_codes * shape[1] + column_codes, _cases(given))
-    return Crosstab(rows, columns, Contingency(cells.reshape(shape).tolist()))
+    grid = np.zeros(shape[0] * shape[1], np.int64)
+    np.add.at(grid, row_codes * shape[1] + column_codes, _cases(given))
+    return Crosstab(rows, columns, Contingency(grid.reshape(shape).tolist()))
 
 
 def _side(given: Given, parameter: str) -> tuple[Side, Any]:
     """Numbers and dates come in rising order, and text in order of first appearance."""
     title = getattr(given, parameter)
-    names, items, codes = _cells.categories(_cells.column_of(given.data, title, parameter), "a category")
+    names, items, codes = cells.categories(cells.column_of(given.data, title, parameter), "a category")
     has_order = not any(isinstance(item, str | bool) for item in items)
     order = Column.of(items).order() if has_order else np.arange(len(items))
     return Side(title, [names[at] for at in order]), np.argsort(order)[codes]
@@ -151,7 +151,7 @@ def _side(given: Given, parameter: str) -> tuple[Side, Any]:
 def _cases(given: Given) -> Any:
     if given.count is None:
         return 1
-    cases = _cells.counts(_cells.column_of(given.data, given.count, "count"))
+    cases = cells.counts(cells.column_of(given.data, given.count, "count"))
     if wide_enough(cases, magnitude(cases) * len(cases)).sum() > MOST_CASES:
         raise Mistake("the counts may add up to 10¹² at most", parameter="count")
     return cases.astype(np.int64)
@@ -199,29 +199,29 @@ def heatmap(crosstab: Crosstab) -> Chart:
     """The counts as shades."""
     shown, note = _folded(crosstab)
     down, across = shown.down, shown.across
-    cells = np.array(shown.table.counts)
+    grid = np.array(shown.table.counts)
     layer = Layer(
         "heatmap",
         x=across.names * len(down.names),
         y=[name for name in down.names for _ in across.names],
-        value=cells.ravel(),
+        value=grid.ravel(),
         titles={"x": across.title, "y": down.title, "value": "Cases"},
     )
-    row, column = np.unravel_index(cells.argmax(), cells.shape)
-    fullest = f"{down.names[row]} and {across.names[column]}, with {reads(int(cells.max()))}"
+    row, column = np.unravel_index(grid.argmax(), grid.shape)
+    fullest = f"{down.names[row]} and {across.names[column]}, with {reads(int(grid.max()))}"
     description = f"A heat map of {_cases_in_words(crosstab)}. The fullest cell is {fullest}."
     return chart_of([layer], f"{_cases_in_words(crosstab)}.{note}", description)
 
 
-def _rows(names: Sequence[str], cells: Sequence[Sequence[Cell | int]], margin: Sequence[Cell | int]) -> list[ReportRow]:
-    return [[name, *row, last] for name, row, last in zip(names, cells, margin, strict=True)]
+def _rows(names: Sequence[str], grid: Sequence[Sequence[Cell | int]], margin: Sequence[Cell | int]) -> list[ReportRow]:
+    return [[name, *row, last] for name, row, last in zip(names, grid, margin, strict=True)]
 
 
-def _shares(cells: Sequence[Sequence[int]], whole: Callable[[int, int], int]) -> list[list[Cell]]:
+def _shares(grid: Sequence[Sequence[int]], whole: Callable[[int, int], int]) -> list[list[Cell]]:
     """`whole` gives what the cell in a row and a column is a share of."""
     shares = [
         [divide(count, whole(row, column)) if whole(row, column) else None for column, count in enumerate(counts)]
-        for row, counts in enumerate(cells)
+        for row, counts in enumerate(grid)
     ]
     decimals = min(3, decimals_for([share for row in shares for share in row if share is not None]))
     return [[Cell(share, Format("percent", decimals)) for share in row] for row in shares]

@@ -26,8 +26,8 @@ SE,900,41
 from typing import Annotated
 
 from sitegen.blocks import DataFile, Formula, Parameters, Role, Table, view
-from sitegen.blocks._filtering import kept
-from sitegen.blocks._rows import Data, for_each_row, table_of
+from sitegen.blocks._tabular.filtering import kept
+from sitegen.blocks._tabular.rows import Data, for_each_row, table_of
 from sitegen.values.choices import FileChoices
 
 SHOWN_BY_DEFAULT = False

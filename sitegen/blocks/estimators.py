@@ -60,9 +60,9 @@ from sitegen.blocks import (
     value,
     view,
 )
+from sitegen.blocks._beliefs.estimator import Estimator
 from sitegen.blocks._former import curve_at
-from sitegen.blocks._rules import Estimator
-from sitegen.blocks._wording import counted, entry, named, spread_out
+from sitegen.blocks._words.phrases import counted, entry, named, spread_out
 from sitegen.stats import estimators
 from sitegen.stats.estimators import rules
 from sitegen.stats.inputs import written

@@ -56,10 +56,10 @@ from sitegen.blocks import (
     value,
     view,
 )
-from sitegen.blocks._belief import USUAL_LEVEL
+from sitegen.blocks._beliefs.observations import Observations
+from sitegen.blocks._beliefs.values import USUAL_LEVEL
 from sitegen.blocks._former import curve_at
-from sitegen.blocks._observations import Observations
-from sitegen.blocks._wording import counted, entry, percent
+from sitegen.blocks._words.phrases import counted, entry, percent
 from sitegen.stats import intervals
 from sitegen.stats.intervals import Method
 from sitegen.stats.numerical.curves import Effort, sampled

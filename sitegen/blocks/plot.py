@@ -31,8 +31,8 @@ from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from sitegen.blocks import Chart, Format, Label, Mistake, Role, Values, Within, view
-from sitegen.blocks._plot_keys import Keys, with_shared
-from sitegen.blocks._plot_layers import layers_of
+from sitegen.blocks._plot.keys import Keys, with_shared
+from sitegen.blocks._plot.layers import layers_of
 from sitegen.blocks.charting import Layer, chart_of
 from sitegen.blocks.charting.layers import as_column
 from sitegen.stats.numbers import Refusal

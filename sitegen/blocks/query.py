@@ -38,7 +38,7 @@ from typing import Annotated
 
 from sitegen.blocks import Cell, Parameters, Script, Table, view
 from sitegen.blocks._query.result import Result
-from sitegen.blocks._rows import table_of
+from sitegen.blocks._tabular.rows import table_of
 from sitegen.model.tables import Entry
 
 SHOWN_BY_DEFAULT = False

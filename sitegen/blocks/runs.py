@@ -48,7 +48,7 @@ from sitegen.blocks import (
     value,
     view,
 )
-from sitegen.blocks._wording import counted, spread_out
+from sitegen.blocks._words.phrases import counted, spread_out
 from sitegen.stats import runs
 from sitegen.stats.sums import HALF
 from sitegen.values.formats import as_given

@@ -36,11 +36,11 @@ from typing import Annotated, TypeAlias
 import numpy as np
 
 from sitegen.blocks import Chart, Formula, Mistake, Parameters, Role, Seed, Sheet, Table, Within, view
-from sitegen.blocks._rows import Data, table_of
-from sitegen.blocks._runs_shown import SUMMARIES, Results
-from sitegen.blocks._simulation import STEPS, Process, Simulation
-from sitegen.blocks._titles import listed, sentence, spoken
-from sitegen.blocks._wording import counted
+from sitegen.blocks._simulate.results import SUMMARIES, Results
+from sitegen.blocks._simulate.simulation import STEPS, Process, Simulation
+from sitegen.blocks._tabular.rows import Data, table_of
+from sitegen.blocks._words.phrases import counted
+from sitegen.blocks._words.titles import listed, sentence, spoken
 from sitegen.blocks.charting import Layer, chart_of
 from sitegen.problems import hint
 from sitegen.values.columns import Column

@@ -43,8 +43,8 @@ from sitegen.blocks import (
     value,
     view,
 )
-from sitegen.blocks._belief import USUAL_LEVEL
-from sitegen.blocks._wording import counted, entry, named, spread_out, titled
+from sitegen.blocks._beliefs.values import USUAL_LEVEL
+from sitegen.blocks._words.phrases import counted, entry, named, spread_out, titled
 from sitegen.stats import intervals
 from sitegen.stats.numbers import power
 from sitegen.stats.priors import Prior, fixed, uniform

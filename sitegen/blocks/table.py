@@ -20,7 +20,7 @@ from fractions import Fraction
 from typing import Annotated
 
 from sitegen.blocks import Cell, Format, Label, Table, Values, Within, view
-from sitegen.blocks._sweep import MOST_ROWS, Sweep, swept
+from sitegen.blocks._tabular.sweep import MOST_ROWS, Sweep, swept
 from sitegen.model.tables import Entry
 
 

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, Literal, NamedTuple, TypeVar, cast, get_type_hints
 
 from sitegen.blocks import DataFile, Format, Formula, Outcomes, Parameters, Role, Script, Sheet, Values
-from sitegen.blocks._observations import outcomes
+from sitegen.blocks._beliefs.observations import outcomes
 from sitegen.compute.definitions import source_of
 from sitegen.compute.evaluator import Evaluator
 from sitegen.compute.explaining import explained

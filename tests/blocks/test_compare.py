@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from sitegen.blocks import Mistake, Sheet, Undefined, compare
-from sitegen.blocks._observations import Observations
+from sitegen.blocks._beliefs.observations import Observations
 from sitegen.problems import Failure
 from sitegen.rendering.figures import draw
 from sitegen.stats.priors import die, fixed, jeffreys, mix, uniform

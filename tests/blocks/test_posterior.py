@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from sitegen.blocks import Area, Line, Mistake, Prose, Rule, Stems, Undefined, posterior
-from sitegen.blocks._beliefs_drawn import Pictured, drawn
+from sitegen.blocks._beliefs.drawn import Pictured, drawn
 from sitegen.blocks.posterior import update
 from sitegen.rendering.figures import draw
 from sitegen.stats.priors import beta, die, fixed, grid, jeffreys, mix, uniform

@@ -71,7 +71,7 @@ def test_one_seed_gives_these_numbers_on_every_machine(site):
     ],
 )
 def test_mistakes(site, body, line, words, monkeypatch):
-    monkeypatch.setattr("sitegen.blocks._simulation.MOST_STEPS_BEFORE_ANY_END", 100)
+    monkeypatch.setattr("sitegen.blocks._simulate.simulation.MOST_STEPS_BEFORE_ANY_END", 100)
     (problem,) = site.problems(LET + simulate(body)).splitlines()
     assert problem.startswith(f"content/a.md:{line}:")
     assert words in problem

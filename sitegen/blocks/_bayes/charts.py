@@ -10,7 +10,7 @@ import numpy as np
 
 from sitegen.blocks import Chart, Mistake, Number, Prose, reads
 from sitegen.blocks._bayes.found import Learned, Weighed, is_text, label_of, listed
-from sitegen.blocks._wording import counted, percent
+from sitegen.blocks._words.phrases import counted, percent
 from sitegen.blocks.charting import Layer, chart_of, together
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.finite import is_number

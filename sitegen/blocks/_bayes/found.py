@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from sitegen.blocks import Number
-from sitegen.blocks._wording import counted
+from sitegen.blocks._words.phrases import counted
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.finite import Finite, is_number, literal
 from sitegen.stats.inference.hypotheses import OverLabels, Weighing

@@ -5,7 +5,7 @@ from typing import Any
 
 from sitegen.blocks import Mistake, Number, Prose, Table, Undefined
 from sitegen.blocks._bayes.found import Learned, Weighed, is_text, label_of
-from sitegen.blocks._wording import entry, percent
+from sitegen.blocks._words.phrases import entry, percent
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.integrals import Unsettled
 from sitegen.stats.inference.enumerated import Enumerated

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from sitegen.blocks._rows import Data
+from sitegen.blocks._tabular.rows import Data
 from sitegen.values.columns import Column
 from sitegen.values.sheet import Sheet
 

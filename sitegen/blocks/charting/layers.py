@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.blocks._titles import spoken
+from sitegen.blocks._words.titles import spoken
 from sitegen.blocks.charting.groups import Groups, groups_of
 from sitegen.blocks.marks import MarkKind, mark_kind
 from sitegen.model.axes import Span

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.blocks._titles import joined, listed, sentence
-from sitegen.blocks._wording import counted
+from sitegen.blocks._words.phrases import counted
+from sitegen.blocks._words.titles import joined, listed, sentence
 from sitegen.blocks.charting.layers import LAYER_KEYS, Layer, LayerData, Subset
 from sitegen.blocks.charting.rulers import Ruler
 from sitegen.blocks.charting.stacks import Stack

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from sitegen.blocks._wording import counted
+from sitegen.blocks._words.phrases import counted
 from sitegen.blocks.charting.layers import LayerData, as_column
 from sitegen.blocks.charting.sketch import Sketch
 from sitegen.blocks.marks import offered

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeAlias
 
 from sitegen.blocks import Approx, Cell, Format, Mistake, Number, Undefined, reads
-from sitegen.blocks._wording import entry
+from sitegen.blocks._words.phrases import entry
 from sitegen.stats.numbers import Refusal, approx
 from sitegen.values.formats import DEFAULT, telling_apart
 

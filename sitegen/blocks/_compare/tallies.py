@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.blocks import Mistake, Parameters, Sheet, reads
-from sitegen.blocks._cells import categories, category_name
-from sitegen.blocks._observations import outcomes
+from sitegen.blocks._beliefs.observations import outcomes
+from sitegen.blocks._reports.cells import categories, category_name
 from sitegen.problems import Failure, Problem
 from sitegen.values.cells import CellText, known_of
 from sitegen.values.columns import Column

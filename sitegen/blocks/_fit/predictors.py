@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.blocks import Mistake, _cells
-from sitegen.blocks._observations import outcomes
+from sitegen.blocks import Mistake
+from sitegen.blocks._beliefs.observations import outcomes
+from sitegen.blocks._reports import cells
 from sitegen.stats.numerical.logodds import Floats
 from sitegen.stats.regression.design import INTERCEPT, Term, check_size
 from sitegen.stats.regression.outcomes import BinomialCounts, PoissonCounts
@@ -23,7 +24,7 @@ class Predictor(NamedTuple):
     name: str
     column: Column
     terms: dict[str, int]  # the position of each of its terms: under "" for numbers, and otherwise by value
-    categories: _cells.Categories | None = None
+    categories: cells.Categories | None = None
 
 
 def design(x: dict[str, Column], rows: int, has_intercept: bool) -> tuple[list[Predictor], list[Term]]:
@@ -32,9 +33,9 @@ def design(x: dict[str, Column], rows: int, has_intercept: bool) -> tuple[list[P
     # Without an intercept, the first column of text needs an indicator for its first value too.
     has_constant = has_intercept
     for name, column in x.items():
-        with _cells.about("x", f"x › {name}"):
+        with cells.about("x", f"x › {name}"):
             _check(name, column, rows)
-            if _cells.holds_numbers(column):
+            if cells.holds_numbers(column):
                 predictors.append(Predictor(name, column, {"": len(terms)}))
                 terms.append(as_term(name, column))
                 continue
@@ -67,28 +68,28 @@ def require_length(column: Column, rows: int) -> None:
         raise Mistake(f"this has {len(column):,} items, and `y` has {rows:,}")
 
 
-def _categories(column: Column) -> _cells.Categories:
+def _categories(column: Column) -> cells.Categories:
     if isinstance(column[0], date):
         raise Mistake("dates have no zero to measure from; subtract the first, as in `d.day - min(d.day)`")
-    found = _cells.categories(column, "a number or a category")
+    found = cells.categories(column, "a number or a category")
     if len(found.names) == 1:
         raise Mistake(f"this is `{found.names[0]}` in every row, so its effect cannot be measured; leave it out")
     return found
 
 
 def as_term(name: str, column: Column) -> Term:
-    found = _cells.numbers(column)
+    found = cells.numbers(column)
     exact = found.over_one_bottom() if isinstance(found, Ratios) else None
     if exact:
         return Term(name, exact.top, Fraction(1, exact.bottom))
     rough = as_reals(found)
-    _cells.require(column, np.isfinite(rough.value + rough.error), "a number between 1e-300 and 1e300 in size")
+    cells.require(column, np.isfinite(rough.value + rough.error), "a number between 1e-300 and 1e300 in size")
     return Term.from_floats(name, rough.value, rough.error)
 
 
 def as_successes(y: Column) -> Column:
     """Words such as yes and no become tests."""
-    if _cells.holds_numbers(y):
+    if cells.holds_numbers(y):
         return y
     words, codes = y.levels
     return Column.coded(codes, outcomes(words)).named(y.name)
@@ -97,15 +98,15 @@ def as_successes(y: Column) -> Column:
 def binomial_counts(y: Column, trials: Column | None) -> BinomialCounts:
     if trials is None:
         wanted = "a 0 or a 1 (or a `trials` column)"
-        successes = _cells.counts(y, wanted)
-        _cells.require(y, successes <= 1, wanted)
+        successes = cells.counts(y, wanted)
+        cells.require(y, successes <= 1, wanted)
         return BinomialCounts(successes.astype(float), np.ones(len(y)))
-    with _cells.about("trials"):
+    with cells.about("trials"):
         require_length(trials, len(y))
         sizes = _small_counts(trials)
-        _cells.require(trials, sizes > 0, "at least one trial")
+        cells.require(trials, sizes > 0, "at least one trial")
     successes = _small_counts(y)
-    _cells.require(y, successes <= sizes, "a count that is no larger than its `trials`")
+    cells.require(y, successes <= sizes, "a count that is no larger than its `trials`")
     return BinomialCounts(successes, sizes)
 
 
@@ -114,6 +115,6 @@ def poisson_counts(y: Column) -> PoissonCounts:
 
 
 def _small_counts(column: Column) -> Floats:
-    found = _cells.counts(column)
-    _cells.require(column, found <= _LARGEST_COUNT, "a count of at most 10¹⁵")
+    found = cells.counts(column)
+    cells.require(column, found <= _LARGEST_COUNT, "a count of at most 10¹⁵")
     return np.asarray(found, float)

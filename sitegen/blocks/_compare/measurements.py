@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.blocks import Number, Undefined, Values, _cells, value
-from sitegen.blocks._estimates import Measure
-from sitegen.blocks._groups import no_baseline
+from sitegen.blocks import Number, Undefined, Values, value
+from sitegen.blocks._compare.rates import no_baseline
+from sitegen.blocks._reports import cells
+from sitegen.blocks._reports.estimates import Measure
 from sitegen.stats.contest import check_size
 from sitegen.stats.numbers import certain_sign, sqrt
 from sitegen.stats.significance import Estimated, Measured, welch
@@ -82,9 +83,9 @@ class MeasuredGroup(Values):
 
 
 class Measurements:
-    def __init__(self, groups: _cells.Categories, column: Column, level: Number, baseline: str | None) -> None:
+    def __init__(self, groups: cells.Categories, column: Column, level: Number, baseline: str | None) -> None:
         check_size(len(groups.names), 0)
-        _cells.numbers(column)
+        cells.numbers(column)
         self.column = column
         self.level = level
         self.groups = [MeasuredGroup(self, *pair) for pair in zip(groups.names, groups.rows(), strict=True)]

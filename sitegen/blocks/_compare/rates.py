@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from sitegen.blocks import Number, Undefined, Values, function, value
-from sitegen.blocks._belief import Belief
+from sitegen.blocks._beliefs.values import Belief
 from sitegen.stats import contest, contrast
 from sitegen.stats.numbers import divide
 from sitegen.stats.priors import Prior

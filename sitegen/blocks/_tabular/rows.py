@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from sitegen.blocks import Formula, Mistake, Sheet, Table, Values, function, value
-from sitegen.blocks._sweep import MOST_ROWS, as_label
+from sitegen.blocks._tabular.sweep import MOST_ROWS, as_label
 from sitegen.model.tables import Cell, Entry
 from sitegen.values.batches import Batch
 from sitegen.values.cells import Datum, known_of

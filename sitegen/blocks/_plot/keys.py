@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from typing import Annotated, Literal
 
 from sitegen.blocks import Formula, Label, Mistake, Number, Parameters, Role, Within
-from sitegen.blocks._sweep import MOST_COLUMNS, MOST_ROWS
+from sitegen.blocks._tabular.sweep import MOST_COLUMNS, MOST_ROWS
 from sitegen.blocks.charting.layers import COLUMNS
 from sitegen.blocks.marks import mark_kind, mark_names
 from sitegen.problems import Place

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.blocks import Axis, Chart, Dots, Line, Mark, Mistake, Ranges, Rule, reads
-from sitegen.blocks._findings import finding
-from sitegen.blocks._predictors import Predictor
-from sitegen.blocks._regression import Regression
-from sitegen.blocks._wording import percent
+from sitegen.blocks._fit.predictors import Predictor
+from sitegen.blocks._fit.regression import Regression
+from sitegen.blocks._reports.findings import finding
+from sitegen.blocks._words.phrases import percent
 from sitegen.blocks.marks.band import Band
 from sitegen.stats.numbers import Number
 from sitegen.stats.numerical.logodds import Floats

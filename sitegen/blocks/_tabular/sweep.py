@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Annotated, TypeVar
 
 from sitegen.blocks import Formula, Mistake, Number, Parameters, Values, Within, or_undefined
-from sitegen.blocks._titles import joined, listed, spoken, title_of
+from sitegen.blocks._words.titles import joined, listed, spoken, title_of
 from sitegen.model.tables import Entry
 from sitegen.stats.numbers import Refusal
 from sitegen.values.cells import CellText

@@ -4,8 +4,8 @@ from fractions import Fraction
 from functools import cached_property
 
 from sitegen.blocks import Cell, Mistake, Number, or_undefined, reads
-from sitegen.blocks._titles import spoken
-from sitegen.blocks._wording import counted, entry
+from sitegen.blocks._words.phrases import counted, entry
+from sitegen.blocks._words.titles import spoken
 from sitegen.model.tables import Entry
 from sitegen.stats.numbers import divide, sqrt
 from sitegen.values.columns import Column

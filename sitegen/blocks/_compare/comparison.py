@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from sitegen.blocks import Mistake, Number, Undefined, Values, value
-from sitegen.blocks._groups import Group, Rates
-from sitegen.blocks._measured import MeasuredGroup, Measurements
+from sitegen.blocks._compare.measurements import MeasuredGroup, Measurements
+from sitegen.blocks._compare.rates import Group, Rates
 from sitegen.problems import hint
 from sitegen.stats.significance import shares_p_value
 from sitegen.stats.sums import total

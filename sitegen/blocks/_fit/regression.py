@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, Literal, TypeAlias
 
-from sitegen.blocks import Mistake, Number, Undefined, Values, _cells, function, value
-from sitegen.blocks._estimates import Measure
-from sitegen.blocks._predictors import Predictor
+from sitegen.blocks import Mistake, Number, Undefined, Values, function, value
+from sitegen.blocks._fit.predictors import Predictor
+from sitegen.blocks._reports import cells
+from sitegen.blocks._reports.estimates import Measure
 from sitegen.problems import hint
 from sitegen.stats.regression.design import INTERCEPT, listed
 from sitegen.stats.regression.least_squares import LeastSquares
@@ -119,7 +120,7 @@ class Regression(Values):
 
 def _effect(predictor: Predictor, estimates: list[Number], item: object) -> Number:
     assert predictor.categories
-    name = _cells.category_name(item)
+    name = cells.category_name(item)
     if name not in predictor.categories.names:
         raise Mistake(f"`{predictor.name}` has no value `{name}`{hint(name, predictor.categories.names)}")
     return estimates[predictor.terms[name]] if name in predictor.terms else 0

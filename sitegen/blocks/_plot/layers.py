@@ -19,10 +19,10 @@ from sitegen.blocks import (
     _former,
     reads,
 )
-from sitegen.blocks._graphs import Graph, height_of
-from sitegen.blocks._plot_keys import Keys
-from sitegen.blocks._sweep import Sweep, check_variable, entries_of
-from sitegen.blocks._titles import title_of
+from sitegen.blocks._plot.graphs import Graph, height_of
+from sitegen.blocks._plot.keys import Keys
+from sitegen.blocks._tabular.sweep import Sweep, check_variable, entries_of
+from sitegen.blocks._words.titles import title_of
 from sitegen.blocks.charting import Layer
 from sitegen.blocks.charting.layers import COLUMNS
 from sitegen.blocks.marks import mark_names

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from sitegen.blocks import Cell, Format, Table
-from sitegen.blocks._comparison import chosen
-from sitegen.blocks._estimates import Measure
-from sitegen.blocks._findings import ReportRow, decimals_for, finding, findings, in_words, span_in_words
-from sitegen.blocks._groups import Contrast, Group, Rates
-from sitegen.blocks._measured import Measurements
-from sitegen.blocks._wording import entry, named, percent
+from sitegen.blocks._compare.comparison import chosen
+from sitegen.blocks._compare.measurements import Measurements
+from sitegen.blocks._compare.rates import Contrast, Group, Rates
+from sitegen.blocks._reports.estimates import Measure
+from sitegen.blocks._reports.findings import ReportRow, decimals_for, finding, findings, in_words, span_in_words
+from sitegen.blocks._words.phrases import entry, named, percent
 from sitegen.stats.contingency import FEW_EXPECTED, Contingency
 from sitegen.values.formats import PERCENT
 

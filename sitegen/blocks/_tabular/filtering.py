@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from fractions import Fraction
 
 from sitegen.blocks import Formula, Mistake, Sheet
-from sitegen.blocks._rows import for_each_row
+from sitegen.blocks._tabular.rows import for_each_row
 from sitegen.values.comparing import equal, folded
 from sitegen.values.demands import LISTS
 from sitegen.values.numerals import is_number

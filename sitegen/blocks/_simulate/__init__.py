@@ -1,0 +1,1 @@
+"""The parts of `simulate`: running the `simulation`, and describing its `results`."""

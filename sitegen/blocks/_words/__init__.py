@@ -1,0 +1,1 @@
+"""Words for captions and axes: common `phrases`, and `titles` made from expressions."""
