@@ -8,7 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sitegen.pipeline.options import Options
+from sitegen.pipeline.whole_site import build
 from sitegen.problems import Failure
+from sitegen.storage.files import SiteFiles
 
 
 @pytest.mark.parametrize("call", ["", "bild", "build --jobs 0", "build nowhere", "build --url x", "blocks posterier"])
@@ -109,7 +112,28 @@ def test_a_long_build_shows_progress_on_a_terminal(site):
     site.write({"blocks/slow.py": "import time; time.sleep(0.6)", "content/a.md": "```{slow}\n```", "content/b.md": ""})
     screen, terminal = os.openpty()
     subprocess.run([sys.executable, "-m", "sitegen", "build"], cwd=site.root, stderr=terminal, check=False)
-    assert b"Computing page 1 of 2" in os.read(screen, 1000)
+    assert b"page 1 of 2" in os.read(screen, 4000).lower()
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+def test_a_slow_page_tells_which_block_and_state_it_is_at(site, processes):
+    seen = site.root / "seen"
+    waiting = f"def waited(n):\n    while n == 2 and not os.path.exists({str(seen)!r}):\n        time.sleep(0.02)\n    return n"
+    controls = "---\nparams: {n: 1}\n---\n```{controls}\nn: [1, 2, 3]\n```\n"
+    table = "```{table} slow\nfor: i\nin: [1]\nvalues:\n  A: waited(n)\n```"
+    site.write(
+        {"blocks/functions.py": f"import os, time\n{waiting}", "content/a.md": controls + table, "content/b.md": ""}
+    )
+    told = []
+
+    def progress(done, total, where):
+        told.append((done, total, where))
+        if "state 2" in where or len(told) > 200:
+            seen.touch()
+
+    build(SiteFiles(site.root), Options(processes=processes), progress)
+    assert (0, 2, "content/a.md, state 2 of 3, `slow` at line 7") in told
+    assert told[-1] == (2, 2, "")
 
 
 @pytest.mark.parametrize("language", ["pt-BR", "zh", "nb"])

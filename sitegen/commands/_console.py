@@ -7,7 +7,6 @@ from time import perf_counter
 from sitegen.problems import Problem
 
 _STARTED = perf_counter()
-_CLEAR_LINE = f"\r{' ' * 40}\r"  # the older console of Windows would print an escape code
 
 
 def say(text: str) -> None:
@@ -23,10 +22,18 @@ def report(problems: Iterable[Problem], summary: str) -> None:
     say(summary)
 
 
-def show_progress(done: int, total: int) -> None:
-    if sys.stderr.isatty() and perf_counter() - _STARTED > 0.5:
-        words = f"Computing page {done:,} of {total:,}" if done < total else ""
-        print(_CLEAR_LINE + words, end="", file=sys.stderr)
+def show_progress(done: int, total: int, where: str) -> None:
+    """On one line, which is blank again once all is done."""
+    if not sys.stderr.isatty():
+        return
+    from shutil import get_terminal_size
+
+    width = get_terminal_size().columns - 1
+    words = f"Page {done + 1:,} of {total:,}: {where}" if where else f"Computing page {done + 1:,} of {total:,}"
+    if len(words) > width:
+        words = f"...{words[3 - width :]}"
+    # Spaces clear the line, as the older console of Windows would print an escape code.
+    print(f"\r{' ' * width}\r{words if done < total else ''}", end="", file=sys.stderr, flush=True)
 
 
 def count(number: int, noun: str) -> str:

@@ -15,6 +15,7 @@ from sitegen.model.charts import points_in
 from sitegen.model.slots import Expression, When
 from sitegen.model.tables import Table
 from sitegen.problems import Failure, Problem
+from sitegen.progress import tracked
 
 MOST_CELLS_IN_STATES = 1_000_000
 _POINTS_IN_A_CELL = 5
@@ -51,7 +52,7 @@ class _Evaluation:
 
     def _answer_in_every_state(self, offers: list[Offer], order: list[int]) -> None:
         scope = self._scope
-        for choices in product(*(range(len(offer.values)) for offer in offers)):
+        for choices in tracked(list(product(*(range(len(offer.values)) for offer in offers))), "state"):
             state = list(zip(offers, choices, strict=True))
             scope.memory.moved = {o.control.name: (i, o.values[i]) for o, i in state if i != o.control.default}
             known = len(scope.problems)

@@ -22,6 +22,7 @@ from sitegen.model.article import Article, Block
 from sitegen.model.outline import Node, Scalar
 from sitegen.model.slots import When
 from sitegen.problems import AlreadyReported, Mistake, Place, Problems
+from sitegen.progress import Stage
 from sitegen.values.demands import as_truth
 from sitegen.values.registry import advice_on, built_ins
 
@@ -73,7 +74,9 @@ class Scope:
 
     @contextmanager
     def checking(self, position: int) -> Iterator[None]:
-        with self.problems.at(self.place(position)), explained():
+        part = self.questions[position].part
+        name = f"`{part.name}` at " if isinstance(part, Block) and part.named else ""
+        with self.problems.at(part.place), explained(), Stage(f"{name}line {part.place.line}"):
             yield
 
     def evaluator(self, position: int | None = None) -> Evaluator:

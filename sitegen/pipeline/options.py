@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-Progress = Callable[[int, int], None]  # told how many pages are done, of how many
+Progress = Callable[[int, int, str], None]  # told how many pages are done, of how many, and where a slow one is
 
 
 class Options(NamedTuple):

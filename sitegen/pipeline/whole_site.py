@@ -38,7 +38,7 @@ class Unfinished(Failure):
 def build(
     files: SiteFiles,
     options: Options,
-    progress: Progress = lambda done, total: None,
+    progress: Progress = lambda done, total, where: None,
     earlier: Earlier = lambda path: None,
 ) -> Site:
     """Raises `Failure` with every problem of the site."""
@@ -61,11 +61,10 @@ def build(
         recalled = {job: cache.recall(job.page_entry, recipe.key(job)) for job in jobs if not recipe.checks(job.file)}
         pages = {job: Page(**fields) for job, fields in recalled.items() if fields}
         misses = [job for job in jobs if job not in pages]
-        made = make_pages(maker, misses, options.processes or available_processors(), all_new=not pages)
+        made = make_pages(maker, misses, options.processes or available_processors(), not pages, progress)
         for done, (page, digests) in enumerate(made):
             pages[misses[done]] = page
             files.note(digests)
-            progress(done + 1, len(misses))
         return [pages[job] for job in jobs]
 
     articles = find_articles(files, problems)

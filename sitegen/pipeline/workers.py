@@ -12,8 +12,11 @@ from typing import TYPE_CHECKING
 
 from sitegen.model.page import Page
 from sitegen.pipeline.jobs import Job, Recipe
+from sitegen.pipeline.options import Progress
+from sitegen.pipeline.watching import News, Watch, send_news
 from sitegen.pipeline.whereabouts import noting
 from sitegen.problems import Failure, Mistake, Place, Problem
+from sitegen.progress import Stage
 from sitegen.storage.files import Digests, SiteFiles
 
 if TYPE_CHECKING:
@@ -39,7 +42,7 @@ class SharedMaker:
         return SharedMaker, (self.recipe,)
 
     def make(self, job: Job) -> tuple[Page, Digests]:
-        with noting(self.recipe.whereabouts, job.file):
+        with noting(self.recipe.whereabouts, job.file), Stage(job.file):
             return self._own.make(job)
 
     @cached_property
@@ -53,36 +56,41 @@ _maker: SharedMaker
 
 
 def make_pages(
-    maker: SharedMaker, jobs: Sequence[Job], processes: int, all_new: bool
+    maker: SharedMaker, jobs: Sequence[Job], processes: int, all_new: bool, progress: Progress
 ) -> Iterator[tuple[Page, Digests]]:
     """In the order of the jobs. `all_new` says that the cache had none of the pages."""
     if not jobs:
         return
+    watch = Watch(progress, len(jobs))
     if min(processes, len(jobs)) == 1:
-        yield from map(maker.make, jobs)
+        with watch.telling():
+            for job in jobs:
+                yield maker.make(job)
+                watch.done += 1
         return
     import multiprocessing
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    processes, done = min(processes, len(jobs)), 0
+    processes = min(processes, len(jobs))
     # Two processes that import side by side take longer than one that imports and then forks.
     method = multiprocessing.get_start_method(allow_none=True) or ("fork" if sys.platform == "linux" else None)
     if method == "fork":
         warm_up(numerics=all_new and _has_blocks(maker.recipe, jobs))
-    with ProcessPoolExecutor(
-        processes, multiprocessing.get_context(method), initializer=_start_worker, initargs=(maker,)
-    ) as pool:
+    context = multiprocessing.get_context(method)
+    news: News = context.SimpleQueue()
+    with ProcessPoolExecutor(processes, context, initializer=_start_worker, initargs=(maker, news)) as pool:
         try:
             results = pool.map(_make, jobs, chunksize=max(1, min(4, len(jobs) // (8 * processes))))
             pool.submit(int)  # the pool begins to watch the last worker that it spawned only when it is woken again
-            for result in results:
-                yield result
-                done += 1
+            with watch.telling(news):
+                for result in results:
+                    yield result
+                    watch.done += 1
         except BrokenProcessPool:
             cause = "a worker process died at or after this article, perhaps for lack of memory; try `--jobs 1`"
-            raise Failure([Problem(Place(jobs[done].file), cause)]) from None
+            raise Failure([Problem(Place(jobs[watch.done].file), cause)]) from None
         finally:
-            if done < len(jobs):
+            if watch.done < len(jobs):
                 for worker in multiprocessing.active_children():
                     worker.kill()
 
@@ -103,9 +111,10 @@ def available_processors() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else min(os.cpu_count() or 1, 61)
 
 
-def _start_worker(maker: SharedMaker) -> None:
+def _start_worker(maker: SharedMaker, news: News) -> None:
     global _maker
     follow_parent()
+    send_news(news)
     _maker = maker
 
 

@@ -9,6 +9,7 @@ from sitegen.model.answers import Answer, Answers, Exhibit, Ingredient, Shown
 from sitegen.model.charts import Chart
 from sitegen.model.fragments import Display, Fragments, Variants, Words, choices_key
 from sitegen.model.tables import Table
+from sitegen.progress import tracked
 from sitegen.rendering.downloads import csv_of
 from sitegen.rendering.fuller import hides_digits, with_fuller
 from sitegen.rendering.markup import plain, printable, text_html
@@ -65,7 +66,8 @@ def _bodies(states: Sequence[Exhibit], rank: int) -> list[str]:
     charts = [exhibit.view for exhibit in states if isinstance(exhibit.view, Chart)]
     figures = iter(_svgs(charts, f"figure{rank}-{states[0].name}") if charts else ())
     return [
-        table_html(state.view, state.format) if isinstance(state.view, Table) else next(figures) for state in states
+        table_html(state.view, state.format) if isinstance(state.view, Table) else next(figures)
+        for state in tracked(states, "setting state")
     ]
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sitegen.blocks import Formula, Mistake
+from sitegen.progress import Stage
 from sitegen.stats.numbers import Refusal
 from sitegen.values import budget
 from sitegen.values.arrays.base import Array
@@ -69,14 +70,16 @@ class Simulation:
         batches: list[dict[str, Array]] = []
         done = 0
         started = process_time()
-        while done < runs:
-            cases = min(runs - done, largest, largest if batches else first)
-            with budget.fresh(MOST_SECONDS):
-                batches.append(self._batch(len(batches), cases))
-            done += cases
-            seconds = process_time() - started
-            if seconds > 3 and seconds * runs / done > MOST_SECONDS:
-                raise Mistake(f"so many runs would pass the limit of {MOST_SECONDS} seconds", parameter="runs")
+        with Stage("run", runs) as self._stage:
+            while done < runs:
+                cases = min(runs - done, largest, largest if batches else first)
+                with budget.fresh(MOST_SECONDS):
+                    batches.append(self._batch(len(batches), cases))
+                done += cases
+                self._stage.done = done
+                seconds = process_time() - started
+                if seconds > 3 and seconds * runs / done > MOST_SECONDS:
+                    raise Mistake(f"so many runs would pass the limit of {MOST_SECONDS} seconds", parameter="runs")
         names = [name for name in batches[0] if all(name in batch for batch in batches)]
         return {name: Column(joined([batch[name] for batch in batches]), name) for name in names}
 
@@ -134,6 +137,7 @@ class Simulation:
                 ends = Column(_sampled(Sampler(len(going), self._seed, (number, 1, steps), known), until).array).holds()
             if ends.any():
                 ended.append(going[ends])
+                self._stage.done += len(ended[-1])
                 for name, parts in last.items():
                     parts.append(Batch(known[self._names[name]].array.take(ends)).case_by_case())
                 going = going[~ends]

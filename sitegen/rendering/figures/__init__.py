@@ -8,6 +8,7 @@ from sitegen.model.axes import Axis, Span
 from sitegen.model.charts import Chart
 from sitegen.model.shapes import Shape, Spans, Spots, Trace
 from sitegen.problems import Mistake
+from sitegen.progress import tracked
 from sitegen.rendering.figures.composition import composed
 from sitegen.rendering.figures.frame import left_margin
 from sitegen.rendering.figures.scales import Scale, limits
@@ -26,11 +27,11 @@ def draw(chart: Chart, id: str) -> str:
 def draw_states(charts: Sequence[Chart], id: str) -> list[str]:
     """One figure in each state of its controls. Its horizontal axis stays put, if it can, while they move."""
     try:
-        states = [[scene_of(part) for part in (chart, *chart.below)] for chart in charts]
+        states = [[scene_of(part) for part in (chart, *chart.below)] for chart in tracked(charts, "laying out state")]
         if len(states) > 1 and len(set(map(len, states))) == 1:
             aligned = [_aligned(scenes) for scenes in zip(*states, strict=True)]
             states = [list(scenes) for scenes in zip(*aligned, strict=True)]
-        return [_svg(chart, scenes, id) for chart, scenes in zip(charts, states, strict=True)]
+        return [_svg(chart, scenes, id) for chart, scenes in zip(tracked(charts, "drawing state"), states, strict=True)]
     except OverflowError:
         raise Mistake("a number is too large to draw; keep within ±1e300") from None
 
