@@ -118,7 +118,7 @@ def test_a_long_build_shows_progress_on_a_terminal(site):
 @pytest.mark.parametrize("processes", [1, 2])
 def test_a_slow_page_tells_which_block_and_state_it_is_at(site, processes):
     seen = site.root / "seen"
-    waiting = f"def waited(n):\n    while n == 2 and not os.path.exists({str(seen)!r}):\n        time.sleep(0.02)\n    return n"
+    waiting = f"def waited(n):\n  while n == 2 and not os.path.exists({str(seen)!r}): time.sleep(0.02)\n  return n"
     controls = "---\nparams: {n: 1}\n---\n```{controls}\nn: [1, 2, 3]\n```\n"
     table = "```{table} slow\nfor: i\nin: [1]\nvalues:\n  A: waited(n)\n```"
     site.write(

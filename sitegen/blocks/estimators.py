@@ -127,7 +127,10 @@ def _label(method: str) -> str:
 
 def _estimates(name: str, formula: Formula, n: int) -> list[Number]:
     first = formula(h=0, n=n)
-    entries = list(first) if isinstance(first, list | tuple | range) else [formula(h=h, n=n) for h in range(n + 1)]
+    if isinstance(first, list | tuple | range):
+        entries = list(first)
+    else:
+        entries = formula.for_each("h", range(n + 1), lambda h: formula(h=h, n=n), n=n)
     if len(entries) != n + 1:
         message = f"`{name}` has {len(entries):,} estimates and needs {n + 1:,}: one for each of 0 to {n:,} successes"
         raise Mistake(message, parameter="custom")

@@ -1,22 +1,30 @@
 """An expression that a kind evaluates itself, with variables of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
+from inspect import isfunction
 from typing import TYPE_CHECKING, Any
 
 from sitegen.compute.expressions import Compiled, compiled, equalities
 from sitegen.compute.running import Names
 from sitegen.problems import Mistake, Place
-from sitegen.stats.numbers import Refusal
+from sitegen.stats.numbers import Approx, Refusal
 from sitegen.values.budget import spend_on_a_row
 from sitegen.values.formats import Format
 from sitegen.values.many import NotSingle
+from sitegen.values.registry import built_ins
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from sitegen.values.columns import Column
+
+_MANY_ITEMS = 500  # fewer are done before numpy is imported
+_ARITHMETIC = ("abs", "floor", "ceil", "round", "mod", "min", "max")
+_EXACT = {int, Fraction}
+_NUMBERS = {*_EXACT, Approx, bool}
 
 
 @dataclass
@@ -62,6 +70,28 @@ class BoundFormula:
         if isinstance(result, Batch):
             return Column(result.case_by_case())
         return Column.of(self(**{variable: case}) for case in apart)
+
+    def for_each(self, variable: str, items: Sequence[object], one: Callable[[object], Any], /, **fixed: object) -> list[Any]:
+        if len(items) < _MANY_ITEMS or not self._is_arithmetic_in(variable) or not set(map(type, items)) <= _EXACT:
+            return list(map(one, items))
+        from sitegen.values.arrays.coded import array_of
+        from sitegen.values.arrays.itemwise import Care
+        from sitegen.values.batches import Batch
+
+        try:
+            result = self(**fixed, **{variable: Batch(array_of(items), Care.EXACT)})
+        except (Mistake, Refusal):
+            result = None
+        if not isinstance(result, Batch) or result.length is not None:
+            return list(map(one, items))
+        found = zip(items, result.array.stored(), strict=True)
+        return [value if type(value) in _NUMBERS else one(item) for item, value in found]
+
+    def _is_arithmetic_in(self, variable: str) -> bool:
+        """Arrays give just what single values do, and need no more room than their result, for plain arithmetic."""
+        others = (value for name, value in self.names.items() if name != variable)
+        arithmetic = [built_ins()[name].value for name in _ARITHMETIC]
+        return all(type(value) in _EXACT or (isfunction(value) and value in arithmetic) for value in others)
 
     def on_floats(self, **variables: "NDArray[Any]") -> "NDArray[Any] | None":
         import numpy as np

@@ -4,19 +4,17 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
-from fractions import Fraction
 from typing import Annotated, TypeVar
 
 from sitegen.blocks import Formula, Mistake, Number, Parameters, Values, Within, or_undefined
 from sitegen.blocks._words.titles import joined, listed, spoken, title_of
 from sitegen.model.tables import Entry
-from sitegen.stats.numbers import Refusal
+from sitegen.progress import tracked
 from sitegen.values.cells import CellText
 from sitegen.values.formats import DEFAULT, reads, verbatim
 
 MOST_ROWS = 10_000
 MOST_COLUMNS = 50
-_WORTH_ARRAYS = 2000  # items; fewer do not repay importing numpy
 T = TypeVar("T")
 
 
@@ -70,7 +68,7 @@ def _name_of(item: object, variable: str) -> Number | str | date:
 
 def swept(given: Sweep, items: Sequence[object]) -> dict[str, list[Entry]]:
     """A table's columns."""
-    formulas = given.values.items()
+    formulas = tracked(given.values.items(), "column")
     return {label: entries_of(formula, given.for_, items, label, lists_as_text=True) for label, formula in formulas}
 
 
@@ -94,20 +92,4 @@ def entries_of(
             raise Mistake(f"`{label}` must give one number or text for each `{variable}`", parameter="values")
         return found
 
-    return _all_at_once(formula, variable, items) or [entry(item) for item in items]
-
-
-def _all_at_once(formula: Formula, variable: str, items: Sequence[object]) -> list[Entry] | None:
-    """For a long list of numbers, if arrays give every entry exactly."""
-    if len(items) < _WORTH_ARRAYS or not all(type(item) in (int, Fraction) for item in items):
-        return None
-    from sitegen.values.arrays.itemwise import Care
-    from sitegen.values.arrays.plain import Ratios
-    from sitegen.values.batches import Batch
-    from sitegen.values.columns import Column
-
-    with suppress(Mistake, Refusal):  # one by one, it is told of the right item
-        column = formula.over(variable, Batch(Column.of(items).array, Care.SKETCH), ())
-        if isinstance(column.array, Ratios) and len(column) == len(items):
-            return list(column)
-    return None
+    return formula.for_each(variable, items, entry)
