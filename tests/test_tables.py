@@ -137,3 +137,17 @@ def test_a_long_table_keeps_its_heading_and_sorts(site, browser):
 def test_a_list_in_a_cell_stands_in_brackets(site):
     values = "  Faces: range(1, n + 1)\n  Middle: uniform(0, 1 / n).interval(50%) | percent\n"
     assert rows(site, f"```{{table}}\nfor: n\nin: [2]\nvalues:\n{values}```")[1] == ["2", "[1, 2]", "[12.5%, 37.5%]"]
+
+
+def test_a_long_table_has_the_rows_of_a_short_one(new_site):
+    values = [
+        "1 / (n - 2)",
+        "round(n / 7, 1) | percent",
+        "n > 2",
+        "n ** 0.5",
+        "'odd' if mod(n, 2) == 1 else n",
+        "[n, 1]",
+    ]
+    lines = "".join(f"  c{i}: {value}\n" for i, value in enumerate(values))
+    short, long = (rows(new_site(), f"```{{table}}\nfor: n\nin: range({n})\nvalues:\n{lines}```") for n in (6, 800))
+    assert long[: len(short)] == short

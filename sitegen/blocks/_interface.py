@@ -58,7 +58,9 @@ class Formula(Protocol):
     def over(self, variable: str, together: object, apart: Sequence[object]) -> "Column":
         """Its value for many cases. `together` holds a `Batch` of them all; `apart` serves if that will not do."""
 
-    def for_each(self, variable: str, items: Sequence[object], one: Callable[[object], Any], /, **fixed: object) -> list[Any]:
+    def for_each(
+        self, variable: str, items: Sequence[object], one: Callable[[object], Any], /, **fixed: object
+    ) -> list[Any]:
         """What `one` gives for each item, which is this formula's value if that is a number. Arithmetic is quicker."""
 
     def on_floats(self, **variables: "NDArray[Any]") -> "NDArray[Any] | None":

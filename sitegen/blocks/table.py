@@ -46,14 +46,14 @@ def compute(given: Rows) -> Columns:
 def table(result: Columns) -> Table:
     """A row for each item and a column for each expression. In prose, `NAME["Label"]` is that column."""
     given = result.given
-    columns = [[_cell(x, given.values[label].format) for x in column] for label, column in result.columns.items()]
+    columns = [_cells(column, given.values[label].format) for label, column in result.columns.items()]
     rows = list(zip(given.names(given.in_), *columns, strict=True))
     heading = given.label or given.heading
     keys = [formula.written for formula in given.values.values()]
     return Table([heading, *result.columns], rows, given.caption(heading), keys)
 
 
-def _cell(entry: Entry, format: Format | None) -> Cell | Entry:
+def _cells(entries: list[Entry], format: Format | None) -> list[Cell | Entry]:
     if format:
-        return Cell(entry, format, keep_format=True)
-    return Fraction(entry) if type(entry) is int else entry  # not a count, so the block's `format` applies
+        return [Cell(entry, format, keep_format=True) for entry in entries]
+    return [Fraction(x) if type(x) is int else x for x in entries]  # not counts, so the block's `format` applies

@@ -196,7 +196,7 @@ class Compiler:
         if len(node.generators) > MOST_LOOPS:
             raise Mistake(f"a comprehension has up to {MOST_LOOPS} loops")
         loops, element = self._loops_around(node.generators, node.elt)
-        return lambda names: list(running.looped(loops, element, dict(names)))
+        return lambda names: running.comprehension(loops, element, dict(names))
 
     def _loops_around(self, written: list[ast.comprehension], element: ast.expr) -> tuple[list[Loop], Run]:
         if not written:

@@ -71,7 +71,9 @@ class BoundFormula:
             return Column(result.case_by_case())
         return Column.of(self(**{variable: case}) for case in apart)
 
-    def for_each(self, variable: str, items: Sequence[object], one: Callable[[object], Any], /, **fixed: object) -> list[Any]:
+    def for_each(
+        self, variable: str, items: Sequence[object], one: Callable[[object], Any], /, **fixed: object
+    ) -> list[Any]:
         if len(items) < _MANY_ITEMS or not self._is_arithmetic_in(variable) or not set(map(type, items)) <= _EXACT:
             return list(map(one, items))
         from sitegen.values.arrays.coded import array_of

@@ -34,7 +34,18 @@ class Loop(NamedTuple):
     tests: list[Run]
 
 
-def looped(loops: Sequence[Loop], element: Run, names: Names) -> Iterator[Any]:
+def comprehension(loops: Sequence[Loop], element: Run, names: Names) -> Any:
+    """A list, or one for each case where its tests differ from case to case."""
+    tests: list[object] = []
+    items = list(_looped(loops, element, names, tests))
+    doubt = next((test for test in tests if isinstance(test, Many)), None)
+    return doubt.filtered(items, tests) if doubt else items
+
+
+def _looped(
+    loops: Sequence[Loop], element: Run, names: Names, tests: list[object], so_far: Any = True
+) -> Iterator[Any]:
+    """`tests` receives the verdict on each item."""
     loop, *inner = loops
     items = items_to_loop_over(loop.source(names))
     spend(len(items))
@@ -44,12 +55,22 @@ def looped(loops: Sequence[Loop], element: Run, names: Names) -> Iterator[Any]:
         if len(values) != len(loop.variables):
             raise Mistake(f"an item has {len(values)} values, for {len(loop.variables)} names")
         names.update(zip(loop.variables, values, strict=True))
-        if not all(as_truth(test(names)) for test in loop.tests):
+        holds = so_far
+        for test in loop.tests:
+            if holds is not False:
+                holds = _narrowed(holds, test(names))
+        if holds is False:
             continue
         if inner:
-            yield from looped(inner, element, names)
+            yield from _looped(inner, element, names, tests, holds)
         else:
+            tests.append(holds)
             yield element(names)
+
+
+def _narrowed(so_far: object, test: object) -> object:
+    verdict = test if isinstance(test, Many) and test.may_filter() else as_truth(test)
+    return verdict if so_far is True else both(so_far, lambda: verdict)
 
 
 def remembering(run: Run, used: Sequence[str]) -> Run:

@@ -1,13 +1,14 @@
 """The format in which each cell of a table is printed. The page and `check` both go by it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from fractions import Fraction
+from typing import NamedTuple, cast
 
 from sitegen.model.headings import are_codes, interval_ends
 from sitegen.model.tables import Cell, Entry, Table, is_number, value_of
 from sitegen.problems import Mistake
-from sitegen.stats.numbers import Approx, approx
-from sitegen.values.formats import DEFAULT, Format, reads, telling_apart
+from sitegen.stats.numbers import Approx, Exact, approx
+from sitegen.values.formats import DEFAULT, Format, each_reads, reads, telling_apart
 
 _WITHOUT_SEPARATORS = Format("plain")
 _LONGEST_SUMMARY = 30  # rows; in a longer table an interval runs across, not down
@@ -22,6 +23,8 @@ class PrintedColumn(NamedTuple):
     settled: set[int]  # the rows whose digits the author chose
 
     def texts(self) -> list[str]:
+        if len(set(self.formats)) == 1 and set(map(type, self.values)) <= {int, Fraction}:
+            return each_reads(cast(list[Exact], self.values), self.formats[0])
         return list(map(cell_text, self.values, self.formats))
 
 
@@ -50,10 +53,11 @@ def printed_columns(table: Table, block_format: Format | None) -> list[PrintedCo
 def _column(table: Table, position: int, block_format: Format | None) -> PrintedColumn:
     entries = table.entries(position)
     entries += [table.total[position]] if table.total else []
-    column = PrintedColumn(list(map(value_of, entries)), [], set(), set())
+    has_cells = any(issubclass(kind, Cell) for kind in set(map(type, entries)))
+    column = PrintedColumn(list(map(value_of, entries) if has_cells else cast(list[Entry], entries)), [], set(), set())
     asked = table.formats[position] if table.formats else None
     is_code = are_codes(table.columns[position], column.values, names_the_rows=position == 0)
-    if not (asked or block_format or any(issubclass(kind, Cell) for kind in set(map(type, entries)))):
+    if not (asked or block_format or has_cells):
         return column._replace(formats=[_WITHOUT_SEPARATORS if is_code else DEFAULT] * len(entries))
     for row, (entry, value) in enumerate(zip(entries, column.values, strict=True)):
         format = _WITHOUT_SEPARATORS if is_code else DEFAULT

@@ -13,7 +13,7 @@ Entry: TypeAlias = Number | float | str | date | None
 _NUMBERS = (int, float, Approx, Fraction)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Cell:
     """An entry with more to say than its value. `None` reads "undefined"."""
 

@@ -5,6 +5,7 @@ import io
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, time
+from fractions import Fraction
 
 from sitegen.model.charts import Chart, datasets_of
 from sitegen.model.marks import Channel
@@ -38,9 +39,9 @@ def _text(text: str) -> str:
 
 
 def _entry(value: object, format: Format = DEFAULT) -> str:
-    if type(value) is int:
-        return str(value)
-    if is_number(value):
+    if type(value) is int or (type(value) is Fraction and value.denominator == 1):
+        return str(value.numerator)
+    if type(value) is Fraction or is_number(value):
         number = approx(value) if isinstance(value, float) else value
         if (places := places_of(number)) is not None:
             return f"{to_places(number, places):f}"

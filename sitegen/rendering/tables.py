@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sitegen.model.printing import PrintedColumn, printed_columns
 from sitegen.model.tables import Table, is_number
 from sitegen.patterns import lazy_pattern
+from sitegen.progress import tracked
 from sitegen.rendering.fuller import hides_digits, with_fuller
 from sitegen.rendering.markup import text_html
 from sitegen.stats.numbers import approx
@@ -33,7 +34,8 @@ def table_html(table: Table, format: Format | None) -> str:
     """`format` is the block's."""
     length = len(table.rows)
     is_small = length * len(table.columns) <= _MOST_WITH_DIGITS
-    columns = [_set(column, length, with_digits=is_small) for column in printed_columns(table, format)]
+    printed = tracked(printed_columns(table, format), "setting column")
+    columns = [_set(column, length, with_digits=is_small) for column in printed]
     head = "".join(
         f'<th scope="col"{column.side}{column.ranks}>{text_html(heading)}</th>' if heading else "<td></td>"
         for heading, column in zip(table.headings, columns, strict=True)

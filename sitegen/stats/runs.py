@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from itertools import groupby, islice
+from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,9 @@ from sitegen.stats.numerical.logodds import Floats
 MOST_TRIALS = 100_000
 _EXACT_SIZE = 1000  # trials × bits of p
 _RARE = Fraction(1, 10**100)
+_FEW_TRIALS = 1000
+_LONGEST_TO_LEAP = 40  # the work of a leap grows with the cube of the streak
+_FAR_FROM_UNDERFLOW = 1e-250
 _SURE = 150  # so many runs to expect that the chance of none is below 10⁻⁶⁵
 
 
@@ -106,19 +109,17 @@ def shares_after_streak(length: int, trials: Sequence[int], p: Number) -> Floats
     s = np.exp(t - np.exp(-t)) / most
     weights = step * s * (1 + np.exp(-t))
     z = np.append(np.exp(-s), 0)  # at z = 0, only first arrivals at a streak count
-    wanted, shares, selected = set(trials), [], 0.0
-    for done, (streak, marked) in enumerate(islice(_walk(length, float(p), float(1 - p), z), most + 1)):
-        if done in wanted:
-            shares.append(marked[:-1] @ weights / selected)
-        selected += streak[-1]
-    return np.array(shares)
+    may_leap = length <= _LONGEST_TO_LEAP and float(p) ** (length + 1) > _FAR_FROM_UNDERFLOW
+    reach = _leapt if most > _FEW_TRIALS and may_leap else _stepped
+    sums = reach(length, float(p), float(1 - p), z, trials)
+    return np.array([marked[:-1] @ weights / selected[-1] for selected, marked in sums])
 
 
 def _exact_share(length: int, trials: int, p: Fraction) -> Number:
     """With a huge whole z, the digits of Σ S z^T in base z are its coefficients."""
     wins, whole = p.as_integer_ratio()
     z = 1 << (trials * whole**trials).bit_length()
-    _, marked = next(islice(_walk(length, wins, whole - wins, z), trials, None))
+    ((_, marked),) = _stepped(length, wins, whole - wins, z, [trials])
     total = Fraction(0)
     for selected in range(trials + 1):
         marked, successes = divmod(marked, z)
@@ -126,26 +127,53 @@ def _exact_share(length: int, trials: int, p: Fraction) -> Number:
     return divide(total * Fraction(wins**length, whole**trials), at_least(length, trials - 1, p))
 
 
-def _walk(length: int, win: Any, lose: Any, z: Any) -> Iterator[tuple[Any, Any]]:
-    """After 0, 1, 2… trials: Σ z^T over the sequences that end in a streak, and Σ S z^T over all of them.
+def _stepped(length: int, win: Any, lose: Any, z: Any, trials: Sequence[int]) -> Iterator[tuple[Any, Any]]:
+    """After each number of trials: Σ z^T over the earlier sequences that end in a streak, and Σ S z^T over all.
 
     Each sequence has its weight, over win^length so that long streaks do not underflow.
     """
     climb, nothing = win**length, 0 * z
     stay, fall = win * z, lose * z
     # Sequences end in a streak or short of one. The second of each pair is weighted by S.
-    streak = marked_streak = marked_short = nothing
+    selected = streak = marked_streak = marked_short = nothing
     short = nothing + 1
     fresh_starts = deque([(short, marked_short)])
-    while True:
-        yield streak, marked_streak + marked_short
-        fresh = lose * short + climb * fall * streak, lose * marked_short + fall * marked_streak
-        arrived, marked_arrived = fresh_starts.popleft() if len(fresh_starts) == length else (nothing, nothing)
-        fresh_starts.append(fresh)
-        short = fresh[0] + win * short - climb * arrived
-        marked_short = fresh[1] + win * marked_short - climb * marked_arrived
-        marked_streak = stay * (marked_streak + streak) + climb * marked_arrived
-        streak = stay * streak + arrived
+    for before, after in pairwise([0, *trials]):
+        for _ in range(after - before):
+            selected = selected + streak
+            fresh = lose * short + climb * fall * streak, lose * marked_short + fall * marked_streak
+            arrived, marked_arrived = fresh_starts.popleft() if len(fresh_starts) == length else (nothing, nothing)
+            fresh_starts.append(fresh)
+            short = fresh[0] + win * short - climb * arrived
+            marked_short = fresh[1] + win * marked_short - climb * marked_arrived
+            marked_streak = stay * (marked_streak + streak) + climb * marked_arrived
+            streak = stay * streak + arrived
+        yield selected, marked_streak + marked_short
+
+
+def _leapt(length: int, win: float, lose: float, z: Floats, trials: Sequence[int]) -> Iterator[tuple[Any, Any]]:
+    """The same by powers of a matrix. No entry is negative, so nothing cancels.
+
+    There is a state for each length of the current run, the same again weighted by S, and the count of selections.
+    """
+    size = length + 1
+    plain = np.zeros((len(z), size, size))
+    plain[:, 0, :] = lose
+    plain[:, range(1, size), range(length)] = win
+    plain[:, length, length] = win
+    plain[:, :, length] *= z[:, None]
+    step = np.zeros((len(z), 2 * size + 1, 2 * size + 1))
+    step[:, :size, :size] = step[:, size:-1, size:-1] = plain
+    step[:, size + length, length] = win * z
+    step[:, -1, [length, -1]] = 1
+
+    states = np.zeros((*step.shape[:2], len(trials)))
+    states[:, 0] = 1
+    for bit in range(trials[-1].bit_length()):
+        leaping = [i for i, n in enumerate(trials) if n >> bit & 1]
+        states[:, :, leaping] = step @ states[:, :, leaping]
+        step = step @ step
+    return zip(states[:, -1].T, states[:, size:-1].sum(axis=1).T, strict=True)
 
 
 def _de_moivre(length: int, trials: int, win: Any, lose: Any) -> Iterator[Any]:

@@ -8,15 +8,18 @@ from typing import Any
 
 import numpy as np
 
+from sitegen.values.arrays import uneven
 from sitegen.values.arrays.along import ALONG
 from sitegen.values.arrays.base import Array
-from sitegen.values.arrays.coded import Coded, only_plain
+from sitegen.values.arrays.coded import Coded, array_of, only_plain
 from sitegen.values.arrays.itemwise import Care, itemwise, one_by_one
-from sitegen.values.arrays.plain import Ratios, Truths
+from sitegen.values.arrays.plain import Plain, Ratios, Truths
+from sitegen.values.arrays.uneven import Uneven
 from sitegen.values.columns import Column, item_arrays
 from sitegen.values.demands import LISTS
-from sitegen.values.lists import packed
+from sitegen.values.lists import listed, packed
 from sitegen.values.many import Many, NotSingle, Operation
+from sitegen.values.operators import add
 
 
 class Batch(Many):
@@ -40,8 +43,34 @@ class Batch(Many):
 
     @property
     def holds_lists(self) -> bool:
-        """Whether its cases are lists, or columns of unequal lengths, that are stored one by one."""
-        return isinstance(self.array, Coded) and any(isinstance(value, LISTS) for value in self.array.values)
+        """Whether its cases are lists, or columns of unequal lengths."""
+        if isinstance(self.array, Coded):
+            return any(isinstance(value, LISTS) for value in self.array.values)
+        return isinstance(self.array, Uneven)
+
+    def as_column(self) -> "Batch":
+        if isinstance(self.array, Uneven) and self.care is Care.TENTATIVE:
+            return Batch(Uneven(self.array.padded, self.array.lengths, are_columns=True), self.care)
+        if self.holds_lists and self.care is Care.TENTATIVE:
+            raise self.is_not("a list")
+        return self
+
+    def items_of_each(self) -> list["Batch"]:
+        """The first item of every case, then the second, and so on."""
+        if self.length is None or self.care is not Care.TENTATIVE:
+            raise self.is_not("a list")
+        return [Batch(self.array.take((slice(None), place)), self.care) for place in range(self.length)]
+
+    def may_filter(self) -> bool:
+        return self.care is Care.TENTATIVE and isinstance(self.array, Truths) and self.length is None
+
+    def filtered(self, items: Sequence[object], tests: Sequence[object]) -> "Batch":
+        """For each case, a list of the items whose test holds there."""
+        padded = _side_by_side(items, self.cases)
+        holds = _side_by_side(tests, self.cases)
+        if not padded or not isinstance(holds, Truths):
+            raise self.is_not("a test")
+        return Batch(Uneven.kept(padded, holds.holds, are_columns=False), self.care)
 
     def case_by_case(self) -> Array:
         """An array of one dimension."""
@@ -54,7 +83,9 @@ class Batch(Many):
         for operand in operands:
             if isinstance(operand, Many) and operand.rank > self.rank:
                 raise self.is_not("a single value")
-        array = self._on_whole_lists(operation, operands) if operation.whole else self._on_items(operation, operands)
+        array = self._on_uneven_lists(operation, operands)
+        if array is None:
+            array = (self._on_whole_lists if operation.whole else self._on_items)(operation, operands)
         if array is None:
             cases = [x.case_by_case() if isinstance(x, Batch) else x for x in operands]
             array = one_by_one(operation, cases, (self.cases,), self.care)
@@ -62,6 +93,24 @@ class Batch(Many):
 
     def is_not(self, wanted: str) -> NotSingle:
         return NotSingle(f"{wanted} is needed here, and this differs from case to case")
+
+    def _on_uneven_lists(self, operation: Operation, operands: Sequence[object]) -> Array | None:
+        if operation is listed:
+            items = _side_by_side(operands, self.cases)
+            return items and Uneven(items, np.full(self.cases, len(operands)), are_columns=False)
+        arrays = [x.array if isinstance(x, Batch) else x for x in operands]
+        if operation is add and all(isinstance(x, list | Coded | Uneven) for x in arrays):
+            return uneven.end_to_end(*(uneven.uneven_of(x, self.cases) for x in arrays))
+        if not any(isinstance(x, Uneven) for x in arrays):
+            return None
+        match operation.name, *arrays:
+            case "item", Uneven() as lists, index, _:
+                return uneven.item_of_each(lists, index)
+            case "is_among", wanted, Uneven() as lists:
+                return uneven.is_among(wanted, lists)
+            case _, Uneven() as lists if operation.whole:
+                return uneven.of_each_list(operation.name, lists)
+        return None if operation.whole or not operation.name else uneven.item_by_item(operation, arrays, self.care)
 
     def _on_items(self, operation: Operation, operands: Sequence[object]) -> Array | None:
         batches = [x for x in operands if isinstance(x, Batch)]
@@ -88,6 +137,12 @@ class Batch(Many):
         return result.moved(lambda grid: grid[:, 0]) if result and operation.gives == "item" else result
 
 
+def _side_by_side(values: Sequence[object], cases: int) -> Array | None:
+    """A row for each case, of single values that are its own or the same for all."""
+    parts = [x.array if isinstance(x, Batch) else array_of([x], np.zeros(cases, np.intp)) for x in values]
+    return uneven.side_by_side(parts) if all(len(part.shape) == 1 for part in parts) else None
+
+
 def _items_of(owner: Any, index: Any, *_: object, cases: int) -> Array | None:
     """The quick ways through `owner[index]`. None leaves it to each case, which also reports what is wrong."""
     if isinstance(owner, LISTS) and isinstance(index, Batch) and index.length is not None:
@@ -105,8 +160,9 @@ def _items_of(owner: Any, index: Any, *_: object, cases: int) -> Array | None:
     if isinstance(picks, Truths) and picks.shape[-1] == length:
         holds = np.broadcast_to(picks.holds, array.shape)
         counts = holds.sum(axis=1)
-        is_even = (counts == counts[0]).all()
-        return array.moved(lambda grid: grid[holds].reshape(cases, counts[0])) if is_even else None
+        if (counts == counts[0]).all():
+            return array.moved(lambda grid: grid[holds].reshape(cases, counts[0]))
+        return Uneven.kept(array, holds, are_columns=True) if isinstance(array, Plain) else None
     if isinstance(picks, Ratios) and picks.shares_bottom and picks.bottom == 1 and picks.size:
         if not -length <= picks.top.min() <= picks.top.max() < length:
             return None

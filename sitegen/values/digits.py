@@ -9,6 +9,7 @@ from sitegen.stats.numbers import EXACT_DIGITS, WIDE, Approx, Number, approx
 MINUS = "−"
 SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 MOST_DIGITS = 50
+_FINEST = 10**MOST_DIGITS
 _HALF_UP = WIDE.copy()
 _HALF_UP.rounding = ROUND_HALF_UP
 _HALF_UP.prec = EXACT_DIGITS + 2 * MOST_DIGITS
@@ -16,13 +17,11 @@ _HALF_UP.prec = EXACT_DIGITS + 2 * MOST_DIGITS
 
 def places_of(x: Number) -> int | None:
     """How many decimals an exact number has. None if they go on past `MOST_DIGITS`, or it is not exact."""
-    return None if isinstance(x, Approx) else _places_to_clear(x.denominator)
+    return None if isinstance(x, Approx) or _FINEST % x.denominator else _places_to_clear(x.denominator)
 
 
 @lru_cache(maxsize=256)
-def _places_to_clear(denominator: int) -> int | None:
-    if 10**MOST_DIGITS % denominator:
-        return None
+def _places_to_clear(denominator: int) -> int:
     return next(places for places in range(MOST_DIGITS + 1) if 10**places % denominator == 0)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, hint
-from sitegen.stats.numbers import Approx, Number, approx
+from sitegen.stats.numbers import Approx, Exact, Number, approx
 from sitegen.values.digits import (
     MINUS,
     MOST_DIGITS,
@@ -92,6 +92,14 @@ def reads(value: object, format: Format = DEFAULT) -> str:
     return marked(text) if is_marking() and _has_a_spelling(value) else text
 
 
+def each_reads(numbers: Sequence[Exact], format: Format) -> list[str]:
+    """The same for a long column of plain exact numbers."""
+    texts = (
+        [_default(x, _USUAL_DIGITS) for x in numbers] if format == DEFAULT else [_number(x, format) for x in numbers]
+    )
+    return list(map(marked, texts)) if is_marking() else texts
+
+
 def _has_a_spelling(value: object) -> bool:
     if isinstance(value, list | tuple | range):
         return all(_has_a_spelling(item) and not isinstance(item, bool | date) for item in value)
@@ -167,8 +175,10 @@ def telling_apart(values: Sequence[Number | float], format: Format = DEFAULT) ->
 def in_full(x: Number, digits: int = FULL_DIGITS) -> str:
     """For machines, in plain or e-notation. A decimal that ends is whole; others get `digits`, if they are certain."""
     places = places_of(x)
-    if places is None and not isinstance(x, Approx) and (size := _ordinary_size(*x.as_integer_ratio())):
-        return f"{without_zeros(quotient(x.numerator, x.denominator, max(digits, size + 2))):f}"
+    if places is None and not isinstance(x, Approx):
+        top, bottom = x.as_integer_ratio()
+        if size := _ordinary_size(top, bottom):
+            return f"{without_zeros(quotient(top, bottom, max(digits, size + 2))):f}"
     near = approx(x)
     size = near.value.adjusted() + 1
     if places is not None and size + places <= max(_LONGEST_WHOLE, digits) and size > -6:

@@ -26,7 +26,7 @@ def as_column(values: Any) -> Any:
     """A list as something that works item by item."""
     values = packed(values)
     if isinstance(values, Many):
-        return values
+        return values.as_column()
     from sitegen.values.columns import Column
 
     return Column.of(items_of(values))

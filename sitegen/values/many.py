@@ -52,6 +52,22 @@ class Many:
     def is_not(self, wanted: str) -> NotSingle:
         """The error for standing where a single value is needed."""
 
+    def as_column(self) -> "Many":
+        """The same, to work on item by item."""
+        return self
+
+    def items_of_each(self) -> Sequence[object]:
+        """What a loop over it goes through."""
+        raise self.is_not("a list")
+
+    def may_filter(self) -> bool:
+        """Whether it can be the test of a loop."""
+        return False
+
+    def filtered(self, items: Sequence[object], tests: Sequence[object]) -> "Many":
+        """The list that a loop makes, if this is among its tests."""
+        raise self.is_not("a test such as `x > 0`")
+
     def as_single(self) -> object:
         """What it means where only a single value will do. By default that is still itself."""
         return self
@@ -74,6 +90,7 @@ class Operation:
     whole: frozenset[int] = frozenset()  # the operands that it takes as whole lists, and not item by item
     gives: Literal["item", "as many", "anything"] = "item"  # for a whole list: what that becomes
     on_floats: str = ""  # the numpy function that does the same, if there is one
+    may_take_batches: bool = False  # whether `single` is an author's expression, which may spread by itself
 
     def __call__(self, *operands: Any) -> Any:
         for operand in operands:

@@ -99,3 +99,23 @@ def test_paths_follow_each_run_to_its_own_end(site):
         length = int(row.split(",")[0])
         assert f"Run {run},{length},{length**2}\r\n" in paths
         assert f"Run {run},{length + 1}," not in paths
+
+
+UNEVEN = [
+    "values:; d: roll(9).draw(6); k: d[d > 1]; v: mean(k) + variance(k) + median(k) + min(k) + k[-1] + (5 in k)",
+    "values:; d: roll(9).draw(6); v: sum(a * b for a in d if a > 3 if a != 7 for b in [1, 2] if b < a - 3)",
+    "values:; d: roll(9).draw(6); v: count(a > 6 for a in d if a != 9) + sum(1 / (a - 3) for a in d if a != 3)",
+    "values:; d: roll(9).draw(6); v: sum(column([a for a in d if a > 5]) * 2) + len([a for a in d if a > 5] + [1])",
+    "values:; d: normal(0, 1).draw(6); v: sum(a * a for a in d if a > 0) + sum(d[d < 0])",
+    "values:; a: roll(30); b: roll(30); v: sorted([a, b, 9])[1] + points([a, b]) + sum(roll(2) for k in [9] if k < a)",
+    "start:; s: []; v: 0\nstep:; s: s + [roll(6)]; v: sum(s) + points(s + [1])\nuntil: len(distinct(s)) == 3",
+]
+
+
+@pytest.mark.parametrize("model", UNEVEN)
+def test_lists_of_uneven_length_give_what_each_run_alone_would(new_site, monkeypatch, model):
+    article = simulate(model, runs=300) + "{{ sum(s.v * column(range(300))) }}"
+    at_once = numbers(new_site(), article)
+    monkeypatch.setattr("sitegen.values.random.sampling._all_at_once", lambda *_: None)
+    monkeypatch.setattr("sitegen.values.batches.Batch._on_uneven_lists", lambda *_: None)
+    assert numbers(new_site(), article) == pytest.approx(at_once, rel=1e-9)

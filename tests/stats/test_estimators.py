@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import integrate, stats
 
-from sitegen.stats import estimators
+from sitegen.stats import estimators, priors
+from sitegen.stats.estimators.rules import Estimate, EstimationRule
 from sitegen.stats.numbers import Approx, Refusal, Undefined, approx, sqrt
 from sitegen.stats.priors import beta, die, fixed, grid, jeffreys, mix, points, uniform
 from sitegen.stats.rivals import closer_than, dominates
@@ -167,3 +168,11 @@ def test_inexact_priors_agree_with_exact_ones(method):
     one, other = (estimators.METHODS[method](5, prior) for prior in (exact, rough))
     assert (one.max_loss, one.mean_loss, one.unbiased) == (other.max_loss, other.mean_loss, other.unbiased)
     assert approx(other.mean_loss).digits >= 12
+
+
+def test_the_mean_loss_of_a_listed_rule_after_many_trials():
+    n, prior = 2500, priors.beta(2, 3)
+    linear = estimators.laplace(n, prior)
+    listed = EstimationRule(prior, n, lambda h: Estimate(linear.estimate(h)))
+    assert listed.mean_loss.digits > 30
+    assert listed.mean_loss == linear.mean_loss

@@ -26,3 +26,10 @@ def test_simulated_streaks_agree_with_their_exact_chance(prior, length):
 
 def test_certain_streaks():
     assert [simulate_streaks(fixed(p), n, 100, 1) for p, n in ((0, 0), (0, 1), (1, 10**12))] == [100, 0, 100]
+
+
+@pytest.mark.parametrize("seed", [0, 1, -1, 2**32, 2**127, 2**128 + 5])
+@pytest.mark.parametrize("stream", [(), (0,), (3, 0, 7), (2**40, 1)])
+def test_a_stream_is_numpys_of_that_seed_and_key(seed, stream):
+    raw = np.random.PCG64(np.random.SeedSequence(seed % 2**256, spawn_key=stream)).random_raw(3)
+    assert list(uniforms(seed, 3, *stream)) == [(2 * (int(bits) >> 12) + 1) / 2**53 for bits in raw]

@@ -90,3 +90,10 @@ def test_an_irrational_p():
 def test_the_first_longest_run_is_found():
     assert runs.longest_run([False, True, True, False, True, True]) == range(1, 3)
     assert not runs.longest_run([False])
+
+
+@pytest.mark.parametrize(("k", "p"), [(1, F(1, 2)), (3, 1 - F(1, 10**6)), (2, F(1, 10**50)), (20, F(9, 10))])
+def test_leaps_over_many_trials_land_where_single_steps_do(k, p):
+    trials = [k + 1, 77, 1000]
+    leapt = runs.shares_after_streak(k, [*trials, 1001], p)[:-1]
+    assert leapt == pytest.approx(runs.shares_after_streak(k, trials, p), rel=1e-12, abs=0)

@@ -1,7 +1,6 @@
 """Runs a `simulate` block. Its lines are evaluated once, to a graph, and the graph is sampled for many runs at once."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from time import process_time
 from typing import Any, NamedTuple
 
@@ -47,6 +46,7 @@ class _Line(NamedTuple):
     formula: Formula
     value: Any  # a node, a plain value, or a list of those
     stand_in: Any  # the same, with a `Supplied` for each node: what the lines below see
+    order: list[Random] | None = None  # for a line that is sampled at every step: the nodes that it needs
 
 
 class Simulation:
@@ -90,7 +90,7 @@ class Simulation:
         return line
 
     def _evaluated(self, formula: Formula) -> Any:
-        with _blaming(formula):
+        with _Blaming(formula):
             try:
                 return formula(**self._names)
             except NotSingle as refusal:
@@ -100,9 +100,9 @@ class Simulation:
     def _plan(self, process: Process) -> None:
         self._state = {name: self._named(name, formula, is_state=True) for name, formula in process.start.items()}
         self._names[STEPS] = self._steps = Supplied()
-        self._step = {name: _Line(formula, self._evaluated(formula), None) for name, formula in process.step.items()}
-        with _blaming(process.until):
-            self._until = _Line(process.until, as_test(self._evaluated(process.until)), None)
+        self._step = {name: _repeated(formula, self._evaluated(formula)) for name, formula in process.step.items()}
+        with _Blaming(process.until):
+            self._until = _repeated(process.until, as_test(self._evaluated(process.until)))
         fixed = set(under(packed(line.value) for line in (*self._lines.values(), *self._state.values())))
         for line in (*self._step.values(), self._until):
             if any(node in fixed and not isinstance(node, Supplied) for node in under([packed(line.value)])):
@@ -128,23 +128,32 @@ class Simulation:
         """Each run's last state. A run that has ended leaves the arrays."""
         going = np.arange(cases)
         ended: list[Any] = []
-        last: dict[str, list[Array]] = {name: [] for name in (*self._state, STEPS)}
+        last: dict[str, list[Array]] = {name: [] for name in self._state}
+        lengths = np.zeros(cases, np.int64)
+        counts_steps = any(STEPS in line.formula.uses for line in (*self._step.values(), until))
         for steps in range(MOST_STEPS + 1):
-            known[self._steps] = Batch(Ratios(np.full(len(going), steps)))
-            if number == 0:
+            budget.spend(0)
+            if counts_steps:
+                known[self._steps] = Batch(Ratios(np.full(len(going), steps)))
+            if number == 0 and going[0] < PATHS:
                 self._note_paths(known, going)
-            with _blaming(until.formula):
+            with _Blaming(until.formula):
                 ends = Column(_sampled(Sampler(len(going), self._seed, (number, 1, steps), known), until).array).holds()
-            if ends.any():
-                ended.append(going[ends])
-                self._stage.done += len(ended[-1])
-                for name, parts in last.items():
-                    parts.append(Batch(known[self._names[name]].array.take(ends)).case_by_case())
-                going = going[~ends]
-                known = {node: Batch(batch.array.take(~ends)) for node, batch in known.items()}
+            leaving = ends.nonzero()[0]
+            if len(leaving):
+                ended.append(going[leaving])
+                lengths[ended[-1]] = steps
+                self._stage.done += len(leaving)
+                for name in list(last):
+                    final = Batch(known[self._names[name]].array.take(leaving))
+                    last[name].append(final.array)
+                    if not _is_one_value(final):  # it will be no column
+                        del last[name]
+                staying = ~ends
+                going = going[staying]
+                known = {node: Batch(batch.array.take(staying)) for node, batch in known.items()}
             if not len(going):
-                whole = {name: Batch(gathered(parts, ended)) for name, parts in last.items()}
-                return {name: batch.array for name, batch in whole.items() if _is_one_value(batch)}
+                return {name: gathered(parts, ended) for name, parts in last.items()} | {STEPS: Ratios(lengths)}
             if steps == MOST_STEPS_BEFORE_ANY_END and not ended and STEPS not in until.formula.uses:
                 break
             sampler = Sampler(len(going), self._seed, (number, 2, steps), known)
@@ -160,6 +169,12 @@ class Simulation:
             if runs and _is_one_value(batch):
                 for run, value in zip(runs, batch.array.take(slice(len(runs))).stored(), strict=True):
                     self.paths.setdefault(name, {}).setdefault(run, []).append(value)
+
+
+def _repeated(formula: Formula, value: Any) -> _Line:
+    value = packed(value)
+    with _Blaming(formula):
+        return _Line(formula, value, None, under([value]))
 
 
 def _stand_in(value: Any) -> Any:
@@ -186,8 +201,8 @@ def _supply(sampler: Sampler, line: _Line) -> Batch:
 
 
 def _sampled(sampler: Sampler, line: _Line) -> Batch:
-    with _blaming(line.formula):
-        batch = sampler.batch_of(line.value)
+    with _Blaming(line.formula):
+        batch = sampler.batch_of(line.value, line.order)
         if isinstance(batch.array, Coded):
             for code, value in enumerate(batch.array.values):
                 if isinstance(value, Failed) and (batch.array.codes == code).any():
@@ -199,9 +214,15 @@ def _is_one_value(batch: Batch) -> bool:
     return batch.length is None and not batch.holds_lists
 
 
-@contextmanager
-def _blaming(formula: Formula) -> Iterator[None]:
-    try:
-        yield
-    except (Mistake, Refusal) as error:
-        raise Mistake(str(error), getattr(error, "place", None) or formula.place) from None
+class _Blaming:
+    """A class, because a process enters it at every step, and a generator takes much longer to start."""
+
+    def __init__(self, formula: Formula) -> None:
+        self._formula = formula
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, trace: object) -> None:
+        if isinstance(error, Mistake | Refusal):
+            raise Mistake(str(error), getattr(error, "place", None) or self._formula.place) from None

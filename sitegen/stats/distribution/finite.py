@@ -25,6 +25,7 @@ from sitegen.stats.sums import Sides, chance, total, weighted_total
 if TYPE_CHECKING:
     from sitegen.stats.distribution.monotone import Monotone
 
+_FEW_CUTS = 12  # comparing with each is quicker than searching
 MOST_OUTCOMES = 250_000
 _LONGEST_NAME = 60
 _LOST_REACH = 1000  # how many times further out than the listed values the lost ones are taken to lie
@@ -186,7 +187,13 @@ class Finite(Distribution):
 
     def draw(self, uniforms: Floats) -> NDArray[np.intp]:
         """A position in `values` for each of these numbers between 0 and 1."""
-        return np.searchsorted(self._running[0][1:-1], uniforms)
+        cuts = self._running[0][1:-1]
+        if not 0 < len(cuts) <= _FEW_CUTS:
+            return np.searchsorted(cuts, uniforms)
+        passed: NDArray[np.int8] = (uniforms > cuts[0]).view(np.int8)
+        for cut in cuts[1:]:
+            passed += uniforms > cut
+        return passed.astype(np.intp)
 
     @cached_property
     def chances(self) -> Floats:

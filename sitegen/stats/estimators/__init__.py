@@ -21,6 +21,7 @@ from sitegen.stats.sums import HALF
 
 MOST_TRIALS = 100_000
 MOST_WORK = 2_000_000  # trials × parts of the prior
+_LARGEST = 10**100
 _MOST_MODES = 20_000
 _EXACT_WORK = 5000  # trials × bits of the prior
 
@@ -116,12 +117,14 @@ def unbiased_minimax(trials: int, prior: Prior) -> EstimationRule:
 def custom(estimates: Sequence[Real], prior: Prior) -> EstimationRule:
     """The rule with these estimates for 0, 1, … n successes."""
     values = [number(x) for x in estimates]
-    if not all(-1e100 < x < 1e100 for x in values):
+    if not all(-_LARGEST < x < _LARGEST for x in values):
         raise Refusal("an estimate is limited to 1e100 in size")
     if not is_exact(*values):
         return _listed(prior, [Estimate.of(x) for x in values])
-    if len(steps := {after - before for before, after in pairwise(values)}) == 1:
-        return Linear(prior, len(values) - 1, values[0], steps.pop())
+    steps = (after - before for before, after in pairwise(values))
+    slope = next(steps, None)
+    if slope is not None and all(step == slope for step in steps):
+        return Linear(prior, len(values) - 1, values[0], slope)
     return _listed(prior, [Estimate(x) for x in values], mirrored=is_mirrored(values))
 
 

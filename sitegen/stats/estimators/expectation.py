@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import accumulate
+from operator import mul
 
 import numpy as np
 
@@ -18,13 +20,16 @@ _BEYOND_REACH = Approx.of(0, absolute=2e-42)
 
 def as_balls(numbers: Iterable[Number]) -> Array:
     """Work on the result within `wide_precision`."""
+    listed = list(numbers)
+    distinct = {id(x): x for x in listed}  # many estimates share an anchor
     with wide_precision():
-        return np.array([ball(x) for x in numbers], dtype=object)
+        balls = {key: ball(x) for key, x in distinct.items()}
+    return np.fromiter((balls[id(x)] for x in listed), object)
 
 
 def apart(left: Array, right: Array) -> Array:
     """The differences of balls, where two with one middle are known to be the same number."""
-    return np.array([gap.mid() if gap.mid().is_zero() else gap for gap in left - right], dtype=object)
+    return np.fromiter((gap.mid() if gap.mid().is_zero() else gap for gap in left - right), object)
 
 
 def is_cheap(trials: int, p: Number) -> bool:
@@ -62,7 +67,7 @@ def expectation(trials: int, p: Number, terms: Callable[[slice], Array], largest
 def _mean(trials: int, p: Number, window: slice, terms: Callable[[slice], Array]) -> Number:
     with wide_precision():
         odds = ball(p) / ball(1 - p)
-        ratios = [odds * (trials - h) / (h + 1) for h in range(window.start, window.stop - 1)]
-        weights: Array = np.cumprod(np.array([ball(1), *ratios], dtype=object))
+        ratios = (odds * (trials - h) / (h + 1) for h in range(window.start, window.stop - 1))
+        weights: Array = np.fromiter(accumulate(ratios, mul, initial=ball(1)), object)
         mean = weights @ terms(window) / weights.sum()
         return 0 if mean.is_zero() else from_ball(mean)

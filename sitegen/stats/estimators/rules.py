@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.stats.balls import from_ball, wide_precision
+from sitegen.stats.balls import ball, from_ball, wide_precision
 from sitegen.stats.estimators.expectation import apart, as_balls, expectation, is_cheap, predicted, ways
 from sitegen.stats.estimators.peaks import peaks, smoothed
 from sitegen.stats.families.beta import Beta
@@ -24,10 +24,12 @@ from sitegen.stats.numbers import (
     certain_sign,
     surely_equal,
 )
-from sitegen.stats.numerical.arrays import Array, fraction
+from sitegen.stats.numerical.arrays import Array, chances, fraction
 from sitegen.stats.numerical.logodds import Floats
 from sitegen.stats.priors import Prior
 from sitegen.stats.sums import HALF, total
+
+_MANY_TRIALS = 2000  # past any for which a mean under a density is exact
 
 
 class Estimate(NamedTuple):
@@ -145,12 +147,23 @@ class EstimationRule:
 
     def _mean_loss(self, part: Beta) -> Number:
         """After each outcome: the posterior's variance, plus the square of the distance from its mean."""
+        if self.trials > _MANY_TRIALS:
+            return self._mean_loss_in_balls(part)
         terms = []
         for h, chance in enumerate(predicted(part, self.trials)):
             after = Beta(part.a + h, part.b + self.trials - h)
             miss = self.estimate(h) - after.mean
             terms.append(chance * (miss * miss + after.variance))
         return total(terms)
+
+    def _mean_loss_in_balls(self, part: Beta) -> Number:
+        self.checked(HALF)
+        with wide_precision():
+            weights = np.fromiter(chances(part, self.trials, ball), object)
+            size = ball(part.a + part.b + self.trials)
+            means = (np.arange(self.trials + 1, dtype=object) + ball(part.a)) / size
+            misses = self.anchors + self.offsets - means
+            return from_ball(weights @ (misses * misses + means * (1 - means) / (size + 1)))
 
     @cached_property
     def in_range(self) -> bool:

@@ -1,7 +1,7 @@
 """What every kind of array can do."""
 
 import math
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 from copy import copy
 from typing import Any, Self, TypeAlias
@@ -14,7 +14,7 @@ from sitegen.values.origin import Origin
 Move: TypeAlias = Callable[[Grid], Grid]
 
 
-class Array(ABC):
+class Array:  # not an `ABC`, which would slow every `isinstance`
     origin: Origin | None = None  # only for one dimension
 
     @property
@@ -44,7 +44,7 @@ class Array(ABC):
     def item(self, row: int) -> object:
         return self.moved(lambda grid: grid[row : row + 1]).stored()[0]
 
-    def take(self, rows: Grid | slice) -> "Array":
+    def take(self, rows: Grid) -> "Array":
         taken = self.moved(lambda grid: grid[rows])
         if self.origin and len(taken.shape) == 1:
             taken.origin = self.origin._replace(lines=np.asarray(self.origin.lines)[rows])

@@ -36,9 +36,15 @@ def exactly(name: str, operands: Sequence[Truths | Ratios]) -> Quick | None:
     if name in ORDER_TESTS:
         left, right, _ = _aligned(*numbers)
         return Quick(Truths(np.asarray(ORDER_TESTS[name](*alike(left, right)), bool)))
-    if name not in _ARITHMETIC or max(number.bits for number in numbers) > MOST_BITS:
+    if name not in _ARITHMETIC or any(map(_is_too_long, numbers)):
         return None
     return _ARITHMETIC[name](*numbers)
+
+
+def _is_too_long(x: Ratios) -> bool:
+    if x.is_long or isinstance(x.top, int):
+        return x.bits > MOST_BITS
+    return x.shares_bottom and x.bottom.bit_length() > MOST_BITS
 
 
 def _on_tests(name: str, test: Truths, branches: Sequence[Truths | Ratios]) -> Quick | None:
@@ -56,6 +62,8 @@ def _on_tests(name: str, test: Truths, branches: Sequence[Truths | Ratios]) -> Q
 def _aligned(a: Ratios, b: Ratios) -> tuple[Integers, Integers, Integers]:
     """Both tops, and the bottom that they then share."""
     if a.shares_bottom and b.shares_bottom:
+        if a.bottom == b.bottom:
+            return a.top, b.top, a.bottom
         bottom = math.lcm(a.bottom, b.bottom)
         return times(a.top, bottom // a.bottom), times(b.top, bottom // b.bottom), bottom
     return times(a.top, b.bottom), times(b.top, a.bottom), times(a.bottom, b.bottom)

@@ -8,11 +8,14 @@ Grid: TypeAlias = Any  # an array of any shape and type; numpy's annotations can
 Integers: TypeAlias = Any  # such an array, or one `int`
 
 _LIMIT = 2**63
+_SMALL = 20_000  # items
 
 
 def magnitude(x: Integers) -> int:
     if isinstance(x, int):
         return abs(x)
+    if 0 < x.size <= _SMALL:  # these start much sooner than `max` and `min`, but may copy the array
+        return max(int(x.item(x.argmax())), -int(x.item(x.argmin())))
     return max(int(x.max()), -int(x.min())) if x.size else 0
 
 

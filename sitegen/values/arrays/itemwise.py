@@ -30,6 +30,7 @@ class Care(Enum):
     EXACT = auto()  # go one by one
     BOUNDED = auto()  # use floats with bounds, if there are many items
     BRISK = auto()  # the same, and also once exact numbers outgrow 64 bits
+    TENTATIVE = auto()  # as BOUNDED, but give up sooner than go through many, since there is another way
     SKETCH = auto()  # use floats, or else give up
 
 
@@ -44,11 +45,36 @@ def itemwise(operation: Operation, operands: Sequence[object], care: Care = Care
     return result.coming_from(origin._replace(column="")) if origin and len(shape) == 1 else result
 
 
+def at_a_stroke(operation: Operation, operands: Sequence[object], shape: tuple[int, ...]) -> Array | None:
+    """What `itemwise` gives in the commonest case, without its preparations: a process needs that at every step."""
+    plains = []
+    for operand in operands:
+        part = sorted_out(operand)
+        if not part or type(operand) is Coded or (isinstance(part.plain, Ratios) and part.plain.is_long):
+            return None
+        plains.append(part.plain)
+    exact = [plain for plain in plains if not isinstance(plain, Reals)]
+    if len(exact) == len(plains):
+        quick = exactly(operation.name, exact)
+    else:
+        quick = roughly(operation, plains) if Reals in map(type, operands) else None
+    if not quick or quick.result.shape != shape or (quick.is_doubtful is not False and np.any(quick.is_doubtful)):
+        return None
+    return quick.result
+
+
+def are_many(arrays: Sequence[Array]) -> bool:
+    """Whether their items come in more than a few combinations."""
+    return len(_combinations(arrays)[1]) > FEW
+
+
 def one_by_one(operation: Operation, operands: Sequence[object], shape: tuple[int, ...], care: Care) -> Array:
     operands = [operand.flat(shape) if isinstance(operand, Array) else operand for operand in operands]
     codes, firsts = _combinations(operands)
     if care is Care.SKETCH and len(firsts) > _FEW_FOR_A_SKETCH:
         raise NotSingle("this is too slow to sketch")
+    if care is Care.TENTATIVE and len(firsts) > FEW:
+        raise NotSingle("this has no quick way")
     columns = [x.take(firsts).items() if isinstance(x, Array) else [x] * len(firsts) for x in operands]
     results = [_one(operation, values) for values in zip(*columns, strict=True)]
     # Equal results share a code, or else a chain of operations would tell ever more items apart.
@@ -117,7 +143,7 @@ def _deserves_all_digits(arrays: list[Array], shape: tuple[int, ...]) -> bool:
         return False
     flat = [array.flat(shape) for array in arrays]
     beginnings = [array.take(slice(_GLANCE)) for array in flat]
-    return all(len(_combinations(part)[1]) <= FEW for part in (beginnings, flat))
+    return not are_many(beginnings) and not are_many(flat)
 
 
 def _beside_a_word(operation: Operation, operands: Sequence[object], parts: list[Sorted]) -> Quick | None:

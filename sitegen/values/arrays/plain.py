@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -66,9 +65,9 @@ class Ratios(Array):
     @property
     def is_long(self) -> bool:
         """Whether it has outgrown the processor's own whole numbers, which makes it a hundred times slower."""
-        return getattr(self.top, "dtype", None) == np.dtype(object)
+        return not isinstance(self.top, int) and bool(self.top.dtype.hasobject)
 
-    @cached_property
+    @property
     def bits(self) -> int:
         return max(integers.magnitude(self.top), integers.magnitude(self.bottom)).bit_length()
 

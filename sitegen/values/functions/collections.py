@@ -77,7 +77,9 @@ def max_(*values: Any) -> Any:
 @built_in
 def count(tests: Any) -> Any:
     """How many of the tests hold."""
-    return lists.total(truth(tests) if isinstance(tests, Many) else list(map(as_test, lists.items_of(tests))))
+    if isinstance(tests, Many):
+        return lists.total(truth(tests.as_column()))
+    return lists.total(list(map(as_test, lists.items_of(tests))))
 
 
 @built_in

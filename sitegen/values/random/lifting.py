@@ -7,7 +7,7 @@ from typing import Any
 
 from sitegen.values import lists
 from sitegen.values.demands import as_list
-from sitegen.values.many import NotSingle, Operation, varies
+from sitegen.values.many import Many, NotSingle, Operation, varies
 from sitegen.values.random.nodes import UNKNOWN_LENGTH, Random, Supplied
 
 # Set while some random quantity has been replaced by one of its outcomes: why that had to be.
@@ -25,7 +25,8 @@ def at_each_outcome(run: Callable[[dict[str, Any]], Any], names: Mapping[str, An
         with _because(refusal if hides_chances else _cause.get()):
             return lists.packed(run(dict(zip(random, values, strict=True))))
 
-    return Operation("", for_one, whole=frozenset(range(len(random))), gives="anything")(*random.values())
+    everything = frozenset(range(len(random)))
+    return Operation("", for_one, everything, gives="anything", may_take_batches=True)(*random.values())
 
 
 def require_whole_picture() -> None:
@@ -37,7 +38,7 @@ def require_whole_picture() -> None:
 def items_to_loop_over(values: object) -> Sequence[Any]:
     if isinstance(values, Random) and values.length not in (None, UNKNOWN_LENGTH):
         return [lists.item(values, position, "this") for position in range(values.length or 0)]
-    return as_list(values)
+    return values.items_of_each() if varies(values) and isinstance(values, Many) else as_list(values)
 
 
 def _is_supplied(value: object) -> bool:

@@ -5,6 +5,8 @@ Each place that draws has a stream of its own, which the runs use in order. So m
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -14,17 +16,29 @@ from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.finite import Finite
 from sitegen.stats.numbers import Refusal
 from sitegen.stats.random import positions, uniforms
+from sitegen.values import budget
 from sitegen.values.arrays.base import Array
 from sitegen.values.arrays.coded import Coded, array_of, only_plain
 from sitegen.values.arrays.integers import Grid, numbered_together
-from sitegen.values.arrays.itemwise import Care
+from sitegen.values.arrays.itemwise import FEW, Care, are_many, at_a_stroke
 from sitegen.values.arrays.joining import gathered
-from sitegen.values.arrays.plain import Ratios, Reals, as_reals
+from sitegen.values.arrays.plain import Plain, Ratios, Reals, as_reals
+from sitegen.values.arrays.uneven import Uneven
 from sitegen.values.batches import Batch
 from sitegen.values.columns import Column
 from sitegen.values.lists import packed
-from sitegen.values.many import NotSingle
-from sitegen.values.random.nodes import UNKNOWN_LENGTH, Copies, Derived, Draw, FamilyDraw, Picks, Random, under
+from sitegen.values.many import NotSingle, Operation
+from sitegen.values.random.nodes import (
+    UNKNOWN_LENGTH,
+    Copies,
+    Derived,
+    Draw,
+    FamilyDraw,
+    Picks,
+    Random,
+    newest_serial,
+    under,
+)
 
 DRAW_ERROR = 1e-12  # relative: how far the same draw may differ between machines
 _LIKELY_WIDTH = 30  # of a list whose length is not known beforehand
@@ -42,13 +56,14 @@ class Sampler:
         self._stream = stream
         self._places = count()
 
-    def batch_of(self, value: object) -> Batch:
-        """For a node, or for a plain value that is the same in every run."""
+    def batch_of(self, value: object, order: Sequence[Random] | None = None) -> Batch:
+        """For a node, or for a plain value that is the same in every run. `order` saves finding what is `under` it."""
         value = packed(value)
         if not isinstance(value, Random):
             return Batch(array_of([value], np.zeros(self.cases, np.intp)))
-        for node in under([value], self.known):
-            self.known[node] = Batch(self._array_of(node))
+        for node in under([value], self.known) if order is None else order:
+            if node not in self.known:
+                self.known[node] = Batch(self._array_of(node))
         return self.known[value]
 
     def _array_of(self, node: Random) -> Array:
@@ -60,11 +75,19 @@ class Sampler:
             return self._copies(node)
         if not isinstance(node, Derived):
             raise NotSingle("this uses a value that is not known yet")
+        if quick := self._at_a_stroke(node):
+            return quick
         operands = [Batch(self.known[x].array, Care.BRISK) if isinstance(x, Random) else x for x in node.operands]
         if isinstance(node, FamilyDraw):
             return self._from_family(node, operands)
-        result: Array = node.operation(*operands).array
+        result: Array = _all_at_once(node.operation, operands) or node.operation(*operands).array
         return result if node.operation.name else self._resolved(result, self._next_stream())
+
+    def _at_a_stroke(self, node: Derived) -> Array | None:
+        if not node.operation.name or node.operation.whole or node.length is not None:
+            return None
+        arrays = [self.known[x].array if isinstance(x, Random) else x for x in node.operands]
+        return at_a_stroke(node.operation, arrays, (self.cases,))
 
     def _next_stream(self) -> tuple[int, ...]:
         return *self._stream, next(self._places)
@@ -130,6 +153,23 @@ class Sampler:
         return gathered(parts, groups)
 
 
+def _all_at_once(operation: Operation, operands: Sequence[Any]) -> Array | None:
+    """A loop with a filter has no graph, but can often be run on whole batches. What draws anew cannot."""
+    if not operation.may_take_batches or not are_many([_ways(operand) for operand in operands]):
+        return None
+    before = newest_serial()
+    with suppress(Exception), budget.fresh():  # a real mistake is met again, run by run
+        result = operation.single(*(Batch(operand.array, Care.TENTATIVE) for operand in operands))
+        if newest_serial() == before and isinstance(result, Batch) and isinstance(result.array, Plain | Uneven):
+            return result.array if result.length is None else None
+    return None
+
+
+def _ways(batch: Batch) -> Array:
+    """Alike for the cases that would be run as one."""
+    return batch.array if batch.length is None else Ratios(np.arange(batch.cases))
+
+
 def width_of(tops: Sequence[object]) -> int:
     """The most values that one run needs at a time."""
     widths = [1]
@@ -148,7 +188,15 @@ def drawn(distribution: Distribution, numbers: Grid) -> Array:
     if distribution.is_whole and not isinstance(distribution, Finite):
         return Ratios(distribution.draw(numbers))
     listed = distribution.outcomes()
-    return array_of(listed.values, listed.draw(numbers))
+    if len(listed.values) > FEW or not set(map(type, listed.values)) <= {int}:
+        return array_of(listed.values, listed.draw(numbers))
+    return _whole_numbers(listed.values).take(listed.draw(numbers))
+
+
+@lru_cache(maxsize=64)
+def _whole_numbers(values: tuple[int, ...]) -> Array:
+    """A process draws from the same ones at every step."""
+    return array_of(values)
 
 
 def _as_floats(operand: Any, upright: bool) -> Grid | None:
