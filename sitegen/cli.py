@@ -16,6 +16,7 @@ from sitegen.storage.windows import cause_of
 def run() -> None:
     """The program. A build keeps most of what it makes, so garbage is collected seldom, and not on the way out."""
     gc.set_threshold(100_000, 20, 20)
+    bytes(30 << 20)  # having freed so much at once, glibc keeps arrays' memory and does not ask for it anew each time
     status = main()
     gc.freeze()
     sys.exit(status)

@@ -12,6 +12,8 @@ VIEWS = [view for view in vars(estimators).values() if hasattr(view, "is_view")]
 
 
 def block(**given):
+    for formula in given.get("custom", {}).values():
+        formula.for_each = lambda variable, items, one, **fixed: list(map(one, items))
     return estimators.compute(estimators.EstimatorsParameters(**given))
 
 
