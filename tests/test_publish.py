@@ -90,10 +90,10 @@ def test_nothing_is_pushed_when_it_should_not_be(site, remote):
     assert git(remote, "show-ref") == before
 
 
-def test_forgetting_the_address_does_not_delete_the_feed(site, remote):
+def test_forgetting_the_address_does_not_delete_the_sitemap(site, remote):
     site.run("publish", "--url", "https://example.org")
     assert "give --url" in site.run("publish").err
-    assert "feed.xml" in published(remote)
+    assert "sitemap.xml" in published(remote)
 
 
 @pytest.mark.parametrize(

@@ -82,6 +82,8 @@ class IntervalsParameters(Observations):
 
 
 class Interval(Values):
+    """A method, such as `NAME.wald`."""
+
     def __init__(self, method: Method, experiment: "Intervals") -> None:
         self.method, self.experiment = method, experiment
         self.label = method.replace("_", "–").title()

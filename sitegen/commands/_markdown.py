@@ -1,6 +1,7 @@
 """The Markdown that the references share."""
 
 import inspect
+from collections.abc import Container
 
 from sitegen.values.calls import usage
 from sitegen.values.members import Values, value
@@ -19,9 +20,10 @@ def table(head: list[str], rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines) if rows else ""
 
 
-def members_table(owner: str, values: type[Values]) -> str:
+def members_table(owner: str, values: type[Values], leaving_out: Container[str] = ()) -> str:
     rows = [
         [f"`{name if isinstance(member, value) else usage(member)}`", doc_of(member)]
         for name, member in values.declared.items()
+        if name not in leaving_out
     ]
     return table([f"Value of {owner}", "Meaning"], rows)

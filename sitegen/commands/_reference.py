@@ -14,25 +14,26 @@ from sitegen.compute.parameters import fields_of
 from sitegen.problems import WrongCall, hint
 from sitegen.storage.files import SiteFiles
 from sitegen.values.annotations import demand_of, is_subclass
-from sitegen.values.formats import reads
+from sitegen.values.formats import Format, reads
 from sitegen.values.registry import built_ins
 
 _STRUCTURAL = {
     "let": """What shall this be called?
 
-Names values and functions, and shows nothing. Each line may use what stands above it, and a function may call itself.
+Names [values and functions](expressions.md#names-and-functions), and shows nothing. Each line may use those above it.
 
 ````markdown
 ```{let}
-people: 23
-shared(n): 1 - prod((365 - k) / 365 for k in range(n))
+rate: 4%
+grown(years): 100 * (1 + rate) ** years
 ```
 
-Two of {{ people }} people share a birthday with chance {{ shared(people) | percent }}.
+In ten years, 100 grows to {{ grown(10) }}.
 ````""",
     "show": """Where else should this view stand?
 
-Places one view of a block, before or after that block. It takes `caption` and `format`.
+Places one view of a block, before or after that block. It takes `caption`, and the parameters of
+[tables and axes](writing.md#blocks).
 
 ````markdown
 ```{posterior} coin
@@ -122,8 +123,7 @@ def reference(name: str, root: Path) -> str:
 
 def _tables(kind: Kind) -> Iterator[str]:
     yield table(["Parameter", "Default", "Meaning"], list(_parameters(kind.parameters)))
-    for owner, values in _holders(kind.values, "NAME", set()):
-        yield members_table(owner, values)
+    yield from _value_tables(kind.values, "`NAME`", [])
     yield table(["View", "Shows"], [[f"`{name}`", doc_of(draw)] for name, draw in kind.views.items()])
 
 
@@ -144,20 +144,30 @@ def _parameters(model: Any, path: str = "") -> Iterator[list[str]]:
 def _default(default: object) -> str:
     if default is MISSING:
         return "required"
-    return "" if default in (None, (), "") else f"`{reads(default)}`"
+    if isinstance(default, bool):
+        return f"`{str(default).lower()}`"
+    return "" if default in (None, (), "") else f"`{reads(default, Format('plain'))}`"
 
 
-def _holders(values: type[Values], owner: str, seen: set[type]) -> Iterator[tuple[str, type[Values]]]:
-    """A class of values, and each further one that its members lead to."""
-    seen.add(values)
-    yield f"`{owner}`" if len(seen) == 1 else owner, values
+def _value_tables(values: type[Values], owner: str, listed: list[type[Values]]) -> Iterator[str]:
+    """The table of a class of values, and those of the further classes that its members lead to."""
+    if listed and listed[0].declared and listed[0].declared.items() <= values.declared.items():
+        yield members_table(f"{owner}, besides those of `NAME`", values, leaving_out=listed[0].declared)
+    else:
+        yield members_table(owner, values)
+    listed.append(values)
     makers = [values.members, *(getattr(member, "func", member) for member in values.declared.values())]
     for maker in makers:
         for inner in _classes_in(get_type_hints(maker).get("return")):
-            if inner not in seen:
-                yield from _holders(
-                    inner, "each named member" if maker is values.members else f"`{maker.__name__}`", seen
-                )
+            if inner not in listed:
+                inner_owner = _called(inner) if maker is values.members else f"`{maker.__name__}`"
+                yield from _value_tables(inner, inner_owner, listed)
+
+
+def _called(member: type[Values]) -> str:
+    """What the members of a class are to a reader: its docstring's first line, such as "A group of trials."."""
+    first_line = (member.__doc__ or "Each named member").strip().splitlines()[0].rstrip(".")
+    return first_line[0].lower() + first_line[1:]
 
 
 def _classes_in(annotation: Any) -> Iterator[type[Values]]:

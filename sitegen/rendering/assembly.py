@@ -134,7 +134,8 @@ class Assembly:
             yield f"{folder.index.address}index.html", "list.html", {"page": folder.index, "pages": folder.pages}
         if self._settings.url:
             yield "404.html", "404.html", {"page": page("404.html", word("Page not found"))}
-            yield "feed.xml", "feed.xml", {"pages": navigation.dated}
+            if navigation.dated:
+                yield "feed.xml", "feed.xml", {"pages": navigation.dated}
             lists = ["", *tags, *(folder.index.address for folder in folders)]
             dates = dict.fromkeys(lists, "") | {page.address: page.date for page in self._pages}
             yield "sitemap.xml", "sitemap.xml", {"dates": dates}

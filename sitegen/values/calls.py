@@ -48,8 +48,12 @@ def usage(function: Any) -> str:
         return function.usage
     function = getattr(function, "__func__", function)
     parameters = [p for p in _form_of(function).signature.parameters.values() if p.name not in ("self", "_")]
-    written: dict[object, str] = {inspect.Parameter.VAR_POSITIONAL: "{}…", inspect.Parameter.KEYWORD_ONLY: "{}="}
-    names = [written.get(p.kind, "{}").format(p.name) for p in parameters if p.kind is not p.VAR_KEYWORD]
+    written: dict[object, str] = {
+        inspect.Parameter.VAR_POSITIONAL: "{}…",
+        inspect.Parameter.KEYWORD_ONLY: "{}=",
+        inspect.Parameter.VAR_KEYWORD: "name=…",
+    }
+    names = [written.get(p.kind, "{}").format(p.name) for p in parameters]
     return f"{function.__name__.strip('_')}({', '.join(names)})"
 
 

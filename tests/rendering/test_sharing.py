@@ -51,7 +51,9 @@ def test_robots_are_shown_the_sitemap_unless_the_site_has_its_own_rules(site):
 
 
 def test_an_empty_feed_is_not_offered(site):
-    assert b"feed.xml" not in site.write("Text").files(url=URL)["index.html"]
+    undated = site.write("Text").files(url=URL)
+    assert "feed.xml" not in undated
+    assert b"feed.xml" not in undated["index.html"]
     assert b"feed.xml" in site.write("---\ndate: 2027-01-02\n---\nText").files(url=URL)["index.html"]
 
 

@@ -25,6 +25,8 @@ class _Estimates(list[Number]):
 
 
 class Estimator(Values):
+    """A rule, such as `NAME.bayes`."""
+
     def __init__(self, label: str, build: Callable[[], EstimationRule]) -> None:
         self.label, self._build = label, build
 

@@ -17,6 +17,8 @@ from sitegen.values.functions import summaries
 
 
 class MeasuredGroup(Values):
+    """A group of measurements."""
+
     def __init__(self, among: "Measurements", name: str, rows: NDArray[np.intp]) -> None:
         self.among = among
         self.size = len(rows)
@@ -42,7 +44,7 @@ class MeasuredGroup(Values):
 
     @value
     def name(self) -> str:
-        """The name of a group of measurements, which has these values instead."""
+        """The group's name."""
         return self._name
 
     @value

@@ -63,6 +63,8 @@ class Contrast(Values):
 
 
 class Group(Belief):
+    """A group of trials, such as `NAME.A`."""
+
     def __init__(self, among: "Rates", position: int, name: str, counts: tuple[int, int]) -> None:
         super().__init__(among.prior, counts, among.level)
         self.among = among

@@ -8,6 +8,8 @@ from sitegen.stats.significance import Estimated
 
 
 class Measure(Values):
+    """A coefficient, or another estimate with a standard error."""
+
     def __init__(self, estimate: Number, with_error: Callable[[], Estimated], level: Number) -> None:
         self._estimate = estimate
         self._find_error = with_error  # which may not exist, though the estimate does

@@ -6,7 +6,7 @@
 <link href="{{ site.url }}"/>
 <link rel="self" href="{{ link('feed.xml') }}"/>
 {# The time of the build would make every build differ. #}
-<updated>{{ pages[0].date if pages else "1970-01-01T00:00:00+00:00" }}</updated>
+<updated>{{ pages[0].date }}</updated>
 <author><name>{{ site.author or site.title }}</name></author>
 {% for page in pages %}
 <entry>
