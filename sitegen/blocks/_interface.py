@@ -12,8 +12,6 @@ from sitegen.values.formats import Format
 from sitegen.values.sheet import Sheet
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
     from sitegen.values.columns import Column
 
 USED = " used"
@@ -62,9 +60,6 @@ class Formula(Protocol):
         self, variable: str, items: Sequence[object], one: Callable[[object], Any], /, **fixed: object
     ) -> list[Any]:
         """What `one` gives for each item, which is this formula's value if that is a number. Arithmetic is quicker."""
-
-    def on_floats(self, **variables: "NDArray[Any]") -> "NDArray[Any] | None":
-        """For drawing: rough values, which are not finite where undefined. None if that cannot be done quickly."""
 
     def requires(self, variable: str) -> tuple[str, object] | None:
         """(`x`, y) if the formula can hold only where `variable.x == y`. It lets a search skip rows."""

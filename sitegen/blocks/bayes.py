@@ -34,7 +34,6 @@ After these made-up games, the team scores {{ team.rate.mean }} goals a game, an
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -61,7 +60,7 @@ from sitegen.stats.inference.hypotheses import OverLabels, weighed
 from sitegen.stats.inference.model import MOST_UNKNOWNS, Impossible, Inquiry
 from sitegen.stats.numbers import Refusal
 from sitegen.values import lists
-from sitegen.values.annotations import One
+from sitegen.values.annotations import USUAL_LEVEL, One
 from sitegen.values.cells import CellText
 from sitegen.values.random.nodes import Draw, Random
 
@@ -87,7 +86,7 @@ class Given(Parameters):
         Formula | None, "One observation, in terms of the unknowns. It may hold columns as long as `observed`."
     ] = None
     observed: Annotated[Annotated[list[One], Role.VALUE] | None, "The observations: one, a list or a column."] = None
-    level: Annotated[Level, "The chance that a credible interval holds."] = Fraction(95, 100)
+    level: Annotated[Level, "The chance that a credible interval holds."] = USUAL_LEVEL
     of: Annotated[list[str] | None, "The unknowns that the views show; by default all."] = None
 
 

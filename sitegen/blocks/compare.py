@@ -50,7 +50,6 @@ from sitegen.blocks import (
 )
 from sitegen.blocks._beliefs.drawn import Pictured, cut_off, drawn
 from sitegen.blocks._beliefs.observations import Observations
-from sitegen.blocks._beliefs.values import USUAL_LEVEL
 from sitegen.blocks._compare.comparison import Comparison, chosen, planned_shares
 from sitegen.blocks._compare.measurements import MeasuredGroup, Measurements
 from sitegen.blocks._compare.rates import Group, Rates
@@ -61,6 +60,7 @@ from sitegen.blocks._reports.findings import finding, findings, in_words, span_i
 from sitegen.blocks._words.phrases import named, percent
 from sitegen.problems import hint
 from sitegen.stats.priors import Prior, uniform
+from sitegen.values.annotations import USUAL_LEVEL
 from sitegen.values.formats import DEFAULT, PERCENT
 
 _MOST_CURVES = 6

@@ -28,7 +28,6 @@ of 45 it gives {{ stop.predict(speed=45, squared=45 ** 2) }}.
 from typing import Annotated
 
 from sitegen.blocks import Chart, Level, Mistake, Parameters, Table, view
-from sitegen.blocks._beliefs.values import USUAL_LEVEL
 from sitegen.blocks._fit.charts import METHOD_IN_WORDS, fit_chart, residual_chart, y_label
 from sitegen.blocks._fit.predictors import as_successes, as_term, binomial_counts, design, poisson_counts
 from sitegen.blocks._fit.regression import Likelihood, Regression
@@ -38,6 +37,7 @@ from sitegen.blocks._words.phrases import counted, percent
 from sitegen.stats.regression.design import INTERCEPT
 from sitegen.stats.regression.least_squares import LeastSquares
 from sitegen.stats.regression.likelihood import MaximumLikelihood
+from sitegen.values.annotations import USUAL_LEVEL
 from sitegen.values.columns import Column
 from sitegen.values.operators import divide
 

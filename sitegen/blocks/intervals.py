@@ -57,13 +57,13 @@ from sitegen.blocks import (
     view,
 )
 from sitegen.blocks._beliefs.observations import Observations
-from sitegen.blocks._beliefs.values import USUAL_LEVEL
 from sitegen.blocks._former import curve_at
 from sitegen.blocks._words.phrases import counted, entry, percent
 from sitegen.stats import intervals
 from sitegen.stats.intervals import Method
 from sitegen.stats.numerical.curves import Effort, sampled
 from sitegen.stats.random import uniforms
+from sitegen.values.annotations import USUAL_LEVEL
 from sitegen.values.formats import PERCENT, as_given
 
 _REPEATS = 100
@@ -178,7 +178,7 @@ def coverage(ci: Intervals) -> Chart:
     floor = max(0.0, float(1 - 4 * (1 - level)))
     evenly = np.linspace(_NEAREST, 1 - _NEAREST, 399)
     typical = min(float(np.quantile(np.interp(evenly, line.x, line.y), 0.15)) for line in lines)
-    bottom = min(floor, math.floor(20 * typical) / 20) if typical < floor else floor
+    bottom = math.floor(20 * typical) / 20 if typical < floor else floor
     cut = " Lower coverage runs off the chart." if any(min(line.y) < bottom for line in lines) else ""
     note = "" if ci.given.methods else f" Of the {len(ci.methods)} methods, {len(shown)} are shown."
     return Chart(

@@ -48,10 +48,11 @@ from sitegen.blocks import (
 )
 from sitegen.blocks._beliefs.drawn import Pictured, cut_off, drawn
 from sitegen.blocks._beliefs.observations import Observations
-from sitegen.blocks._beliefs.values import USUAL_LEVEL, Belief
+from sitegen.blocks._beliefs.values import Belief
 from sitegen.blocks._words.phrases import counted, entry, named, percent, spread_out, titled
 from sitegen.stats.numerical.arrays import chances, decimal
 from sitegen.stats.priors import Prior, fixed, jeffreys, uniform
+from sitegen.values.annotations import USUAL_LEVEL
 from sitegen.values.formats import PERCENT, as_given
 
 _MOST_STEPS = 41

@@ -43,13 +43,13 @@ from sitegen.blocks import (
     value,
     view,
 )
-from sitegen.blocks._beliefs.values import USUAL_LEVEL
 from sitegen.blocks._words.phrases import counted, entry, named, spread_out, titled
 from sitegen.stats import intervals
 from sitegen.stats.numbers import power
 from sitegen.stats.priors import Prior, fixed, uniform
 from sitegen.stats.streaks import MOST_SIMULATIONS, simulate_streaks
 from sitegen.stats.sums import HALF
+from sitegen.values.annotations import USUAL_LEVEL
 
 _MOST_ROWS = 60
 

@@ -17,8 +17,6 @@ from sitegen.values.many import NotSingle
 from sitegen.values.registry import built_ins
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
     from sitegen.values.columns import Column
 
 _MANY_ITEMS = 500  # fewer are done before numpy is imported
@@ -94,23 +92,6 @@ class BoundFormula:
         others = (value for name, value in self.names.items() if name != variable)
         arithmetic = [built_ins()[name].value for name in _ARITHMETIC]
         return all(type(value) in _EXACT or (isfunction(value) and value in arithmetic) for value in others)
-
-    def on_floats(self, **variables: "NDArray[Any]") -> "NDArray[Any] | None":
-        import numpy as np
-
-        from sitegen.values.arrays.itemwise import Care
-        from sitegen.values.arrays.plain import ROUNDING, Reals
-        from sitegen.values.batches import Batch
-        from sitegen.values.columns import Column
-
-        try:
-            result = self(**{name: Batch(Reals.within(x, ROUNDING), Care.SKETCH) for name, x in variables.items()})
-            if isinstance(result, Batch) and isinstance(result.array, Reals) and result.length is None:
-                return np.array(result.array.value)
-            column = Column(result.case_by_case()) if isinstance(result, Batch) else Column.of([result])
-            return np.array(np.broadcast_to(column.floats(), next(iter(variables.values())).shape))
-        except (Mistake, Refusal):
-            return None
 
     def requires(self, variable: str) -> tuple[str, object] | None:
         test = self.expression.first_equality

@@ -10,6 +10,7 @@ from sitegen.model.headings import are_codes, names_an_amount
 from sitegen.model.tables import Cell, Entry, Table, cell_of, is_number, value_of
 from sitegen.problems import Mistake, Place
 from sitegen.stats.numbers import Number, approx, bounded
+from sitegen.values.cells import is_missing
 from sitegen.values.formats import DEFAULT, Format, Setting, shorten
 
 _FORMATS_OF_NO_AMOUNT = ("percent", "change", "points", "odds", "year")
@@ -67,7 +68,7 @@ class TableOptions:
         for name in self.total:
             if (position := name.position_in(table)) is not None:
                 for value in map(value_of, table.entries(position)):
-                    if not is_number(value) and not _is_missing(value):
+                    if not is_number(value) and not is_missing(value):
                         found = shorten(str(value))
                         raise Mistake(f"`{name.text}` has no total, because it holds `{found}`", name.place)
                 positions.append(position)
@@ -75,7 +76,7 @@ class TableOptions:
 
 
 def _check_format(name: ColumnName, format: Format, values: list[Entry]) -> None:
-    present = [value for value in values if not _is_missing(value)]
+    present = [value for value in values if not is_missing(value)]
     for_dates = format.name in ("date", "month", "year")
     for_numbers = format.name not in ("date", "month")
     if present and not any(for_dates if isinstance(x, date) else for_numbers and is_number(x) for x in present):
@@ -83,12 +84,8 @@ def _check_format(name: ColumnName, format: Format, values: list[Entry]) -> None
         raise Mistake(f"`{format.name}` is a format for {wanted}, and `{name.text}` holds none", name.place)
 
 
-def _is_missing(value: Entry) -> bool:
-    return value is None or (isinstance(value, str) and not value)
-
-
 def _can_be_added(table: Table, position: int, block_format: Format | None) -> bool:
-    cells = [cell for cell in map(cell_of, table.entries(position)) if not _is_missing(cell.value)]
+    cells = [cell for cell in map(cell_of, table.entries(position)) if not is_missing(cell.value)]
     values = [cell.value for cell in cells]
     if not values or not all(map(is_number, values)) or table.columns[position] in table.unaddable:
         return False

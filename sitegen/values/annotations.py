@@ -34,6 +34,8 @@ Count: TypeAlias = Annotated[int, Within(0)]
 Probability: TypeAlias = Annotated[Number, Within(0, 1)]
 Level: TypeAlias = Annotated[Number, Within(0, 1, ends=False)]
 
+USUAL_LEVEL = Fraction(95, 100)
+
 
 class One:
     """As an annotation: any one value. A function that is given many spreads over them."""

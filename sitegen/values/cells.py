@@ -102,3 +102,8 @@ def placed(text: str, place: Place, column: str) -> str:
 
 def doubtful(text: str, doubt: str) -> CellText:
     return CellText(text, known=Known(doubt=doubt))
+
+
+def is_missing(item: object) -> bool:
+    """Whether it is undefined or blank."""
+    return item is None or (isinstance(item, str) and not item)

@@ -12,10 +12,10 @@ from sitegen.stats.numbers import FLOAT_ERROR, Undefined
 from sitegen.values.arrays.along import ALONG, checked_item, checked_items, ranks
 from sitegen.values.arrays.base import Array
 from sitegen.values.arrays.coded import IN_REST, Coded, array_of, only_plain, sorted_out
-from sitegen.values.arrays.integers import Grid, magnitude, numbered_together, wide_enough
+from sitegen.values.arrays.integers import Grid, magnitude, numbered_together, rows_of_each, wide_enough
 from sitegen.values.arrays.itemwise import itemwise
 from sitegen.values.arrays.plain import Ratios, Reals, Truths, as_reals
-from sitegen.values.cells import BlankCell
+from sitegen.values.cells import BlankCell, is_missing
 from sitegen.values.demands import LISTS, as_list, as_number, as_truth, as_whole
 from sitegen.values.many import Listing, Many, NotSingle, Operation
 from sitegen.values.origin import Origin
@@ -136,8 +136,7 @@ class Column(Many, Listing):
     def groups(self) -> dict[Any, NDArray[np.intp]]:
         """The rows that hold each distinct item."""
         items, codes = self.levels
-        ends = np.cumsum(np.bincount(codes))
-        return dict(zip(items, np.split(np.argsort(codes, kind="stable"), ends[:-1]), strict=False))
+        return dict(zip(items, rows_of_each(codes), strict=False))
 
     def mistake(self, row: int, message: object) -> Mistake:
         where = f"column `{self.name}`: " if self.name else ""
@@ -160,7 +159,7 @@ class Column(Many, Listing):
             item = self[row]
         except (Undefined, BlankCell):
             return np.nan
-        if item is None or (isinstance(item, str) and not item):
+        if is_missing(item):
             return np.nan
         try:
             return float(as_number(item))

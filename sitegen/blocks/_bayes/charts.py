@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from sitegen.blocks import Chart, Mistake, Number, Prose, reads
-from sitegen.blocks._bayes.found import Learned, Weighed, is_text, label_of, listed
+from sitegen.blocks._bayes.found import Learned, Weighed, is_text, label_of
 from sitegen.blocks._words.phrases import counted, percent
+from sitegen.blocks._words.titles import listed
 from sitegen.blocks.charting import Layer, chart_of, together
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.finite import is_number

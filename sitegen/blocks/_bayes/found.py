@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from sitegen.blocks import Number
 from sitegen.blocks._words.phrases import counted
+from sitegen.blocks._words.titles import listed
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.finite import Finite, is_number, literal
 from sitegen.stats.inference.hypotheses import OverLabels, Weighing
@@ -78,7 +79,3 @@ def is_text(of: Distribution) -> bool:
 
 def label_of(x: Any) -> str:
     return as_given(x) if is_number(x) and not isinstance(x, bool) else literal(x).strip('"')
-
-
-def listed(words: list[str]) -> str:
-    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"

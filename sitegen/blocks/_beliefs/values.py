@@ -7,8 +7,7 @@ from sitegen.stats.families.beta import Beta
 from sitegen.stats.numbers import divide
 from sitegen.stats.priors import Prior
 from sitegen.stats.sums import HALF
-
-USUAL_LEVEL = Fraction(95, 100)
+from sitegen.values.annotations import USUAL_LEVEL
 
 
 class Belief(Values):

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sitegen.blocks import Approx, Mistake, Sheet, reads
 from sitegen.values.arrays.coded import sorted_out
+from sitegen.values.arrays.integers import rows_of_each
 from sitegen.values.arrays.plain import Ratios, Reals, as_ratios
 from sitegen.values.cells import CellText
 from sitegen.values.columns import Column
@@ -22,8 +23,7 @@ class Categories(NamedTuple):
     codes: NDArray[np.intp]  # for each row, a position among those
 
     def rows(self) -> list[NDArray[np.intp]]:
-        ends = np.cumsum(np.bincount(self.codes))
-        return np.split(np.argsort(self.codes, kind="stable"), ends[:-1])
+        return rows_of_each(self.codes)
 
 
 def category_name(item: object) -> str:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sitegen.stats.numbers import Number
 from sitegen.values import orders
-from sitegen.values.cells import CellText, known_of
+from sitegen.values.cells import CellText, is_missing, known_of
 from sitegen.values.columns import Column
 from sitegen.values.dates import Month
 from sitegen.values.formats import Format, as_given, reads
@@ -32,10 +32,6 @@ def groups_of(column: Column, format: Format | None = None) -> Groups:
     if format and len(set(names)) < len(names):
         names = [name_of(items[i]) for i in order]
     return Groups(names, np.argsort(order)[codes])
-
-
-def is_missing(item: object) -> bool:
-    return item is None or (isinstance(item, str) and not item)
 
 
 def name_of(item: object, format: Format | None = None) -> str:

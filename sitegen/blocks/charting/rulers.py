@@ -8,13 +8,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from sitegen.blocks.charting.groups import groups_of, is_missing
+from sitegen.blocks.charting.groups import groups_of
 from sitegen.model.axes import Axis, Direction, Span, Ticking, day_number
 from sitegen.problems import Mistake
 from sitegen.stats.numbers import Undefined
 from sitegen.stats.numerical.curves import Heights
 from sitegen.values import orders
-from sitegen.values.cells import CellText, known_of
+from sitegen.values.cells import CellText, is_missing, known_of
 from sitegen.values.columns import Column
 from sitegen.values.dates import Month, as_date
 from sitegen.values.formats import Code, Format, as_given
@@ -134,13 +134,10 @@ class Ruler:
                 )
             return self.format
         formats = {format for format in self._formats if format}
-        if len(formats) == 1 and (formats != {Format("month")} or self._are_months()):
+        if len(formats) == 1:
             return formats.pop()
         are_years = self.is_whole and self.extent and self.extent[0] >= 1000 and self.extent[1] < 3000
         return Format("year") if are_years and _YEAR.search(title) else None
-
-    def _are_months(self) -> bool:
-        return Format("date") not in self._formats
 
     def _hold(self, holding: Holding) -> None:
         if self.holds not in (None, holding):

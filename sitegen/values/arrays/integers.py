@@ -69,3 +69,9 @@ def numbered_together(several: list[Grid]) -> tuple[Grid, Grid]:
         own, own_firsts = numbered(keys)
         numbers, firsts = numbered(numbers * len(own_firsts) + own)
     return numbers, firsts
+
+
+def rows_of_each(codes: Grid) -> list[Grid]:
+    """The places that hold 0, those that hold 1, and so on."""
+    ends = np.cumsum(np.bincount(codes))
+    return np.split(np.argsort(codes, kind="stable"), ends[:-1])

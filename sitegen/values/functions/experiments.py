@@ -2,14 +2,12 @@
 
 from fractions import Fraction
 
-from sitegen.values.annotations import Level, Probability
+from sitegen.values.annotations import USUAL_LEVEL, Level, Probability
 from sitegen.values.registry import built_in
 
 
 @built_in
-def sample_size(
-    p1: Probability, p2: Probability, power: Level = Fraction(4, 5), level: Level = Fraction(19, 20)
-) -> int:
+def sample_size(p1: Probability, p2: Probability, power: Level = Fraction(4, 5), level: Level = USUAL_LEVEL) -> int:
     """The trials in each of two groups to tell these rates apart, as R's `power.prop.test` gives them, rounded up."""
     from sitegen.stats import significance
 

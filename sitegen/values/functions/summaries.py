@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from sitegen.stats.numbers import Undefined
+from sitegen.stats.sums import HALF
 from sitegen.values.annotations import Probability
 from sitegen.values.calls import call
 from sitegen.values.demands import LISTS
@@ -13,8 +14,6 @@ from sitegen.values.many import operation
 from sitegen.values.operators import add, divide, floor, lesser, multiply, power, subtract
 from sitegen.values.random.nodes import Random
 from sitegen.values.registry import built_in
-
-_HALF = Fraction(1, 2)
 
 
 @operation()
@@ -40,7 +39,7 @@ def variance(values: Any) -> Any:
 @built_in
 def sd(values: Any) -> Any:
     """Its square root, the standard deviation."""
-    return power(variance(values), _HALF)
+    return power(variance(values), HALF)
 
 
 @built_in
@@ -69,7 +68,7 @@ def _are_single_quantities(*several: object) -> bool:
 def _ratio_to_root(shared: Any, squares: Any) -> Any:
     if squares == 0:
         raise Undefined("there is no `correlation` with values that are all the same")
-    return divide(shared, power(squares, _HALF))
+    return divide(shared, power(squares, HALF))
 
 
 def _shared_spread(x: Any, y: Any) -> Any:
@@ -88,7 +87,7 @@ def _from_first(values: Any) -> Any:
 @built_in
 def median(values: Any) -> Any:
     """The middle value, or the mean of the middle two."""
-    return quantile(values, _HALF)
+    return quantile(values, HALF)
 
 
 @built_in
