@@ -53,7 +53,10 @@ def _is_spelt(cell: str, text: str) -> bool:
     if known.order is None or known.order is orders.amount:  # `007` is not `7`
         return False
     rank = known.order(cell)
-    return rank is not None and bool(rank == known.order(text))
+    is_same = rank is not None and bool(rank == known.order(text))
+    if is_same and known.doubt:
+        raise cell.is_not("a clear value")
+    return is_same
 
 
 def _says(text: str, value: object) -> bool:

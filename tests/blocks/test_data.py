@@ -187,3 +187,17 @@ def test_what_is_computed_from_a_blank_cell_is_a_gap_in_a_chart_but_no_number(si
     data = "x,y\n1,5\n2,\n3,7\n4,8\n"
     assert "<svg" in site.html({"content/a.md": article("") + "\n" + chart, "content/d.csv": data})
     assert "d.csv:3: the cell in column `y` is blank" in problem(site, data, "", "sum(d.y / 10)")
+
+
+@pytest.mark.parametrize("cells", [("1.2.0", "v1.2.0", "1.10.0"), ("15 Jan", "Jan 15", "16 Jan")])
+def test_two_spellings_are_one_value_in_a_filter_and_in_groups(site, cells):
+    data = "key,n\n{},1\n{},2\n{},4\n".format(*cells)
+    assert shown(site, data, f'where: row.key == "{cells[0]}"', "sum(d.n)") == ["3"]
+    assert shown(site, data, "", '[sum(part.n) for part in d.by("key")]') == ["3, 4"]
+
+
+def test_versions_that_differ_by_a_leading_zero_are_not_guessed_to_be_one(site):
+    data = "key,n\n1.01.0,1\n1.1.0,2\n1.2.0,4\n"
+    where = 'where: row.key == "1.1.0"'
+    assert "could be one version" in problem(site, data, where, "sum(d.n)")
+    assert shown(site, data, f"{where}\ntypes: {{key: text}}", "sum(d.n)") == ["2"]

@@ -32,6 +32,14 @@ _ORDERS: dict[Order, str] = {
     orders.amount: "amounts with a unit",
     orders.unknown: "text without an order",
 }
+_WITH_SEVERAL_SPELLINGS = (
+    orders.time_of_day,
+    orders.duration,
+    orders.period,
+    orders.month_name,
+    orders.weekday,
+    orders.day_of_year,
+)
 
 
 def read_truths(cells: Cells) -> Typed:
@@ -53,9 +61,11 @@ def read_words(cells: Cells, declared: str = "") -> Typed:
     coded = _merged(CodedTexts(written.codes, texts), texts)
     order = _order_of(coded.texts, cells.name, declared)
     meanings: Sequence[str] = coded.texts
-    if order in (orders.time_of_day, orders.duration, orders.period, orders.month_name, orders.weekday):
+    if order in _WITH_SEVERAL_SPELLINGS:
         is_uniform = order is orders.time_of_day and len(set(map(len, coded.texts))) == 1
         meanings = meanings if is_uniform else _joined(cells, coded, partial(_rank_or_text, order), lambda texts: "")
+    elif order is orders.version:
+        meanings = _joined(cells, coded, partial(_rank_or_text, order), lambda texts: _doubt_of_versions(texts, cells))
     elif declared != "text" and _may_repeat(coded.texts):
         meanings = _joined(cells, coded, _name, lambda texts: "" if declared == "name" else _doubt(texts, cells))
     if meanings is not coded.texts:
@@ -121,6 +131,15 @@ def _doubt(texts: list[str], cells: Cells) -> str:
         return ""
     mends = f"{types_as(cells, 'name')} to join them, or {types_as(cells, 'text')} to keep them apart"
     return f"`{texts[0]}` and `{texts[1]}` differ only in letter case; write {mends}"
+
+
+def _doubt_of_versions(texts: list[str], cells: Cells) -> str:
+    """`v1.2` is `1.2`, but `1.02` may be another version."""
+    by_digits = {tuple(re.findall("[0-9]+", text)): text for text in texts}
+    if len(by_digits) == 1:
+        return ""
+    one, other, *_ = by_digits.values()
+    return f"`{one}` and `{other}` could be one version; write {types_as(cells, 'text')} to keep them apart"
 
 
 def _could_be_a_key(text: str) -> bool:
