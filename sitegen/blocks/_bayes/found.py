@@ -9,7 +9,8 @@ from sitegen.blocks import Number
 from sitegen.blocks._words.phrases import counted
 from sitegen.blocks._words.titles import listed
 from sitegen.stats.distribution import Distribution
-from sitegen.stats.distribution.finite import Finite, is_number, literal
+from sitegen.stats.distribution.finite import Finite, is_number
+from sitegen.stats.distribution.notation import literal
 from sitegen.stats.inference.hypotheses import OverLabels, Weighing
 from sitegen.stats.inference.model import Inference
 from sitegen.values.formats import as_given

@@ -259,8 +259,7 @@ class Distribution(ABC):
     @property
     def float_error(self) -> float:
         """How far the chances in floats can be off, beyond rounding."""
-        base = getattr(self, "base", None)
-        return 0.0 if base is None else float(base.float_error)
+        return 0.0
 
     @abstractmethod
     def log_heights(self, x: Floats) -> Floats:

@@ -135,9 +135,3 @@ def weights_for(family: str, entries: int, weights: Sequence[Number] | None) -> 
         raise OutOfRange(message, is_any_negative if isinstance(is_any_negative, np.ndarray) else None)
     require(is_any_positive, message)
     return shares
-
-
-def call(family: str, *arguments: Number, **named: Number) -> str:
-    """A family as an author would write it."""
-    texts = [*map(written, arguments), *(f"{name}={written(value)}" for name, value in named.items())]
-    return f"{family}({', '.join(texts)})"

@@ -10,6 +10,7 @@ from sitegen.stats.distribution import NEGLIGIBLE, Distribution, Support
 from sitegen.stats.distribution.finite import Finite
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
 from sitegen.stats.distribution.regions import Stretch, in_order
+from sitegen.stats.distribution.remade import Remade
 from sitegen.stats.distribution.whole import Whole, whole_ends
 from sitegen.stats.inputs import is_exact
 from sitegen.stats.numbers import Number, Refusal, bounded, divide
@@ -19,8 +20,7 @@ _RAREST_IN_FLOATS = 1e-200
 
 
 @dataclass(frozen=True)
-class Conditioned(Distribution):
-    base: Distribution
+class Conditioned(Remade):
     region: tuple[Stretch, ...]  # in order, apart, within the support, and each with a chance
 
     def __str__(self) -> str:
@@ -35,14 +35,6 @@ class Conditioned(Distribution):
             return first.low, last.high
         low, high = self._listed.support
         return None if first.low is None else low, None if last.high is None else high
-
-    @property
-    def is_discrete(self) -> bool:
-        return self.base.is_discrete
-
-    @property
-    def is_continuous(self) -> bool:
-        return self.base.is_continuous
 
     @property
     def is_whole(self) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,8 +17,9 @@ from numpy.typing import NDArray
 
 from sitegen.stats.distribution import NEGLIGIBLE, TRY_SIMULATE, Distribution, searches
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.distribution.notation import listing, literal
 from sitegen.stats.distribution.regions import Stretch
-from sitegen.stats.inputs import is_exact, number, written
+from sitegen.stats.inputs import is_exact, number
 from sitegen.stats.numbers import EXACT_BITS, WIDE, Approx, Number, Refusal, approx, bounded, certain_sign, divide
 from sitegen.stats.sums import Sides, chance, total, weighted_total
 
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
 
 _FEW_CUTS = 12  # comparing with each is quicker than searching
 MOST_OUTCOMES = 250_000
-_LONGEST_NAME = 60
 _LOST_REACH = 1000  # how many times further out than the listed values the lost ones are taken to lie
 _FLOAT_NOISE = 1e-14
 
@@ -271,22 +271,6 @@ def plain(value: object) -> Hashable:
     if isinstance(value, list | dict | range) or not isinstance(value, Hashable) or value is None:
         raise Refusal("each value of a distribution must be one number, text or test, and not missing")
     return number(value) if isinstance(value, float | Fraction) else value
-
-
-def literal(value: object) -> str:
-    """A value as an author would write it."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, int | Fraction | Approx):
-        return written(value)
-    return f'"{value}"' if isinstance(value, str) else str(value)
-
-
-def listing(word: str, entries: Iterable[str], weights: Iterable[Number] | None) -> str:
-    """A call of `points` or `mix` as an author would write it, or nothing if that is too long for a caption."""
-    weighting = "" if weights is None else f", weights=[{', '.join(map(written, islice(weights, _LONGEST_NAME)))}]"
-    name = f"{word}([{', '.join(islice(entries, _LONGEST_NAME))}]{weighting})"
-    return name if len(name) <= _LONGEST_NAME else ""
 
 
 def _size(x: Number) -> Number:

@@ -15,6 +15,7 @@ from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_
 from sitegen.stats.distribution.mixture import mixture, numbers_drawn
 from sitegen.stats.distribution.monotone import Monotone, Power, Rescaling
 from sitegen.stats.distribution.regions import Stretch, in_order
+from sitegen.stats.distribution.remade import Remade
 from sitegen.stats.inputs import number
 from sitegen.stats.numbers import Number, Undefined
 from sitegen.stats.sums import Sides
@@ -51,8 +52,7 @@ def raised(quantity: Distribution, exponent: Number) -> Distribution:
 
 
 @dataclass(frozen=True)
-class Image(Distribution):
-    base: Distribution
+class Image(Remade):
     function: Monotone
 
     def __str__(self) -> str:
@@ -70,14 +70,6 @@ class Image(Distribution):
         ]
         low, high = self._turned(ends)
         return low, high
-
-    @property
-    def is_discrete(self) -> bool:
-        return self.base.is_discrete
-
-    @property
-    def is_continuous(self) -> bool:
-        return self.base.is_continuous
 
     @property
     def mean(self) -> Number:
@@ -218,10 +210,8 @@ class Affine(Image):
 
 
 @dataclass(frozen=True)
-class Folded(Distribution):
+class Folded(Remade):
     """The distance from 0."""
-
-    base: Distribution
 
     def __str__(self) -> str:
         return f"abs({self.base})"
@@ -231,14 +221,6 @@ class Folded(Distribution):
         low, high = self.base.support
         negative, other = (self.base.within([side]).support for side in (_NEGATIVE, _NOT_NEGATIVE))
         return min(-(negative[1] or 0), other[0] or 0), None if low is None or high is None else max(-low, high)
-
-    @property
-    def is_discrete(self) -> bool:
-        return self.base.is_discrete
-
-    @property
-    def is_continuous(self) -> bool:
-        return self.base.is_continuous
 
     @property
     def is_whole(self) -> bool:

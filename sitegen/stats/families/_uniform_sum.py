@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from sitegen.stats.distribution import Distribution, Support
-from sitegen.stats.distribution.arguments import call
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.distribution.notation import call
 from sitegen.stats.distribution.searches import FLAT
 from sitegen.stats.inputs import is_exact
 from sitegen.stats.numbers import Approx, Number, Undefined, bounded, divide

@@ -1,4 +1,5 @@
-from sitegen.stats.distribution.arguments import beta_shape, call, halved
+from sitegen.stats.distribution.arguments import beta_shape, halved
+from sitegen.stats.distribution.notation import call
 from sitegen.stats.families.gamma import Gamma
 from sitegen.stats.numbers import Number
 from sitegen.stats.sums import HALF

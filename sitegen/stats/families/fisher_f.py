@@ -3,9 +3,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sitegen.stats.distribution import Support
-from sitegen.stats.distribution.arguments import beta_shape, call, halved, quotient
+from sitegen.stats.distribution.arguments import beta_shape, halved, quotient
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides, beta_places, beta_tails, floats, log_beta_density
+from sitegen.stats.distribution.notation import call
 from sitegen.stats.families.beta import Beta
 from sitegen.stats.numbers import Number, Undefined, divide
 from sitegen.stats.sums import Sides

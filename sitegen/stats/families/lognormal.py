@@ -4,10 +4,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from sitegen.stats.distribution import Distribution, Support
-from sitegen.stats.distribution.arguments import call, halved, positive, real
+from sitegen.stats.distribution.arguments import halved, positive, real
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides
 from sitegen.stats.distribution.monotone import Exp, Log, Monotone, Power
+from sitegen.stats.distribution.notation import call
 from sitegen.stats.families.normal import Normal, normal
 from sitegen.stats.numbers import Number, divide, exp, log
 from sitegen.stats.sums import Sides

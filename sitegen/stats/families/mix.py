@@ -5,9 +5,9 @@ import numpy as np
 
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.arguments import weights_for
-from sitegen.stats.distribution.finite import listing
 from sitegen.stats.distribution.floats import floats
 from sitegen.stats.distribution.mixture import MixtureOfArrays, mixture
+from sitegen.stats.distribution.notation import listing
 from sitegen.stats.numbers import Number
 
 

@@ -4,8 +4,9 @@ import numpy as np
 
 from sitegen.stats import beta
 from sitegen.stats.distribution import Distribution
-from sitegen.stats.distribution.arguments import beta_shape, call, positive_share, quotient
+from sitegen.stats.distribution.arguments import beta_shape, positive_share, quotient
 from sitegen.stats.distribution.floats import Floats, FloatSides, beta_tails, floats, log_binomial
+from sitegen.stats.distribution.notation import call
 from sitegen.stats.distribution.whole import Whole
 from sitegen.stats.gamma import multichoose
 from sitegen.stats.numbers import Number, bounded, power

@@ -5,10 +5,11 @@ import numpy as np
 
 from sitegen.stats.balls import certified
 from sitegen.stats.distribution import VANISHING, VANISHING_LOG, Distribution, Support
-from sitegen.stats.distribution.arguments import call, positive, real
+from sitegen.stats.distribution.arguments import positive, real
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
 from sitegen.stats.distribution.monotone import Exp, Monotone
+from sitegen.stats.distribution.notation import call
 from sitegen.stats.inputs import is_exact
 from sitegen.stats.numbers import Number, divide, power, sqrt
 from sitegen.stats.sums import HALF, Sides

@@ -5,7 +5,8 @@ import numpy as np
 
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.arguments import weights_for
-from sitegen.stats.distribution.finite import Finite, check_size, listing, literal, plain
+from sitegen.stats.distribution.finite import Finite, check_size, plain
+from sitegen.stats.distribution.notation import listing, literal
 from sitegen.stats.families.fixed import fixed
 from sitegen.stats.families.mix import mix
 from sitegen.stats.numbers import Number

@@ -3,10 +3,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from sitegen.stats.distribution import Distribution, Support
-from sitegen.stats.distribution.arguments import call, quotient, real, require
+from sitegen.stats.distribution.arguments import quotient, real, require
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
 from sitegen.stats.distribution.mixture import mixture
+from sitegen.stats.distribution.notation import call
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.stats.distribution.searches import FLAT
 from sitegen.stats.families._uniform_sum import UniformSum

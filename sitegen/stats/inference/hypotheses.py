@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from sitegen.stats.distribution.finite import Finite, literal
+from sitegen.stats.distribution.finite import Finite
+from sitegen.stats.distribution.notation import literal
 from sitegen.stats.inputs import number
 from sitegen.stats.numbers import Number, Refusal, Undefined, bounded, certain_sign, divide
 from sitegen.stats.sums import total

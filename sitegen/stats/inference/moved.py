@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.stats.distribution import Distribution, Support
+from sitegen.stats.distribution import Support
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
 from sitegen.stats.distribution.mixture import numbers_drawn
+from sitegen.stats.distribution.remade import Remade
 from sitegen.stats.numbers import Number
 from sitegen.stats.sums import Sides
 
 
 @dataclass(frozen=True)
-class Moved(Distribution):
-    base: Distribution
+class Moved(Remade):
     scale: Any
     shift: Any
 
@@ -23,14 +23,6 @@ class Moved(Distribution):
     def support(self) -> Support:
         low, high = (None if end is None else floats(end) * self.scale + self.shift for end in self.base.support)
         return (low, high) if np.all(self.scale > 0) else (high, low) if np.all(self.scale < 0) else (None, None)
-
-    @property
-    def is_discrete(self) -> bool:
-        return self.base.is_discrete
-
-    @property
-    def is_continuous(self) -> bool:
-        return self.base.is_continuous
 
     @property
     def is_whole(self) -> bool:

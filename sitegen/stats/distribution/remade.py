@@ -1,0 +1,24 @@
+"""What the distributions that are made from one other have in common."""
+
+from dataclasses import dataclass
+
+from sitegen.stats.distribution import Distribution
+
+
+@dataclass(frozen=True)
+class Remade(Distribution):
+    """It is discrete or continuous as its base is, and its floats are as good."""
+
+    base: Distribution
+
+    @property
+    def is_discrete(self) -> bool:
+        return self.base.is_discrete
+
+    @property
+    def is_continuous(self) -> bool:
+        return self.base.is_continuous
+
+    @property
+    def float_error(self) -> float:
+        return float(self.base.float_error)
