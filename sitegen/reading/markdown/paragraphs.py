@@ -20,6 +20,7 @@ _MAY_STAY_OPEN = lazy_pattern(r"\$\$|\\[(\[]|\\begin|\{\{|<!--")
 _SPAN = lazy_pattern(rf"{EXPRESSION}|(?P<opener>{OPENER}|\{{\{{|<!--)|\$|\\.|`+")
 _BLANK_LINE = r"\n[ \t>]*+(?:\n|\Z)"
 _WORD = lazy_pattern(r"(?:^|\s)(?:[^\W\d_]{3}|[A-Z][a-z]\b)|\$")
+_ENVIRONMENT_AFTER = lazy_pattern(r"(?<=[$\[]) *\\begin(?:\{[^{}]*\})+$")
 _FENCE = r"\n[ \t>]*+(?:```|~~~)"
 
 
@@ -109,9 +110,8 @@ def _closer_ahead(lines: Lines, opener: str) -> re.Match[str] | None:
     if not closer or opener == "<!--":
         return closer
     # Math set off by its delimiters may hold blank lines, if its `$$` cannot be the start of the next formula.
-    set_off = lines.text.strip() == opener != "{{" and (
-        opener != "$$" or _surely_closes(source.text, lines.end, closer)
-    )
+    stands_alone = opener != "{{" and _ENVIRONMENT_AFTER.sub("", lines.text.strip()) == opener
+    set_off = stands_alone and (opener != "$$" or _surely_closes(source.text, lines.end, closer))
     limit = source.find(_FENCE if set_off else f"{_FENCE}|{_BLANK_LINE}", lines.end)
     return None if limit and limit.start() < closer.start() else closer
 

@@ -7,6 +7,7 @@ from sitegen.model.dollars import math_at
 from sitegen.model.slots import Expression, Math, token
 from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.document import Document
+from sitegen.reading.markdown.escaped_tex import as_meant
 from sitegen.reading.markdown.expressions import INSIDE
 from sitegen.reading.markdown.source import SourceText
 
@@ -82,7 +83,8 @@ def read_math(document: Document, source: SourceText, start: int) -> tuple[str, 
     if span := find_math(source, start):
         display = span.display or (document.is_pandoc and source.text.startswith("$$", start))
         after, end = _after_display(document, source.text, span.end) if display else ("", span.end)
-        tex = source.text[span.start : span.stop]
+        delimiter = source.text[start : span.start]
+        tex = as_meant(source.text[span.start : span.stop], delimiter, document.text, document.start.file)
         return math_token(document, tex + after, source.line_at(start), display), end
     if reference := _BARE_REFERENCE.match(source.text, start):
         return math_token(document, reference[0], source.line_at(start), display=False), reference.end()
@@ -103,7 +105,9 @@ def _after_display(document: Document, text: str, end: int) -> tuple[str, int]:
         tex, end = (stop[1] if stop[1].isascii() else f"\\text{{{stop[1]}}}"), stop.end()
     label = _QUARTO_LABEL.match(text, end) or _MYST_LABEL.match(text, end)
     # `(approximately)` is a remark, unless the text is MyST.
-    if label and (label.re.pattern == _QUARTO_LABEL.pattern or re.search("[_:]|^eq[-0-9]", label[1]) or document.is_myst):
+    if label and (
+        label.re.pattern == _QUARTO_LABEL.pattern or re.search("[_:]|^eq[-0-9]", label[1]) or document.is_myst
+    ):
         return f"{tex}\\label{{{label[1]}}}", label.end()
     return tex, end
 
