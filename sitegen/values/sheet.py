@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Place, hint
 from sitegen.values.cells import known_of
 from sitegen.values.demands import needed
@@ -54,7 +55,7 @@ class ColumnNames(Sequence[str]):
     def find(self, name: str) -> str | None:
         if name in self._names:
             return name
-        for spelt in (_spaced, _plain):
+        for spelt in _SPELLINGS:
             meant = self._by_spelling[spelt].get(spelt(name), ())
             if len(meant) == 1:
                 return min(meant)
@@ -62,7 +63,7 @@ class ColumnNames(Sequence[str]):
 
     @cached_property
     def _by_spelling(self) -> dict[Callable[[str], str], dict[str, set[str]]]:
-        found: dict[Callable[[str], str], dict[str, set[str]]] = {_spaced: {}, _plain: {}}
+        found: dict[Callable[[str], str], dict[str, set[str]]] = {spelt: {} for spelt in _SPELLINGS}
         for written, name in {**self.others, **{name: name for name in self._names}}.items():
             for spelt, meanings in found.items():
                 meanings.setdefault(spelt(written), set()).add(name)
@@ -75,6 +76,15 @@ def _spaced(name: str) -> str:
 
 def _plain(name: str) -> str:
     return _spaced(name).casefold().removeprefix("# ")
+
+
+def _unpunctuated(name: str) -> str:
+    """`amount_total` is `Amount (total)`. Signs such as `%` and `$` stay, since they tell columns apart."""
+    return _plain(_PUNCTUATION.sub(" ", name))
+
+
+_PUNCTUATION = lazy_pattern(r"[()\[\]:?]|(?<=[^\W\d])[-/.,]")
+_SPELLINGS = (_spaced, _plain, _unpunctuated)
 
 
 class Sheet:

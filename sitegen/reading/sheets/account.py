@@ -1,7 +1,7 @@
 """How a data file was read, told for its author."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from sitegen.values.columns import Column
 from sitegen.values.formats import reads, shorten, verbatim
 
 _EXAMPLES = 3
+_LONGEST_RUN = 30  # rows
 _MOST_TOLD = 5  # odd cells of one column
 
 
@@ -37,7 +38,7 @@ def account_of(joined: Joined) -> Iterator[str]:
             odd_cells.append(f"{joined.origin.place(row)}: in column `{name}`, {reason}")
     yield ""
     yield from _aligned(table)
-    left_out = [_left_out(*row) for part in joined.parts for row in part.left_out()]
+    left_out = [line for part in joined.parts for line in _in_runs(part.left_out())]
     yield from _section("Rows left out, besides empty ones", left_out)
     yield from _section("Rows that stop a build", [f"{place}: {doubt.message}" for place, doubt in sheet.doubts()])
     yield from _section("Cells that stop a build if they are used", odd_cells)
@@ -53,6 +54,15 @@ def _printable(text: str, longest: int) -> str:
 
 def _example(item: object) -> str:
     return _printable(reads(item if isinstance(item, bool) else verbatim(item)), 26)
+
+
+def _in_runs(rows: Iterable[tuple[Place, str, list[str]]]) -> Iterator[str]:
+    """Of many rows that are left out for one reason, such as a whole other table, only the ends are listed."""
+    for _, group in groupby(rows, key=lambda row: row[1]):
+        lines = [_left_out(*row) for row in group]
+        if len(lines) > _LONGEST_RUN:
+            lines[_EXAMPLES:-_EXAMPLES] = [f"… and {len(lines) - 2 * _EXAMPLES:,} more, down to"]
+        yield from lines
 
 
 def _left_out(place: Place, reason: str, cells: list[str]) -> str:

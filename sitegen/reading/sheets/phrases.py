@@ -78,6 +78,12 @@ PARTICULAR = _any_case(
     | (?:start|end|run|print)\ date|date(?:\ range)?|(?:opening|closing|available|current)\ balance
     | (?:generated|exported|downloaded|printed|created|prepared|(?:last\ )?updated)(?:\ (?:on|at|by|date))?"""
 )
+# What a single column of text is most often called.
+COLUMN_NAME = _any_case(
+    r"""(?:\w+[\ _])? (?:name|e-?mail|address|id|code|answer|response|comment|category|status)s?
+    | (?:customer|client|product|item|student|participant|employee|region|team|title|word|choice|result|outcome)s?
+    | city|country|company|colou?r|nom|nombre|nome|naam|navn|namn"""
+)
 INSTEAD_OF_A_VALUE = _any_case(
     r"""^\W*\d | ^(?:about|approx|ca|over|under)\b
     | \b(?:closed|absent|ill|sick|unknown|pending|missing|tb[acd]|not|no|nil

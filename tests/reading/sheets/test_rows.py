@@ -268,3 +268,44 @@ def test_names_that_add_up_by_chance_in_a_long_file_are_data(names):
         for _ in range(3000)
     ]
     assert len(read("\n".join(",".join(map(str, row)) for row in [("name", "kind", "n"), *rows]))) == 3000
+
+
+@pytest.mark.parametrize("text", ["a,b\n12,7\n25,9\n61,30\n98,46\n", "paid\n12.50\n25.10\n61.05\n98.65\n"])
+def test_a_last_row_that_sums_a_table_of_only_numbers_is_in_doubt(text):
+    with pytest.raises(Mistake, match="could be their total"):
+        read(text)
+    label = text.split()[-1].split(",")[0]
+    assert len(read(text, skip=[label])) == 3
+    assert len(read(text, keep=[label])) == 4
+
+
+@pytest.mark.parametrize("text", ["year,sold\n2024,12\n2025,25\n2026,61\n2027,98\n", "x\n10\n20\n30\n60\n"])
+def test_numbers_may_add_up_by_chance(text):
+    assert len(read(text)) == 4
+
+
+def test_a_last_word_with_all_its_separators_is_in_doubt_unless_it_lacks_only_numbers():
+    with pytest.raises(Mistake, match="could be a note"):
+        read(WIDE + "Draft,,\n")
+    assert len(read(WIDE + "Ash,South,\n")) == 4
+    assert len(read(SHOPS + "Ash,\n")) == 4
+
+
+@pytest.mark.parametrize(
+    "column", ["Name\nOak\nElm\nFir\n", "Who\noak@example.org\nelm@example.org\nfir@example.org\n"]
+)
+def test_a_title_over_one_column_of_text_is_not_taken_for_its_name(column):
+    with pytest.raises(Mistake, match="`header: 2` or `header: 1`"):
+        read("Guests in March\n" + column)
+    assert len(read("Guests in March\n" + column, header=["2"])) == len(read(column)) == 3
+
+
+def test_the_first_of_two_tables_is_named_by_its_own_line():
+    with pytest.raises(Mistake, match="`header: 3` or `header: 9`"):
+        read(f"# Export\n\n{SHOPS}\n# Next\nshop,sales,visits\nOak,1,2\nElm,3,4\nFir,5,7\n")
+
+
+def test_a_name_is_found_without_its_punctuation_but_not_without_its_unit():
+    names = read("Spend [USD],Click-through rate,Share %,a (b),a [b]\n1,2,3,4,5\n").names
+    asked = ["spend_usd", "click_through_rate", "share", "a_b"]
+    assert list(map(names.find, asked)) == ["Spend [USD]", "Click-through rate", None, None]

@@ -176,7 +176,10 @@ class Others:
 def _stray(text: str) -> CellText:
     if text.startswith(("#", "Err:")):
         return doubtful(text, f'that is a spreadsheet\'s error; mend its formula, or write `missing: ["{text}"]`')
-    return CellText(text, known=Known(mend=f'if it means that nothing is known, write `missing: ["{text}"]`'))
+    mend = f'if it means that nothing is known, write `missing: ["{text}"]`'
+    if any(map(str.isdigit, text)):  # such as `5 (est.)`, whose value `missing` would lose
+        mend = f"to take it apart in a `query`, make the column `text` in `types`; or, {mend}"
+    return CellText(text, known=Known(mend=mend))
 
 
 def _joined(parts: list[CodedTexts]) -> CodedTexts:

@@ -95,8 +95,13 @@ class Footing:
             return True
         is_out_of_place = row.cells.index(row.label) in self._profile.misfitting(row)
         has_odd_colon = ": " in row.label and not any(": " in each.label for each in data)
-        is_odd = is_out_of_place or has_odd_colon or _is_cut_short(row, data)
+        is_odd = is_out_of_place or has_odd_colon or _is_cut_short(row, data) or self._lacks_a_name(row, data)
         return row.is_lone and is_odd and not any(each.is_lone for each in data)
+
+    def _lacks_a_name(self, row: TextRow, data: Sequence[TextRow]) -> bool:
+        """A row of data may lack its numbers, but hardly also a name or a day that every other has."""
+        naming = [*self._profile.worded, *self._profile.columns_of(Content.DATE)]
+        return self._width > 2 and any(not row[column] and all(each[column] for each in data) for column in naming)
 
     def _is_full(self, row: TextRow) -> bool:
         return (

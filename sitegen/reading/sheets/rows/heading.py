@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sitegen.problems import Mistake
 from sitegen.reading.sheets.kinds import Content, RowProfile, TextRow
-from sitegen.reading.sheets.phrases import INSTEAD_OF_A_VALUE, PARTICULAR, UNIT
+from sitegen.reading.sheets.phrases import COLUMN_NAME, INSTEAD_OF_A_VALUE, PARTICULAR, UNIT
 from sitegen.reading.sheets.text.buffer import shape_of
 from sitegen.reading.sheets.text.grid import shown
 
@@ -36,6 +36,7 @@ def find_heading(rows: Sequence[TextRow], lines: Sequence[int] | None) -> Header
             f" or give their line, as in `header: {line}`",
             rows[at].place,
         )
+    _refuse_title_over_one_column(rows[at : at + SAMPLE])
     heading = [rows[at]]
     while at + 2 < len(rows) and _continues(heading, rows[at + 1], _below(rows, at + 1)):
         if len(heading) == _MOST_TIERS:
@@ -50,6 +51,22 @@ def find_heading(rows: Sequence[TextRow], lines: Sequence[int] | None) -> Header
     if above >= 0 and _spans(rows[above], heading[0]):
         heading.insert(0, rows[above])
     return _named(heading)
+
+
+def _refuse_title_over_one_column(rows: Sequence[TextRow]) -> None:
+    """In a single column of text, neither width nor type tells a title from the name under it."""
+    if len(rows) < 4 or not all(row.is_lone for row in rows) or RowProfile(rows[1:]).typed:
+        return
+    first, second, *others = rows
+    cells = [row.label for row in others]
+    are_addresses = all("@" in cell for cell in cells) and "@" not in second.label
+    is_a_name = COLUMN_NAME.fullmatch(second.label) and not any(map(COLUMN_NAME.fullmatch, [first.label, *cells]))
+    if (is_a_name or are_addresses) and second.label not in cells:
+        raise Mistake(
+            f"this row could be the column's name under a title, or data; write `header: {second.place.line}`"
+            f" or `header: {first.place.line}`",
+            second.place,
+        )
 
 
 def _has_row_names(names: TextRow, below: RowProfile) -> bool:
@@ -95,7 +112,8 @@ def _first_names(rows: Sequence[TextRow]) -> int:
             fallback = at if is_under_titles and not row.is_lone else fallback
             continue
         if _is_a_table(rows[:at]):
-            raise two_tables(rows[0].place.line, row)
+            first = next(above for above in rows if not above.is_lone and not above.is_comment)
+            raise two_tables(first.place.line, row)
         return at
     return fallback
 

@@ -210,6 +210,10 @@ class Summaries:
 
     def _as_unnamed(self, suspect: Suspect, evidence: Evidence) -> tuple[bool, bool]:
         match = evidence.match
+        if suspect.name is Naming.UNKNOWN and suspect.row.kinds.get(suspect.column) is Content.NUMBER:
+            # Its first number may be its name, as a year is. In a single column, small numbers add up by chance.
+            is_beyond_chance = len(self._summed) > 1 or len(suspect.label.strip("0")) > 2
+            return False, match.is_telling and match.columns == len(self._summed) and is_beyond_chance
         if suspect.name is Naming.UNKNOWN:
             return False, match.is_telling
         is_nameless = self._suspects.is_nameless(suspect)

@@ -103,6 +103,11 @@ class Suspects:
     def is_nameless(self, suspect: Suspect) -> bool:
         return not any(suspect.row[column] for column in self._labelled)
 
+    @property
+    def are_all_numbers(self) -> bool:
+        """Then no column is left in which a total could have a name."""
+        return not self._profile.worded and set(self._profile.typed.values()) == {Content.NUMBER}
+
     def is_last(self, suspect: Suspect) -> bool:
         """Or followed only by rows that are named like summaries."""
         return suspect.at >= self._start_of_last
@@ -147,6 +152,8 @@ class Suspects:
             suspect = Suspect(at, self.row(at), self._first, Naming.UNKNOWN)
             if suspect.row.kinds.get(self._first) is Content.WORD and (last < _SHORT_FILE or self.is_odd(suspect)):
                 yield suspect
+        if self.are_all_numbers and last < _SHORT_FILE:
+            yield Suspect(last, self.row(last), self._first, Naming.UNKNOWN)
         for column in self._usually_filled:
             rows = list(self._grid.search(column, self._body, self._test_for_odd(column)))
             if len(rows) > _MOST_UNNAMED or 2 * len(rows) > len(self._body):
