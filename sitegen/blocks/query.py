@@ -32,6 +32,7 @@ Elm,0.20,1
 ```
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated
@@ -58,7 +59,8 @@ def compute(given: Question) -> Result:
 def table(result: Result) -> Table:
     """The rows of the result."""
     shown = table_of(result, _caption(list(result.shown)), "keep fewer with `limit`")
-    rows = [[_as_computed(entry) for entry in row] for row in shown.rows]
+    columns = map(_as_computed, zip(*shown.rows, strict=True))
+    rows = list(zip(*columns, strict=True))
     return replace(shown, rows=rows, unaddable=result.unaddable)
 
 
@@ -69,8 +71,8 @@ def _caption(names: list[str]) -> str:
     return words[0].upper() + words[1:]
 
 
-def _as_computed(entry: Cell | Entry) -> Cell | Entry:
-    """A decimal reads in full, as in a file. A quotient that has no end reads as any computed number does."""
-    if isinstance(entry, Fraction) and 10 ** entry.denominator.bit_length() % entry.denominator:
-        return Fraction(entry)
-    return entry
+def _as_computed(column: Sequence[Cell | Entry]) -> Sequence[Cell | Entry]:
+    """Decimals read in full, as in a file. A column with a quotient that has no end reads as computed numbers do."""
+    if not any(isinstance(x, Fraction) and 10 ** x.denominator.bit_length() % x.denominator for x in column):
+        return column
+    return [Fraction(entry) if isinstance(entry, Fraction) else entry for entry in column]

@@ -30,6 +30,7 @@ FORMATS = ("fraction", *DEFAULT_DIGITS, "plain", "odds", "year", "date", "month"
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _USUAL_DIGITS = 3
 _LONGEST_WHOLE = 21  # digits; a longer number that has to be rounded gets a power of ten
+_RESIDUE_FROM = 10**5  # the denominator of a decimal
 _THOUSANDS = ("", "K", "M", "B", "T")
 _WRITTEN = lazy_pattern(
     r"""(?P<name>\w+) \s* (?: \( \s*
@@ -110,7 +111,7 @@ def _in_english(value: object, format: Format) -> str:
     if type(value) is Fraction or type(value) is int:  # the cells of a large table
         return _default(value, _USUAL_DIGITS) if format is DEFAULT else _number(value, format)
     if type(value) is Setting and format is DEFAULT:
-        return as_given(value)
+        return as_given(_without_residue(value))
     match value:
         case bool():
             return "yes" if value else "no"
@@ -119,7 +120,7 @@ def _in_english(value: object, format: Format) -> str:
         case DecimalCode() if format == DEFAULT:
             return as_given(value).replace(",", "")
         case Setting() if format == DEFAULT:
-            return as_given(value)
+            return as_given(_without_residue(value))
         case int() | Fraction() | Approx():
             return _number(value, format)
         case float():
@@ -131,6 +132,14 @@ def _in_english(value: object, format: Format) -> str:
         case date():
             return _date(value, format)
     return str(value)
+
+
+def _without_residue(x: Fraction) -> Fraction:
+    """Nobody typed 510213.974999999997: it is what a spreadsheet's floats made of 510213.975."""
+    if x.denominator < _RESIDUE_FROM:
+        return x
+    short = Fraction(quotient(x.numerator, x.denominator, FULL_DIGITS))
+    return short if short != 1 and abs(x - short) < abs(x) / 10**14 else x
 
 
 def as_given(x: Number | float) -> str:

@@ -481,3 +481,18 @@ def test_spellings_match_in_filters_and_across_files(site):
     other = "```{data} e\nfile: e.csv\n```\n\n"
     assert "Blue 7 Red 8" in site.text(files(csv, sql, front=other))
     assert "has `north` where" in site.problems(files(csv.lower(), sql, front=other))
+
+
+def test_a_table_hides_what_a_spreadsheets_floats_left_in_a_sum(site):
+    csv = "k,n\na,510213.974999999997\nb,0.08999999999999986\nc,0.123456789\n"
+    assert "a 510,213.975 b 0.09 c 0.123456789" in site.text(files(csv, "select k, sum(n) as s from d group by k"))
+
+
+def test_a_column_of_averages_is_rounded_alike(site):
+    csv = "k,n\na,100.4\na,100.55\nb,105\nb,106\nb,106\n"
+    assert "a 100 b 106" in site.text(files(csv, "select k, avg(n) as mean from d group by k"))
+
+
+def test_durations_are_averaged_in_seconds(site):
+    csv = "k,watched\na,0:00:25\nb,0:02:10\n"
+    assert "77.5" in site.text(files(csv, "select avg(epoch(watched::interval)) as seconds from d"))
