@@ -77,9 +77,14 @@ class CellText(str):
             found = f"holds `{self}`"
         else:
             found = " or ".join(["is blank", *(f"`{text}`" for text in sorted(self.known.spellings))])
-        reason = f": {self.doubt}" if self.doubt else f"; {self.known.mend}" if self.known.mend else ""
+        mend = self.known.mend or ("" if self else self._how_to_skip())
+        reason = f": {self.doubt}" if self.doubt else f"; {mend}" if mend else ""
         kind = Mistake if self else BlankCell
         return kind(f"the cell in column `{self.column}` {found} where {wanted} is needed{reason}", self.place)
+
+    def _how_to_skip(self) -> str:
+        cell = f"row.{self.column}" if self.column.isidentifier() else f'row["{self.column}"]'
+        return f'to leave such rows out, test `{cell} != ""` first, as in the `where` of `data`'
 
 
 class TrueLetter(str):

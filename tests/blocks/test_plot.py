@@ -11,6 +11,8 @@ from statistics import NormalDist, quantiles
 import numpy as np
 import pytest
 
+from sitegen.problems import Failure
+
 FILE = """shop,month,unit_price,sold,share
 North,2027-01,$2.50,10,10%
 North,2027-02,$2.75,,20%
@@ -280,7 +282,7 @@ def test_three_charts_of_many_rows_stay_light(site):
         ("mark: dots\nx: range(31)\ny: range(31)\npanels: range(31)", 9, "at most 30 panels, not 31"),
         ("mark: heatmap\nx: [1, 1]\ny: [2, 2]\nvalue: [3, 4]", 7, "2 rows have the same"),
         ("mark: ranges\nx: [1]\nlow: [3]\nhigh: [2]", 7, "`low` is above `high`"),
-        ("mark: area\nx: d.month\ny: d.share\nby: d.shop\nstacked: true", 7, "every series at every `x`"),
+        ("mark: area\nx: d.month\ny: d.sold\nby: d.shop\nstacked: true", 7, "every series at every `x`"),
         ("mark: distribution\nof: d.sold", 7, "a random quantity"),
         ("of: normal(0, 1)\nshade: normal(0, 1) > 1", 7, "give that a name"),
         ("by: d.shop\nlayers:\n  - {of: roll(6)}", 6, "no layer takes `by`"),
@@ -367,3 +369,23 @@ def test_quotes_keep_an_expression_together_and_make_text_of_the_rest(site):
     assert [(row["shop"], row["Count"]) for row in figure.rows] == [("North", "1"), ("South", "2")]
     swept = Figure(site, """for: r\nin: d\nx: "r['unit_price']"\nvalues: {f: r.share}""")
     assert swept.column("unit price")[:2] == [2.5, 2.75]
+
+
+def test_in_a_stack_a_series_without_a_row_adds_nothing(site):
+    data = "day,shop,sold\n1,North,5\n2,North,6\n3,North,7\n1,South,2\n3,South,4\n"
+    figure = Figure(site, "mark: area\nx: d.day\ny: d.sold\nby: d.shop\nstacked: true", data=data)
+    assert figure.column("sold", "South") == [2, 0, 4]
+    assert "counts as 0 where it has no row" in figure.caption
+
+
+@pytest.mark.parametrize(
+    ("keys", "mend"),
+    [
+        ("mark: line\nx: d.month\ny: [d.sold, d.share]", "give each a layer"),
+        ("mark: pie\nx: d.shop\ny: d.sold", "`bars` show shares"),
+        ("mark: rule\ny: sum(d.sold)", 'test `row.sold != ""` first'),
+    ],
+)
+def test_a_first_try_is_told_what_to_write(site, keys, mend):
+    with pytest.raises(Failure, match=re.escape(mend)):
+        Figure(site, keys)

@@ -28,6 +28,7 @@ from sitegen.blocks.charting.layers import COLUMNS
 from sitegen.blocks.marks import mark_names
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.values import budget
+from sitegen.values.columns import Column
 from sitegen.values.conversion import convert
 from sitegen.values.formats import Code
 from sitegen.values.random.nodes import Random
@@ -98,6 +99,9 @@ def _data(formula: Formula, key: str) -> object:
     if isinstance(found, Values):
         example = f"{formula.written}.{next(iter(found.members()), '…')}"
         raise Mistake(f"`{key}` takes one column, such as `{example}`", parameter=key)
+    if isinstance(found, list) and found and all(isinstance(item, Column) for item in found):
+        advice = f"to draw several, give each a layer: `layers: [{{{key}: …}}, {{{key}: …}}]`"
+        raise Mistake(f"`{key}` takes one column; {advice}", parameter=key)
     if isinstance(found, Random):
         advice = "draw it with `mark: distribution` and `of`, or take its values from a `simulate` block"
         raise Mistake(f"`{key}` takes a column or a list, and this is a random quantity; {advice}", parameter=key)

@@ -28,13 +28,18 @@ def tracks_of(rows: LayerData, sketch: Sketch, columns: Sequence[Heights], most:
     for part in sketch.parts(rows, sketch.known(x), most):
         order = part.rows[np.argsort(x[part.rows], kind="stable")]
         own = x[order]
-        if sketch.x.names:
-            is_gap = np.diff(own) > 1
-        elif sketch.x.holds != "numbers" or sketch.x.axis().format == Format("year"):
-            is_gap = _missing_times(own, everywhere, sketch.x.holds == "dates")
-        else:
-            is_gap = np.zeros(0, bool)
-        yield Track(part, own, [column[order] for column in columns], (np.flatnonzero(is_gap) + 1).tolist())
+        yield Track(part, own, [column[order] for column in columns], gaps_in(own, everywhere, sketch))
+
+
+def gaps_in(own: Heights, everywhere: Heights, sketch: Sketch) -> list[int]:
+    """`own` are the places of one series, and `everywhere` those of all."""
+    if sketch.x.names:
+        is_gap = np.diff(own) > 1
+    elif sketch.x.holds != "numbers" or sketch.x.axis().format == Format("year"):
+        is_gap = _missing_times(own, everywhere, sketch.x.holds == "dates")
+    else:
+        return []
+    return [int(before) + 1 for before in np.flatnonzero(is_gap)]
 
 
 def _missing_times(own: Heights, everywhere: Heights, are_dates: bool) -> NDArray[np.bool_]:

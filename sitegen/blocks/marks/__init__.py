@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sitegen.blocks.charting.layers import LayerData
     from sitegen.blocks.charting.sketch import Sketch
 
+_ROUND = ("pie", "donut", "doughnut")
 Maker = Callable[["LayerData", "Sketch"], Iterable[Mark]]
 
 
@@ -47,6 +48,7 @@ def mark_names() -> list[str]:
 
 def mark_kind(name: str) -> MarkKind:
     if name not in mark_names():
-        raise Mistake(f"there is no mark `{name}`{hint(name, mark_names())}", parameter="mark")
+        advice = "; `bars` show shares, and can be `stacked`" if name in _ROUND else hint(name, mark_names())
+        raise Mistake(f"there is no mark `{name}`{advice}", parameter="mark")
     kind: MarkKind = import_module(f"{__name__}.{name}").marks
     return kind

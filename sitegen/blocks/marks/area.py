@@ -43,17 +43,30 @@ def marks(rows: "LayerData", sketch: "Sketch") -> Iterator[Mark]:
     sketch.tell_of(rows.label or rows.title("y"))
     tracks = list(tracks_of(rows, sketch, [heights]))
     if rows.layer.stacked:
-        _check_stackable(tracks)
+        tracks = list(_stackable(tracks, sketch))
     stack = Stack()
     for part, x, (y,), gaps in tracks:
         base = stack.add(part.panel, x, y) if rows.layer.stacked else None
         yield Area(x, y, edged=True, base=base, gaps=gaps, **rows.looks(part))
 
 
-def _check_stackable(tracks: Sequence["Track"]) -> None:
-    places: dict[str, list[float]] = {}
-    for part, x, (y,), _ in tracks:
-        own = x.tolist()
-        if places.setdefault(part.panel, own) != own or len(set(own)) < len(own) or not (y >= 0).all():
+def _stackable(tracks: Sequence["Track"], sketch: "Sketch") -> Iterator["Track"]:
+    """Each series at all the places of its panel. Where it has no row it adds nothing, as in stacked bars."""
+    import numpy as np
+
+    from sitegen.blocks.charting.tracks import gaps_in
+
+    for track in tracks:
+        (y,) = track.columns
+        if len(np.unique(track.x)) < len(track.x) or not (y >= 0).all():
             need = "stacked areas need one value, 0 or more, of every series at every `x`"
-            raise Mistake(f"{need}, and `{part.group}` lacks that; `bars` can stack any values", parameter="stacked")
+            advice = "`bars` can stack any values"
+            raise Mistake(f"{need}, and `{track.part.group}` lacks that; {advice}", parameter="stacked")
+        places = np.unique(np.concatenate([each.x for each in tracks if each.part.panel == track.part.panel]))
+        if len(places) == len(track.x):
+            yield track
+            continue
+        sketch.note("A series counts as 0 where it has no row.")
+        heights = np.zeros(len(places))
+        heights[np.searchsorted(places, track.x)] = y
+        yield track._replace(x=places, columns=[heights], gaps=gaps_in(places, places, sketch))
