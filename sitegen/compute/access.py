@@ -20,6 +20,8 @@ MOST_SHOWN_ITEMS = 1000
 
 
 def member(owner: object, name: str, written: str) -> Any:
+    if isinstance(owner, Random) and owner.rows_of is not None:
+        return lists.item(member(owner.rows_of, name, written), owner, written)
     if isinstance(owner, Random):
         owner = Quantity(owner)
     if not isinstance(owner, Values):
@@ -61,7 +63,7 @@ def _without_members(owner: object, name: str, written: str) -> Mistake:
 
 
 def item(owner: Any, index: Any, written: str) -> Any:
-    if isinstance(owner, Values):
+    if isinstance(owner, Values) or (isinstance(owner, Random) and owner.rows_of is not None):
         if isinstance(index, Many):
             raise index.is_not("a name")
         return member(owner, str(index), written)

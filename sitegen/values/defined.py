@@ -72,7 +72,7 @@ class Defined(Callee):
                 if len(waiting) > DEEPEST_RECURSION:
                     raise Mistake(
                         f"`{self._name}` calls itself more than {DEEPEST_RECURSION:,} deep; "
-                        "it needs a case in which it surely stops; for one that stops by chance, `simulate` a process"
+                        "it needs a case in which it surely stops; for one that stops by chance, write a `chain`"
                     ) from None
                 continue
             done = waiting.pop()

@@ -119,3 +119,12 @@ def test_lists_of_uneven_length_give_what_each_run_alone_would(new_site, monkeyp
     monkeypatch.setattr("sitegen.values.random.sampling._all_at_once", lambda *_: None)
     monkeypatch.setattr("sitegen.values.batches.Batch._on_uneven_lists", lambda *_: None)
     assert numbers(new_site(), article) == pytest.approx(at_once, rel=1e-9)
+
+
+def test_the_rows_of_a_table_are_drawn_whole(site):
+    site.write({"content/d.csv": "x,y\n1,10\n2,20\n6,60\n"})
+    data = "```{data} d\nfile: d.csv\n```\n\n"
+    lines = 'values:; again: resample(d); gap: max(abs(again["y"] - 10 * again.x)); v: mean(again.x); n: len(again)'
+    asked = "{{ max(s.gap) }} {{ mean(s.n) }} {{ variance(s.v) }} {{ mean(sample(d, 2).x).variance }}"
+    assert numbers(site, data + simulate(lines) + asked) == pytest.approx([0, 3, 14 / 9, 7 / 6], rel=0.1)
+    assert "take one of their columns" in site.problems(data + simulate("values:; again: resample(d); v: mean(again)"))

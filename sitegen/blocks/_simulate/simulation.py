@@ -180,7 +180,11 @@ def _repeated(formula: Formula, value: Any) -> _Line:
 def _stand_in(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_stand_in, value))
-    return Supplied(length=value.length) if isinstance(value, Random) else value
+    if not isinstance(value, Random):
+        return value
+    stand_in = Supplied(length=value.length)
+    stand_in.rows_of = value.rows_of
+    return stand_in
 
 
 def _length_of(value: object) -> int | None:

@@ -9,6 +9,7 @@ from sitegen.values import lists
 from sitegen.values.annotations import Count
 from sitegen.values.calls import call
 from sitegen.values.many import Many
+from sitegen.values.members import Values
 from sitegen.values.operators import as_test
 from sitegen.values.random.families import FamilyFunction
 from sitegen.values.random.nodes import Picks, Random
@@ -31,20 +32,20 @@ def chance(event: Any, given: Any = True) -> Any:
 
 @built_in
 def shuffle(values: Any) -> Any:
-    """For `simulate`: a column of the items in a random order."""
+    """A column of the items in a random order."""
     return sample(values, lists.length(values))
 
 
 @built_in
 def resample(values: Any) -> Any:
-    """For `simulate`: as many items again, drawn with replacement."""
+    """As many items again, drawn with replacement. Of a table it draws whole rows, as `shuffle` and `sample` do."""
     size = lists.length(values)
     return _picked(values, call(_positions, [size, size, True]))
 
 
 @built_in
 def sample(values: Any, k: Any) -> Any:
-    """For `simulate`: k of the items, drawn without replacement."""
+    """A column of k of the items, drawn without replacement."""
     return _picked(values, call(_positions, [lists.length(values), k, False]))
 
 
@@ -55,6 +56,9 @@ def _positions(size: Count, k: Count, may_repeat: bool) -> Random:
 
 
 def _picked(values: Any, positions: Random) -> Any:
+    if isinstance(values, Values):
+        positions.rows_of = values
+        return positions
     return lists.item(lists.as_column(values), positions, "this")
 
 

@@ -24,9 +24,11 @@ from sitegen.values.batches import Batch
 from sitegen.values.budget import spend
 from sitegen.values.lists import key_of
 from sitegen.values.random.nodes import Derived, Draw, Random, under
+from sitegen.values.random.spelling import PICK, as_one_column, bagged
 
 MOST_ROWS = 2_000_000
 _INEXACT_COST = 10  # a row with an inexact weight counts as so many
+MOST_COLUMNS = 100_000  # outcomes of a column that is needed whole
 
 
 class NotDiscrete(Exception):
@@ -106,13 +108,18 @@ class Enumeration:
             listed = self._listed(node.distribution)
             self._lost += listed.lost
             return _Joint({node: array_of(listed.values)}, np.array(listed.weights, object))
-        if not isinstance(node, Derived) or not node.inputs:
-            raise Refusal(f"the values of a whole random column cannot be listed; {TRY_SIMULATE}")
+        assert isinstance(node, Derived)
         joint = self._joined(node.inputs)
+        if node.operation in (as_one_column, bagged) and len(joint.weights) > MOST_COLUMNS:
+            raise Refusal(f"this column has more than the limit of {MOST_COLUMNS:,} outcomes; {TRY_SIMULATE}")
         operands = [Batch(joint.columns[x], Care.EXACT) if isinstance(x, Random) else x for x in node.operands]
         result = node.operation(*operands).case_by_case()
         if isinstance(result, Coded) and any(isinstance(value, Random) for value in result.values):
             return self._branched(joint, node, result)
+        if node.operation is bagged:
+            bags: dict[object, int] = {}
+            codes = [bags.setdefault(bag, len(bags)) for bag in result.stored()]
+            result = Coded(np.array(codes), list(bags))
         return _Joint(joint.columns | {node: result}, joint.weights)
 
     def _listed(self, distribution: Distribution) -> Finite:
@@ -164,5 +171,7 @@ def _eagerly(nodes: list[Random]) -> list[Random]:
             order.append(ready.pop())
             for user in users[order[-1]]:
                 missing[user] -= 1
-                ready += [] if missing[user] else [user]
+                if not missing[user]:
+                    is_a_pick = isinstance(user, Derived) and user.operation.name == PICK  # it multiplies the rows
+                    ready.insert(0 if is_a_pick else len(ready), user)
     return order

@@ -19,6 +19,8 @@ def at_each_outcome(run: Callable[[dict[str, Any]], Any], names: Mapping[str, An
     random = {name: node for name, value in names.items() if isinstance(node := lists.packed(value), Random)}
     if not random or any(getattr(value, "holds_random", False) for value in names.values()):
         raise refusal
+    if any(node.rows_of is not None for node in random.values()):
+        raise refusal
     hides_chances = not all(map(_is_supplied, (names[name] for name in random)))
 
     def for_one(*values: object) -> Any:

@@ -30,6 +30,7 @@ def newest_serial() -> int:
 class Random(Many):
     noun = "a random quantity"
     rank = 3
+    rows_of: object = None  # the table, if this is a column of positions in one and stands for those rows
 
     def __init__(self, operands: Sequence[object] = (), length: int | None = None) -> None:
         global _newest
@@ -53,6 +54,9 @@ class Random(Many):
             if isinstance(operand, Many) and operand.varies and not isinstance(operand, Random):
                 raise operand.is_not("a single value")
         first = operands[0]
+        asked = [] if operation is lists.length else operands[:1] if operation is lists.item else operands
+        if any(isinstance(operand, Random) and operand.rows_of is not None for operand in asked):
+            raise Mistake("these are drawn rows of a table; take one of their columns by its name")
         if operation is truth and isinstance(first, Derived) and first.is_a_test:
             return first
         if 0 in operation.whole and operation.name and isinstance(first, Random):

@@ -11,7 +11,7 @@ from sitegen.values import lists, operators
 from sitegen.values.annotations import Level, One, Probability, Within
 from sitegen.values.demands import needed
 from sitegen.values.members import Values, function, value
-from sitegen.values.random.nodes import Copies, Derived, Draw, FamilyDraw, Random, Supplied, newest_serial, under
+from sitegen.values.random.nodes import Copies, Derived, Draw, FamilyDraw, Picks, Random, Supplied, newest_serial, under
 
 if TYPE_CHECKING:
     from sitegen.stats.distribution import Distribution
@@ -172,7 +172,7 @@ class Quantity(Values):
 
     @function
     def draw(self, n: Annotated[int, Within(0, LONGEST_DRAW)]) -> Any:
-        """For `simulate`: a column of n independent values."""
+        """A random column of n independent values."""
         return Copies(self.node, n, self._held())
 
     def _of_copies(
@@ -180,8 +180,9 @@ class Quantity(Values):
     ) -> Any:
         """Without a closed form, it can still be simulated, and a sum still has a mean and a variance."""
         held = self._held()
+        has_columns = any(isinstance(node, Copies | Picks) for node in under([self.node]))  # slow to solve unasked
         try:
-            if not held:
+            if not held and not has_columns:
                 return Draw(closed_form(self.distribution))
         except Refusal as refusal:
             if isinstance(refusal, Undefined) or n > LONGEST_DRAW:

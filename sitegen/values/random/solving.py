@@ -29,6 +29,7 @@ from sitegen.values.random.nodes import (
     replaced,
     under,
 )
+from sitegen.values.random.spelling import is_drawn_column, spelt_out
 from sitegen.values.random.splitting import (
     Case,
     cases_of_a_cut,
@@ -144,6 +145,8 @@ class _Solver:
     def _by_going_through(self, value: object, event: object) -> Parts:
         tops = [value, event]
         nodes = under(tops)
+        if any(map(is_drawn_column, nodes)):
+            return self.parts(*spelt_out(tops))
         continuous = self._under_continuous_influence(nodes)
         if not continuous:
             cases = cases_of_a_cut(tops) if _is_one_endless_draw(nodes) else None
