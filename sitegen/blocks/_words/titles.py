@@ -57,10 +57,14 @@ def sentence(*parts: str) -> str:
 
 def _words(node: ast.expr) -> str:
     match node:
+        case ast.Attribute(value=ast.Attribute(attr=name), attr="long_run"):
+            return f"{spoken(name)} in the long run"
         case ast.Name(id=name) | ast.Attribute(attr=name) | ast.Subscript(slice=ast.Constant(value=str(name))):
             return spoken(name)
         case ast.Subscript(value=inner) | ast.ListComp(elt=inner) | ast.GeneratorExp(elt=inner):
             return _words(inner)
+        case ast.Call(func=ast.Attribute(value=inner, attr="after"), args=[steps]) if _words(inner) and _operand(steps):
+            return f"{_words(inner)} after step {_operand(steps)}"
         case ast.Call(func=ast.Name(id=function), args=[inner, *_]) if words := _words(inner):
             if function in _UNSEEN:
                 return words
