@@ -211,3 +211,13 @@ def test_mistakes(site, kind, parameters, words):
 )
 def test_a_split_is_never_guessed(site, split, words):
     assert words in site.problems(files("compare", f"{MEASURED}\nsplit: {split}"))
+
+
+def test_a_fit_has_the_statistics_of_a_textbook(site):
+    table = shoppers()
+    fit = "```{fit} m\ny: d.spent\nx: {age: d.age, shop: d.shop}\nshow: none\n```\n\n"
+    asked = "{{ m.f_statistic | sig(8) }} {{ log(m.f_p_value) | sig(8) }} {{ m.age.statistic | sig(8) }} {{ m.age.df }}"
+    text = site.text({"content/a.md": DATA + fit + asked, "content/d.csv": table})
+    oracle = smf.ols("spent ~ age + shop", pd.read_csv(io.StringIO(table))).fit()
+    expected = [oracle.fvalue, np.log(oracle.f_pvalue), oracle.tvalues["age"], oracle.df_resid]
+    assert [float(word) for word in text.replace("−", "-").split()[-4:]] == pytest.approx(expected)

@@ -74,6 +74,16 @@ class Regression(Values):
         return self._least_squares("r_squared").r_squared
 
     @value
+    def f_statistic(self) -> Number:
+        """The variance that `x` explains over that which it leaves. For one column of text, this is one-way ANOVA."""
+        return self._least_squares("f_statistic").f_statistic
+
+    @value
+    def f_p_value(self) -> Number:
+        """The chance of so large an F if `y` depended on none of `x`."""
+        return self._least_squares("f_p_value").f_p_value
+
+    @value
     def sigma(self) -> Number:
         """The standard deviation of the residuals, with rows minus coefficients below."""
         return self._least_squares("sigma").sigma

@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import ClassVar
 
-from sitegen.blocks import Number, Values, value
+from sitegen.blocks import Number, Undefined, Values, value
+from sitegen.stats.numbers import divide
 from sitegen.stats.significance import Estimated
 
 
 class Measure(Values):
     """A coefficient, or another estimate with a standard error."""
+
+    synonyms: ClassVar = {"t": "statistic", "z": "statistic"}
 
     def __init__(self, estimate: Number, with_error: Callable[[], Estimated], level: Number) -> None:
         self._estimate = estimate
@@ -42,6 +46,18 @@ class Measure(Values):
     def upper(self) -> Number:
         """Its upper end."""
         return self._interval[1]
+
+    @value
+    def statistic(self) -> Number:
+        """The estimate over its standard error: t, or z for maximum likelihood."""
+        return divide(self._estimate, self.se)
+
+    @value
+    def df(self) -> Number:
+        """The degrees of freedom of that t."""
+        if self._estimated.df is None:
+            raise Undefined("this estimate is judged by the normal curve, which has no degrees of freedom")
+        return self._estimated.df
 
     @value
     def p_value(self) -> Number:

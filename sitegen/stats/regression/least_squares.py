@@ -7,6 +7,7 @@ from typing import Any
 import flint
 import numpy as np
 
+from sitegen.stats.families.fisher_f import fisher_f
 from sitegen.stats.numbers import Number, Undefined, divide, sqrt
 from sitegen.stats.numerical.logodds import Floats
 from sitegen.stats.regression.collinearity import MOST_DISTORTION, nearly_collinear, require_independent
@@ -78,6 +79,21 @@ class LeastSquares:
         explained = give_or_take(sqrt(as_number(squares - self._squares_left)), 2 * self.solution.slack)
         share = divide(explained, give_or_take(sqrt(as_number(squares)), self.y.error))
         return share * share
+
+    @property
+    def _explaining_df(self) -> int:
+        return sum(term.name != INTERCEPT for term in self.terms)
+
+    @cached_property
+    def f_statistic(self) -> Number:
+        if not self._explaining_df or not self.df or self._squares_left == 0:
+            raise Undefined("an F test needs an `x`, and some scatter about the fit")
+        return divide(self.r_squared * self.df, (1 - self.r_squared) * self._explaining_df)
+
+    @property
+    def f_p_value(self) -> Number:
+        statistic = self.f_statistic
+        return fisher_f(self._explaining_df, self.df).above(statistic)
 
     @property
     def _length_left(self) -> Number:
