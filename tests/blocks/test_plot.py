@@ -389,3 +389,17 @@ def test_in_a_stack_a_series_without_a_row_adds_nothing(site):
 def test_a_first_try_is_told_what_to_write(site, keys, mend):
     with pytest.raises(Failure, match=re.escape(mend)):
         Figure(site, keys)
+
+
+@pytest.mark.parametrize("quantity", ["points([-1, 1]).sum_of(400)", "roll(6).mean_of(30)"])
+def test_bars_in_any_step_are_as_high_as_their_normal_curve(site, quantity):
+    layers = "layers:\n  - {mark: distribution, of: S}\n  - {mark: distribution, of: N}"
+    figure = Figure(site, layers, f"```{{let}}\nS: {quantity}\nN: normal(S.mean, S.sd)\n```\n")
+    assert max(figure.column("Density", "S")) == pytest.approx(max(figure.column("Density", "N")), rel=0.01)
+
+
+@pytest.mark.parametrize("shade", ["[4, 4.25]", "d.unit_price >= 4 and d.unit_price <= 4.25"])
+def test_a_histogram_shades_rows_and_counts_them(site, shade):
+    figure = Figure(site, f"mark: histogram\nx: d.unit_price\nshade: {shade}")
+    assert "holds 4 of 8, or 50.0%" in figure.caption
+    assert sum(figure.column("count", "Shaded")) == 4

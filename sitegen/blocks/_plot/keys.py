@@ -30,7 +30,9 @@ class Keys(Parameters):
     stacked: Annotated[bool | None, "Whether series of `bars`, `area` or `histogram` lie on top of each other."] = None
     horizontal: Annotated[bool | None, "Whether `x` runs down the side; by default, if its names are long."] = None
     of: Annotated[Formula | None, "The random quantity of a `distribution`."] = None
-    shade: Annotated[Formula | None, "An event about it, such as `X > 2`, or a range `[a, b]`."] = None
+    shade: Annotated[
+        Formula | None, "An event about it, such as `X > 2`, a test on the `x` of a `histogram`, or a range `[a, b]`."
+    ] = None
     cumulative: Annotated[bool | None, "Whether to draw the chance of at most each value."] = None
     for_: Annotated[str | None, "The name of a curve's variable."] = None
     values: Annotated[

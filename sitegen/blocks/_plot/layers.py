@@ -78,8 +78,11 @@ def _layer(keys: Keys, mark: str, items: Sequence[object] | None, **settled: Any
         quantity = _quantity(keys.of, "of")
         given["of"] = quantity.distribution
         given["shade"] = keys.shade and _shade(keys.shade, quantity)
+    elif keys.shade is not None and mark == "histogram":
+        shade = keys.shade()
+        given["shade"] = shade if isinstance(shade, Column) else _range(shade)
     elif keys.shade is not None:
-        raise Mistake("`shade` goes with `mark: distribution` and `of`", parameter="shade")
+        raise Mistake("`shade` goes with `mark: distribution` or `mark: histogram`", parameter="shade")
     for key in ("titles", "formats"):
         given[key] |= settled.pop(key, {})
     return Layer(
@@ -121,13 +124,18 @@ def _shade(formula: Formula, quantity: Quantity) -> list[Any]:
     if isinstance(event, bool):
         return [Stretch()] * event
     if isinstance(event, list):
-        if len(event) != 2 or not all(isinstance(end, Number) for end in event) or event[0] > event[1]:
-            raise Mistake("`shade` takes an event such as `X > 2`, or a range `[low, high]`", parameter="shade")
-        return [Stretch(*event)]
+        return _range(event)
     try:
         return list(quantity.region(convert(event, Quantity)))
     except Mistake as mistake:
         raise Mistake(f"`shade`: {mistake}", parameter="shade") from None
+
+
+def _range(ends: object) -> list[Stretch]:
+    match ends:
+        case [low, high] if isinstance(low, Number) and isinstance(high, Number) and low <= high:
+            return [Stretch(low, high)]
+    raise Mistake("`shade` takes an event such as `X > 2`, or a range `[low, high]`", parameter="shade")
 
 
 def _over_items(keys: Keys, sweep: Sweep, items: Sequence[object], log_x: bool, log_y: bool) -> Iterator[Layer]:

@@ -40,7 +40,7 @@ class Layer:
     stacked: bool | None = None
     horizontal: bool | None = None
     of: Any = None  # a `Distribution`, or for a curve a function from floats to floats, with NaN for no value
-    shade: Sequence[Any] | None = None  # `Stretch`es, or single values
+    shade: Sequence[Any] | None = None  # `Stretch`es or single values; for a histogram also a column of tests
     cumulative: bool | None = None
     between: Span | None = None  # where a curve starts and ends
 
@@ -88,7 +88,8 @@ class LayerData:
     def title(self, key: str) -> str:
         if key == "of" and not self.layer.titles.get(key) and self.layer.mark == "distribution":
             name = str(self.layer.of)
-            return "" if "[" in name else name  # a list of values is no name, and may be private
+            is_a_list = "[" in name or name.endswith("weighted points")
+            return "" if is_a_list else name  # a list of values is no name, and may be private
         return self.layer.titles.get(key) or (spoken(self[key].name) if key in self else "")
 
     def format(self, key: str) -> Format | None:

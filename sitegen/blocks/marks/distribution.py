@@ -102,9 +102,13 @@ class _Portrait:
     def _bars(self, x: Heights, y: Heights, is_shaded: NDArray[np.bool_]) -> Iterator[Mark]:
         """Stems where bars would hide others, or where the values are unevenly spread."""
         sketch = self._sketch
-        sketch.y.measure(y[y > 0], is_whole=False)
         pitch = 1 if sketch.x.names or len(x) < 2 else float(np.diff(x).min())
         is_uneven = len(x) > 1 and np.ptp(x) > 10 * len(x) * pitch
+        is_beside_a_density = not all(rows.layer.of.is_discrete for rows in _distributions(sketch))
+        if is_beside_a_density and not is_uneven and not math.isclose(pitch, 1):
+            y = y / pitch
+            sketch.note("To compare with the density, each chance is divided by the step between values.")
+        sketch.y.measure(y[y > 0], is_whole=False)
         are_stems = is_uneven or any(other.layer.mark in ("histogram", "bars") for other in sketch.layers)
         discrete = [rows for rows in _distributions(sketch) if rows.layer.of.is_discrete]
         slot = (discrete.index(self._rows), len(discrete))

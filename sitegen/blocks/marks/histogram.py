@@ -1,9 +1,12 @@
 """How many values fall in each bin. Beside a density, it is scaled to have an area of 1."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
+from fractions import Fraction
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sitegen.blocks._words.phrases import counted
 from sitegen.blocks.charting.layers import LayerData, as_column
@@ -14,6 +17,10 @@ from sitegen.model.marks import Channel, Mark
 from sitegen.model.shapes import Floats, Shape, Tiles, Trace, room_for
 from sitegen.problems import Mistake
 from sitegen.stats.numerical.curves import Heights
+from sitegen.values.columns import Column
+from sitegen.values.formats import PERCENT, reads
+
+Tests: TypeAlias = NDArray[np.bool_]
 
 _MOST_BINS = 1000
 _MOST_OVERLAID = 3
@@ -51,7 +58,7 @@ class Histogram(Mark):
         return shapes
 
 
-@offered("a histogram", needs="x", takes="bins by stacked horizontal", about="x", turn=1)
+@offered("a histogram", needs="x", takes="bins by stacked horizontal shade", about="x", turn=1)
 def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
     x = _values(rows, sketch)
     sketch.x.call(rows.title("x"), rows.format("x"))
@@ -74,13 +81,14 @@ def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
     is_stacked = series > _MOST_OVERLAID if rows.layer.stacked is None else rows.layer.stacked
     overlaid = (series > 1 and not is_stacked) or len(histograms) > 1
     first, last = bins.ends
+    is_shaded = _shaded(rows, sketch, x, is_known, is_alone=len(parts) == len(histograms) == 1)
     for part in parts:
         counts = bins.counts(x[part.rows])
         total = sum(len(other.rows) for other in parts if other is part or (is_stacked and other.panel == part.panel))
         heights = counts * unit / (max(total, 1) * np.diff(bins.edges)) if unit else counts
         sketch.y.measure(heights[heights > 0])
         base = sketch.stack.add(part.panel, bins.edges[:-1], heights) if is_stacked else None
-        yield Histogram(
+        whole = Histogram(
             bins.edges,
             first,
             last,
@@ -88,9 +96,34 @@ def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
             heights=heights if unit else None,
             base=base,
             overlaid=overlaid,
-            pale=series == 1 and len(histograms) == 1 and bool(sketch.others(rows)),
+            pale=series == 1 and len(histograms) == 1 and (bool(sketch.others(rows)) or is_shaded is not None),
             **rows.looks(part),
         )
+        yield whole
+        if is_shaded is not None:
+            shaded = bins.counts(x[is_shaded])
+            scaled = heights * shaded / np.maximum(counts, 1) if unit else None
+            key = whole.key and f"{whole.key} shaded"
+            yield replace(whole, counts=shaded, heights=scaled, pale=False, label="", name="Shaded", key=key)
+
+
+def _shaded(rows: LayerData, sketch: Sketch, x: Heights, is_known: Tests, is_alone: bool) -> Tests | None:
+    """The rows that `shade` picks. A bin that holds both sorts is shaded as high as those rows reach."""
+    shade = rows.layer.shade
+    if shade is None:
+        return None
+    if not is_alone:
+        raise Mistake("`shade` is for a single histogram, without `by` or `panels`", parameter="shade")
+    if not isinstance(shade, Column):
+        holds = (float(shade[0].low) <= x) & (x <= float(shade[0].high))
+    elif len(shade) == len(x):
+        holds = shade.holds()
+    else:
+        raise Mistake(f"`x` has {len(x):,} values, and the test in `shade` has {len(shade):,}", parameter="shade")
+    is_shaded: Tests = holds & is_known
+    count, whole = int(is_shaded.sum()), int(is_known.sum())
+    sketch.note(f"The shaded part holds {reads(count)} of {reads(whole)}, or {reads(Fraction(count, whole), PERCENT)}.")
+    return is_shaded
 
 
 def _values(rows: LayerData, sketch: Sketch) -> Heights:
