@@ -40,8 +40,8 @@ from sitegen.blocks import (
     value,
     view,
 )
-from sitegen.blocks._states import States
-from sitegen.blocks._titles import listed, spoken
+from sitegen.blocks._chain.states import States
+from sitegen.blocks._words.titles import listed, spoken
 from sitegen.problems import hint
 from sitegen.stats.distribution.finite import Finite, is_number
 from sitegen.stats.numbers import bounded, sqrt
