@@ -5,14 +5,16 @@ from typing import Any
 
 from sitegen.problems import Mistake
 from sitegen.stats import families
+from sitegen.stats.numbers import Number
 from sitegen.values import lists
 from sitegen.values.annotations import Count
 from sitegen.values.calls import call
+from sitegen.values.demands import needed
 from sitegen.values.many import Many
 from sitegen.values.members import Values
 from sitegen.values.operators import as_test
 from sitegen.values.random.families import FamilyFunction
-from sitegen.values.random.nodes import Picks, Random
+from sitegen.values.random.nodes import Draw, Picks, Random, Supplied
 from sitegen.values.registry import built_in, constant
 
 for _name in families.names():
@@ -28,6 +30,20 @@ def chance(event: Any, given: Any = True) -> Any:
         if isinstance(test, Many) and not isinstance(test, Random):
             raise test.is_not("an event")
     return chance_of(as_test(event), as_test(given))
+
+
+@built_in
+def density(f: Any, low: Number, high: Number) -> Any:
+    """A quantity from `low` to `high` whose density is in proportion to f: a polynomial, or pieces of some."""
+    from sitegen.stats.distribution.polynomial import with_density
+    from sitegen.values.random.polynomials import exactly, pieces_of
+
+    if not callable(f):
+        raise needed("the name of a function from `let`, such as `f` after `f(x): 2 * x`,", f)
+    if not low < high:
+        raise Mistake("`density` needs `low` below `high`")
+    x = Supplied()
+    return Draw(with_density(pieces_of(call(f, [x]), x, exactly(low), exactly(high))))
 
 
 @built_in
