@@ -33,7 +33,7 @@ def with_density(pieces: Iterable[Piece]) -> Distribution:
 
 def _between_roots(piece: Piece) -> list[Piece]:
     height, low, high = piece
-    ends = [low, *sorted(root for root, _ in height.roots() if low < root < high), high] if height != 0 else []
+    ends = [low, *sorted(root for root, _ in height.roots() if low < root < high), high] if height else []
     return [Piece(height, start, stop) for start, stop in pairwise(ends)]
 
 

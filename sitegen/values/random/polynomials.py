@@ -48,7 +48,8 @@ def _applied(node: Derived, operands: list[Any], low: fmpq, high: fmpq) -> objec
     operation = node.operation
     if operation is operators.either or not any(isinstance(operand, fmpq_poly | Failed) for operand in operands):
         return node.again(operands)
-    match operation, *map(_polynomial, operands):
+    step: tuple[Any, ...] = (operation, *map(_polynomial, operands))
+    match step:
         case operators.add, left, right:
             return left + right
         case operators.subtract, left, right:
@@ -72,7 +73,7 @@ def _applied(node: Derived, operands: list[Any], low: fmpq, high: fmpq) -> objec
 
 def _sign(gap: fmpq_poly, low: fmpq, high: fmpq) -> int:
     """All through the stretch. Only where its roots are fractions can that be cut at them."""
-    roots = gap.roots() if gap != 0 else []
+    roots = gap.roots() if gap.degree() > 0 else []
     if sum(times for _, times in roots) < gap.degree():
         raise Mistake("the pieces of a `density` must meet at exact numbers; compare the variable itself with them")
     for root, _ in roots:
