@@ -230,9 +230,8 @@ def _shares(grid: Sequence[Sequence[int]], whole: Callable[[int, int], int]) -> 
 def _headings(shown: Crosstab, last: str) -> list[str]:
     """A bare number or date, or a yes, would not say what it is a value of."""
     names = shown.across.names
-    if not any(
-        name[:1].isalpha() and name.lower() not in ("yes", "no", "true", "false") for name in names[:-1] or names
-    ):
+    words = [name.lower() for name in names[:-1] or names if name[:1].isalpha()]
+    if set(words) <= {"yes", "no", "true", "false"}:
         names = [f"{shown.across.title}: {name}" for name in names]
     return [shown.down.title, *names, last]
 

@@ -212,9 +212,8 @@ def _rows(game: Estimators) -> tuple[dict[str, Number], str]:
     possible = [p for p, _ in game.prior.points]
     points = [*_TENTHS] if game.prior.betas else spread_out(possible, 60 if len(possible) <= 60 else 21)
     names = [_name_of(p) for p in points]
-    if any("/" in name for name in names) and all(
-        isinstance(p, Fraction | int) and p.denominator < 1000 for p in points
-    ):
+    are_short_fractions = all(isinstance(p, Fraction | int) and p.denominator < 1000 for p in points)
+    if are_short_fractions and any("/" in name for name in names):
         names = [str(p) for p in points]  # 1/2 beside 1/3, and not 0.5
     if len(set(names)) < len(names):
         names = [in_full(p) for p in points]

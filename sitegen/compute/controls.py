@@ -56,12 +56,14 @@ def _offer(scope: Scope, position: int, name: str, node: Node) -> Offer:
         if is_mapping(node):
             entries = as_entries(node)
             return list(map(evaluator.item, entries.values())), [evaluator.text(label) for label in entries]
-        listed, expression = (
-            evaluator.evaluate(node.text) if isinstance(node, Scalar) else (evaluator.value(node), None)
-        )
+        if isinstance(node, Scalar):
+            listed, expression = evaluator.evaluate(node.text)
+            format = expression.format
+        else:
+            listed, format = evaluator.value(node), None
         if len(as_list(listed)) > MOST_STATES:
             raise Mistake(f"this offers {len(listed):,} values, and the limit is {MOST_STATES:,} combinations")
-        return list(listed), _labels(list(listed), expression and expression.format)
+        return list(listed), _labels(list(listed), format)
 
     values, labels = scope.memory.once(("offer", name), node.place, options)
     if others := scope.memory.controls_of(("offer", name)):

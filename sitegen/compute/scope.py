@@ -160,7 +160,8 @@ class Scope:
         is_general = name in own_code.functions or name in built_ins()
         declared = self._declared.get(name)
         # As in R, calling a name that is no function finds the function of that name.
-        if not (written != name and is_general and not (declared and declared.is_function)):
+        calls_the_general_one = written != name and is_general and not (declared and declared.is_function)
+        if not calls_the_general_one:
             if name in self._given:
                 return self._given[name]
             if declared and declared.spot < seen_from:
@@ -190,9 +191,8 @@ class Scope:
         for line, definition in enumerate(definitions_in(block.parameters) if block.parameters else ()):
             spot = position, line
             get = partial(self._define, definition, spot)
-            self._declare(
-                definition.name, _Declared(spot, definition.body.place, get, definition.parameters is not None)
-            )
+            is_function = definition.parameters is not None
+            self._declare(definition.name, _Declared(spot, definition.body.place, get, is_function))
 
     def _values(self, name: str) -> Values:
         return self.computed(name).values

@@ -47,13 +47,12 @@ class Contingency:
         if not self.df:
             raise Undefined("a test of independence needs two rows and two columns that hold something")
         shares = {column: Fraction(1, self.column_totals[column]) for column in self._columns}
-        by_row = (
-            divide(
-                weighted_total((self.counts[row][at] ** 2, share) for at, share in shares.items()), self.row_totals[row]
-            )
-            for row in self._rows
-        )
-        return self.total * (total(by_row) - 1)
+
+        def along(row: int) -> Number:
+            squares = weighted_total((self.counts[row][column] ** 2, share) for column, share in shares.items())
+            return divide(squares, self.row_totals[row])
+
+        return self.total * (total(map(along, self._rows)) - 1)
 
     @property
     def p_value(self) -> Number:

@@ -9,9 +9,10 @@ from operator import itemgetter
 from sitegen.stats import families
 from sitegen.stats.distribution import Distribution, searches
 from sitegen.stats.distribution.arguments import MOST_POINTS
-from sitegen.stats.distribution.finite import Finite, alike
+from sitegen.stats.distribution.finite import Finite
 from sitegen.stats.distribution.mixture import Mixture, Weighted, both_ways, merged, normalised
 from sitegen.stats.distribution.point import Point
+from sitegen.stats.distribution.weights import alike
 from sitegen.stats.families.beta import Beta
 from sitegen.stats.inference import trials
 from sitegen.stats.inference.trials import Part, counted_trials

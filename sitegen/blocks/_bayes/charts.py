@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from sitegen.blocks import Chart, Mistake, Number, Prose, reads
-from sitegen.blocks._bayes.found import Learned, Weighed, is_text, label_of
+from sitegen.blocks._bayes.found import Learned, Weighed, label_of
 from sitegen.blocks._words.phrases import counted, percent
 from sitegen.blocks._words.titles import listed
 from sitegen.blocks.charting import Layer, chart_of, together
@@ -62,7 +62,7 @@ def _density_of(found: Learned, name: str) -> Chart:
     prior, posterior = found.priors[name], found.posterior(name)
     caption = found.in_words([name])
     values = found.inference.inquiry.priors[found.names.index(name)].outcomes().values if prior.is_discrete else ()
-    if is_text(prior) or 0 < len(values) <= _FEW_VALUES:
+    if prior.is_of_text or 0 < len(values) <= _FEW_VALUES:
         before, after = ([belief.at(x) for x in values] for belief in (prior, posterior))
         return _paired_bars(list(map(label_of, values)), before, after, name, caption)
     level = found.wishes.level
@@ -102,7 +102,7 @@ def predictive(found: Learned) -> Chart:
     subject = "chance of each value" if ahead.is_discrete else "density"
     caption = f"The {subject} of the next observation, {found.data_in_words()}. "
     caption += f"It allows for what is still unknown about {listed(found.names)}."
-    if is_text(ahead):
+    if ahead.is_of_text:
         values = ahead.outcomes()
         layers = [Layer("bars", x=list(map(label_of, values.values)), y=values.chances)]
         description = f"Bars for {counted(len(values.values), 'value')}."
@@ -158,7 +158,7 @@ def joint(found: Learned) -> Chart:
 def _cells(found: Learned, name: str) -> tuple[list[Any], Floats]:
     """What stands for each cell along one side of a heat map, and the edges between them."""
     prior = found.priors[name]
-    if is_text(prior):
+    if prior.is_of_text:
         values = prior.outcomes().values
         first = int(values[0]) if all(map(is_number, values)) else 0
         return list(map(label_of, values)), floats(np.arange(len(values) + 1) + first - 0.5)

@@ -9,7 +9,7 @@ from sitegen.blocks import Number
 from sitegen.blocks._words.phrases import counted
 from sitegen.blocks._words.titles import listed
 from sitegen.stats.distribution import Distribution
-from sitegen.stats.distribution.finite import Finite, is_number
+from sitegen.stats.distribution.finite import is_number
 from sitegen.stats.distribution.notation import literal
 from sitegen.stats.inference.hypotheses import OverLabels, Weighing
 from sitegen.stats.inference.model import Inference
@@ -71,11 +71,6 @@ class Learned:
 def _is_nameable(prior: str) -> bool:
     """A list of values may be a private column, and a description such as "a mix of 9 parts" is no name."""
     return "[" not in prior and " " not in prior.partition("(")[0]
-
-
-def is_text(of: Distribution) -> bool:
-    """Whether its values are no places on a line."""
-    return isinstance(of, Finite) and (not of.is_numeric or any(isinstance(x, bool) for x in of.values))
 
 
 def label_of(x: Any) -> str:

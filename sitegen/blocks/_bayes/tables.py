@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sitegen.blocks import Mistake, Number, Prose, Table, Undefined
-from sitegen.blocks._bayes.found import Learned, Weighed, is_text, label_of
+from sitegen.blocks._bayes.found import Learned, Weighed, label_of
 from sitegen.blocks._words.phrases import entry, percent
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.integrals import Unsettled
@@ -40,7 +40,7 @@ def _weighings(heading: str, rows: Mapping[str, Weighing], evidence: Number, cap
 
 def summary(found: Learned) -> Table:
     level = found.wishes.level
-    names = [name for name in found.shown if not is_text(found.priors[name])]
+    names = [name for name in found.shown if not found.priors[name].is_of_text]
     if not names:
         raise Mistake("the `summary` view needs an unknown that is a number; use `table` or `density`")
     rows: list[list[Any]] = []

@@ -193,9 +193,5 @@ def _moment(item: object, may_name: bool) -> date | time | None:
 def _day_numbers(moments: list[date | time | None]) -> list[float]:
     """Moments in several zones are all read on the clock of the first."""
     zone = next((moment.tzinfo for moment in moments if isinstance(moment, datetime) and moment.tzinfo), None)
-    return [
-        day_number(moment.astimezone(zone) if isinstance(moment, datetime) and moment.tzinfo else moment)
-        if moment is not None
-        else math.nan
-        for moment in moments
-    ]
+    local = (each.astimezone(zone) if isinstance(each, datetime) and each.tzinfo else each for each in moments)
+    return [math.nan if moment is None else day_number(moment) for moment in local]

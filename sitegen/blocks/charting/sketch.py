@@ -181,9 +181,8 @@ class Sketch:
             if len(titles) > 1 and about:
                 rows.label = rows.label or title
             if rows.layer.colour != "next" or not about:
-                rows.colours = [None if isinstance(rows.layer.colour, str) else rows.layer.colour] * len(
-                    rows.groups.names
-                )
+                colour = None if isinstance(rows.layer.colour, str) else rows.layer.colour
+                rows.colours = [colour] * len(rows.groups.names)
             if isinstance(rows.layer.colour, str) and (about or "by" in rows):
                 first = next(iter(palette), "") if about == "y" else f"{about}: {len(palette)}"
                 own = rows.label or (f"{about}: {title}" if title and len(titles) > 1 else first)

@@ -52,9 +52,9 @@ def bins_for(values: Heights, count: int | None, limits: Span | None, series: in
     steps = (edges[1] - edges[0]) / step if step else math.inf
     fits = steps == math.inf or abs(steps - round(steps)) < 1e-6
     if steps > 20 or (count and not (fits and edges[-1] > high)) or (fits and step < 1 and steps > 1):
-        return Bins(
-            edges if count or edges[-1] > high or not step else tidy(np.append(edges, 2 * edges[-1] - edges[-2]))
-        )
+        if count or edges[-1] > high or not step:
+            return Bins(edges)
+        return Bins(tidy(np.append(edges, 2 * edges[-1] - edges[-2])))  # the greatest value starts a bin of its own
     each = max(round(steps), 1)
     return _in_steps(high, step, each, low - step * math.floor((low - edges[0]) / step + 1e-6) if each > 1 else low)
 
@@ -62,9 +62,8 @@ def bins_for(values: Heights, count: int | None, limits: Span | None, series: in
 def log_bins_for(values: Heights, count: int | None) -> Bins:
     powers = np.log10(values)
     low, high = (powers.min(), powers.max()) if np.ptp(powers) > 1e-9 else (powers[0] - 0.5, powers[0] + 0.5)
-    return Bins(
-        tidy(10 ** (np.linspace(low, high, count + 1) if count else _round_edges(low, high, _usual_count(powers, 1))))
-    )
+    edges = np.linspace(low, high, count + 1) if count else _round_edges(low, high, _usual_count(powers, 1))
+    return Bins(tidy(10**edges))
 
 
 def step_of(values: Heights) -> float:
@@ -79,9 +78,8 @@ def step_of(values: Heights) -> float:
     if not gaps.size or gaps.min() < _FINEST_STEP * offsets[-1]:
         return 0
     step = offsets[-1] / round(offsets[-1] / gaps.min())
-    return (
-        float(f"{step:.12g}") if np.abs(offsets / step - np.rint(offsets / step)).max() < 1e-6 and len(gaps) > 3 else 0
-    )
+    are_whole_steps = np.abs(offsets / step - np.rint(offsets / step)).max() < 1e-6
+    return float(f"{step:.12g}") if are_whole_steps and len(gaps) > 3 else 0
 
 
 def tidy(numbers: Heights) -> Heights:

@@ -21,7 +21,7 @@ class Shaded:
         stretches = [part if isinstance(part, Stretch) else Stretch(part, part) for part in shade]
         self._values = {part.low for part in stretches if part.low is not None and part.low == part.high}
         self._stretches = [part for part in stretches if part.low is None or part.low != part.high]
-        self._region = [] if is_of_text(of) else union(stretches)
+        self._region = [] if of.is_of_text else union(stretches)
 
     def holds(self, values: Sequence[Any]) -> NDArray[np.bool_]:
         return np.array([x in self._values or any(part.holds(x) for part in self._stretches) for x in values], bool)
@@ -53,8 +53,3 @@ class Shaded:
             Stretch(least if start == 0 else values[start], most if stop == len(values) else values[stop - 1])
             for start, stop in turns
         ]
-
-
-def is_of_text(of: Distribution) -> bool:
-    """Truth values are named too."""
-    return isinstance(of, Finite) and (not of.is_numeric or any(isinstance(x, bool) for x in of.values))

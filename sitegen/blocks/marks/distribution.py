@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sitegen.blocks.charting.layers import LayerData, Subset
 from sitegen.blocks.charting.sketch import Sketch
 from sitegen.blocks.marks import offered
-from sitegen.blocks.marks._events import Shaded, is_of_text
+from sitegen.blocks.marks._events import Shaded
 from sitegen.blocks.marks._mass import UNSEEN, bulk_of, has_few_values, narrow_places, support_of
 from sitegen.blocks.marks._tint import Box
 from sitegen.blocks.marks.area import Area
@@ -60,12 +60,12 @@ class _Portrait:
         if rows.layer.shade is not None:
             chance = reads(self._shaded.chance, PERCENT)
             # Beside one of several pieces, a bare number would be taken for the chance of that piece.
-            is_in_pieces = len(rows.layer.shade if is_of_text(self._of) else self._shaded.spans) > 1
+            is_in_pieces = len(rows.layer.shade if self._of.is_of_text else self._shaded.spans) > 1
             self._shading["label"] = f"{chance} in all" if is_in_pieces else chance
             sketch.note(f"What is shaded has a chance of {chance}.")
 
     def marks(self) -> Iterator[Mark]:
-        if is_of_text(self._of):
+        if self._of.is_of_text:
             return self._of_text()
         span = _shared_span(self._rows, self._sketch)
         return self._of_values(span) if self._of.is_discrete else self._of_density(span)
@@ -118,9 +118,8 @@ class _Portrait:
                 stems = Stems(x[chosen], y[chosen], **looks)
                 yield replace(stems, colour=None) if is_pale else stems
             elif chosen.any():
-                yield Bars(
-                    x[chosen], y[chosen], pitch=pitch, slot=slot, pale=is_pale or looks["colour"] is None, **looks
-                )
+                pale = is_pale or looks["colour"] is None
+                yield Bars(x[chosen], y[chosen], pitch=pitch, slot=slot, pale=pale, **looks)
 
     def _of_density(self, span: Span) -> Iterator[Mark]:
         x, y, window = self._curve(span)
@@ -202,13 +201,12 @@ def _shared_span(rows: LayerData, sketch: Sketch) -> Span:
     if limits := sketch.x.limits():
         return limits
     every = _distributions(sketch)
-    if any(is_of_text(other.layer.of) for other in every):
+    if any(other.layer.of.is_of_text for other in every):
         raise Mistake("one axis cannot hold both texts and numbers, as these distributions have")
     if rows is every[0]:
         # Grey is for a prior, which may be too vague to be shown whole.
-        for other in [
-            other for other in every if other.layer.colour is not None or has_few_values(other.layer.of)
-        ] or every:
+        shown_whole = [other for other in every if other.layer.colour is not None or has_few_values(other.layer.of)]
+        for other in shown_whole or every:
             sketch.x.widen(_own_span(other, sketch))
     assert sketch.x.extent
     if sketch.x.is_log and sketch.x.extent[0] <= 0:
@@ -222,9 +220,8 @@ def _own_span(rows: LayerData, sketch: Sketch) -> Span:
     least, most = support_of(of)
     width = high - low
     for end in np.ravel(Shaded(of, rows.layer.shade or ()).spans).tolist():
-        if math.isfinite(end) and max(least, low - width) < end < min(
-            most, high + width
-        ):  # a far tail is seen to start
+        is_within_reach = max(least, low - width) < end < min(most, high + width)
+        if math.isfinite(end) and is_within_reach:  # a far tail is seen to start
             low = min(low, max(end - width / 20, least))
             high = max(high, min(end + width / 20, most))
     if is_cut and len(sketch.layers) == 1:

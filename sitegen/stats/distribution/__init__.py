@@ -167,6 +167,11 @@ class Distribution(ABC):
         return False
 
     @property
+    def is_of_text(self) -> bool:
+        """Whether its values are no places on a line, but texts or the results of tests."""
+        return False
+
+    @property
     def beta_shapes(self) -> tuple[Number, Number] | None:
         """a and b, if it is `beta(a, b)` by any name."""
         return None

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
@@ -19,8 +17,9 @@ from sitegen.stats.distribution import NEGLIGIBLE, TRY_SIMULATE, Distribution, s
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
 from sitegen.stats.distribution.notation import listing, literal
 from sitegen.stats.distribution.regions import Stretch
+from sitegen.stats.distribution.weights import alike, is_zero, widened
 from sitegen.stats.inputs import is_exact, number
-from sitegen.stats.numbers import EXACT_BITS, WIDE, Approx, Number, Refusal, approx, bounded, certain_sign, divide
+from sitegen.stats.numbers import WIDE, Approx, Number, Refusal, bounded, certain_sign, divide
 from sitegen.stats.sums import Sides, chance, total, weighted_total
 
 if TYPE_CHECKING:
@@ -103,6 +102,10 @@ class Finite(Distribution):
     @cached_property
     def is_whole(self) -> bool:
         return all(isinstance(value, int) for value in self.values)
+
+    @property
+    def is_of_text(self) -> bool:
+        return not self.is_numeric or any(isinstance(value, bool) for value in self.values)
 
     def outcomes(self, lost: Number = NEGLIGIBLE) -> Finite:
         return self
@@ -256,16 +259,6 @@ class Finite(Distribution):
         return widened(mean, doubt)
 
 
-def is_zero(x: Number) -> bool:
-    """Exactly, and not merely within its error."""
-    return not (x.value or x.error) if isinstance(x, Approx) else x == 0
-
-
-def widened(x: Number, doubt: Number) -> Number:
-    """`x` with a further error."""
-    return x + Approx(Decimal(0), 2 * approx(doubt).value) if doubt else x
-
-
 def plain(value: object) -> Hashable:
     """One value that an author gave."""
     if isinstance(value, list | dict | range) or not isinstance(value, Hashable) or value is None:
@@ -275,21 +268,6 @@ def plain(value: object) -> Hashable:
 
 def _size(x: Number) -> Number:
     return -x if x < 0 else x
-
-
-def alike(weights: list[Number]) -> list[Number]:
-    """The weights as the least whole numbers in the same ratios or, if those are too long, as `Approx`."""
-    exact: list[Any] = weights
-    common = 1
-    for weight in weights:
-        if isinstance(weight, Approx) or common.bit_length() > 2 * EXACT_BITS:
-            return list(map(approx, weights))
-        common = math.lcm(common, weight.denominator)
-    whole = [weight.numerator * (common // weight.denominator) for weight in exact]
-    if max(whole, default=0).bit_length() > 2 * EXACT_BITS:
-        return list(map(approx, weights))
-    shared = math.gcd(*whole) or 1
-    return [weight // shared for weight in whole]
 
 
 def _in_order(merged: dict[Any, Number]) -> list[tuple[Any, Number]]:

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.stats.distribution import NEGLIGIBLE, Distribution, Support, searches
-from sitegen.stats.distribution.finite import Finite, alike, check_size, is_zero
+from sitegen.stats.distribution.finite import Finite, check_size
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
 from sitegen.stats.distribution.regions import Stretch, in_order
+from sitegen.stats.distribution.weights import alike, is_zero
 from sitegen.stats.inputs import is_exact
 from sitegen.stats.numbers import Number, bounded, divide
 from sitegen.stats.sums import HALF, Sides, total, weighted_total
@@ -107,9 +108,8 @@ class Weighted(Distribution):
         if not self.components[1:]:
             return self.components[0][0].quantile(q)
         if self.is_whole:
-            return searches.whole_quantile(
-                self, q, round(self.places(floats([float(q)]), floats([float(1 - q)]))[0]), 1
-            )
+            (guess,) = self.places(floats([float(q)]), floats([float(1 - q)]))
+            return searches.whole_quantile(self, q, round(guess), 1)
         return super()._quantile(q)
 
     @property
@@ -143,19 +143,16 @@ class Weighted(Distribution):
 
     def _each(self, change: Callable[[Distribution], Distribution | None]) -> Distribution | None:
         changed = [result for part, _ in self.components if (result := change(part))]
-        return (
-            mixture(changed, [weight for _, weight in self.components])
-            if len(changed) == len(self.components)
-            else None
-        )
+        return self._with_parts(changed) if len(changed) == len(self.components) else None
+
+    def _with_parts(self, parts: Sequence[Distribution]) -> Distribution:
+        return mixture(parts, [weight for _, weight in self.components])
 
     def _sum_of(self, n: int) -> Distribution | None:
         return super()._sum_of(n) if self.components[1:] else self.components[0][0].sum_of(n)
 
     def _affine(self, scale: Number, shift: Number) -> Distribution:
-        return mixture(
-            [part.affine(scale, shift) for part, _ in self.components], [weight for _, weight in self.components]
-        )
+        return self._with_parts([part.affine(scale, shift) for part, _ in self.components])
 
     def _plus(self, other: Distribution) -> Distribution | None:
         sums = len(self.components) * (len(other.components) if isinstance(other, Weighted) else 1)

@@ -8,8 +8,9 @@ from typing import Any
 
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.arguments import OutOfRange
-from sitegen.stats.distribution.finite import Finite, is_number, widened
+from sitegen.stats.distribution.finite import Finite, is_number
 from sitegen.stats.distribution.mixture import mixture
+from sitegen.stats.distribution.weights import widened
 from sitegen.stats.inference.model import Impossible, Inference, Inquiry
 from sitegen.stats.numbers import Approx, Number, Undefined, bounded, divide, power
 from sitegen.stats.sums import weighted_total

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from sitegen.stats.distribution import NEGLIGIBLE, Distribution
-from sitegen.stats.distribution.finite import Finite, widened
+from sitegen.stats.distribution.finite import Finite
 from sitegen.stats.distribution.mixture import Weighted, mixture
 from sitegen.stats.distribution.regions import Stretch
+from sitegen.stats.distribution.weights import widened
 from sitegen.stats.inference.likelihood import IRREGULAR, TOO_MUCH, Likelihood
 from sitegen.stats.inference.marginal import WORST_ERROR, Marginal, certain
 from sitegen.stats.inference.model import Impossible, Inference, Inquiry

@@ -19,7 +19,7 @@ from sitegen.stats.random import positions, uniforms
 from sitegen.values import budget
 from sitegen.values.arrays.base import Array
 from sitegen.values.arrays.coded import Coded, array_of, only_plain
-from sitegen.values.arrays.integers import Grid, numbered_together
+from sitegen.values.arrays.integers import Grid, numbered_together, rows_of_each
 from sitegen.values.arrays.itemwise import FEW, Care, are_many, at_a_stroke
 from sitegen.values.arrays.joining import gathered
 from sitegen.values.arrays.plain import Plain, Ratios, Reals, as_reals
@@ -139,7 +139,7 @@ class Sampler:
             return result
         numbers = self._uniforms(stream) if numbers is None else numbers
         codes, firsts = numbered_together(result.likeness())
-        groups = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+        groups = rows_of_each(codes)
         parts = []
         for value, rows in zip(result.take(firsts).stored(), groups, strict=True):
             if isinstance(value, Draw):
@@ -147,9 +147,8 @@ class Sampler:
             else:
                 shared = [node for node in under([value]) if node in self.known]
                 held = {node: Batch(self.known[node].array.take(rows)) for node in shared}
-                parts.append(
-                    Sampler(len(rows), self._seed, (*stream, int(rows[0])), held).batch_of(value).case_by_case()
-                )
+                inner = Sampler(len(rows), self._seed, (*stream, int(rows[0])), held)
+                parts.append(inner.batch_of(value).case_by_case())
         return gathered(parts, groups)
 
 

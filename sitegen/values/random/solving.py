@@ -7,8 +7,9 @@ from typing import TypeAlias
 
 from sitegen.problems import Mistake
 from sitegen.stats.distribution import NEGLIGIBLE, TRY_SIMULATE, Distribution
-from sitegen.stats.distribution.finite import Finite, widened
+from sitegen.stats.distribution.finite import Finite
 from sitegen.stats.distribution.mixture import mixture
+from sitegen.stats.distribution.weights import widened
 from sitegen.stats.numbers import Approx, Number, Refusal, Undefined, approx, divide
 from sitegen.stats.sums import total
 from sitegen.values import operators

@@ -127,10 +127,9 @@ def pieces(cuts: Sequence[Number]) -> Iterator[tuple[Stretch, Number]]:
     """The cuts and the open stretches that they leave, each with a number in it."""
     cuts = sorted(cuts)
     yield Stretch(None, cuts[0], has_high=False), cuts[0] - 1
-    for low, high in pairwise([*cuts, None]):
-        assert low is not None
+    for low, high in pairwise(cuts):
         yield Stretch(low, low), low
-        yield (
-            Stretch(low, high, has_low=False, has_high=high is None),
-            low + 1 if high is None else divide(low + high, 2),
-        )
+        yield Stretch(low, high, has_low=False, has_high=False), divide(low + high, 2)
+    last = cuts[-1]
+    yield Stretch(last, last), last
+    yield Stretch(last, None, has_low=False), last + 1
