@@ -10,10 +10,10 @@ import numpy as np
 
 from sitegen.blocks import Area, Line, Mark, Number
 from sitegen.model.axes import Span
-from sitegen.stats.numerical.curves import Heights
+from sitegen.stats.numerical.floats import Floats
 from sitegen.values.formats import Code
 
-Function = Callable[[Heights], Heights]
+Function = Callable[[Floats], Floats]
 
 
 def in_place_of(former: Callable[[], Sequence[Mark]], marks: Sequence[Mark]) -> list[Mark]:
@@ -21,7 +21,7 @@ def in_place_of(former: Callable[[], Sequence[Mark]], marks: Sequence[Mark]) -> 
     return [replace(mark, former=list if position else former) for position, mark in enumerate(marks)]
 
 
-def curve_at(x: Heights, function: Function, name: str) -> list[Mark]:
+def curve_at(x: Floats, function: Function, name: str) -> list[Mark]:
     return [Line(x, function(x), name=name)]
 
 
@@ -41,14 +41,14 @@ def swept_curve(names: Sequence[object], heights: Sequence[float], key: str) -> 
     return [Line(x, y, key=key)]
 
 
-def density_places(humps: Sequence[Span], limits: Span) -> Heights:
+def density_places(humps: Sequence[Span], limits: Span) -> Floats:
     humps = humps[:6] or [limits]
     fine = [_steps(span, 120 // len(humps) + 10) for span in humps]
     is_wider = any(high - low > 2 * (limits[1] - limits[0]) for low, high in humps)
     return np.unique(np.concatenate([*fine, _steps(limits, 60 if is_wider or humps[1:] else 10)]))
 
 
-def density_curve(x: Heights, function: Function, label: str, shaded: Span | None) -> list[Mark]:
+def density_curve(x: Floats, function: Function, label: str, shaded: Span | None) -> list[Mark]:
     x = np.union1d(x, [end for end in shaded or () if x[0] < end < x[-1]])
     y = function(x)
     inside = (shaded[0] <= x) & (x <= shaded[1]) if shaded else np.zeros(len(x), bool)
@@ -56,7 +56,7 @@ def density_curve(x: Heights, function: Function, label: str, shaded: Span | Non
     return [*area, Line(x, y, label=label)]
 
 
-def grid_curve(x: Heights, y: Heights, name: str) -> list[Mark]:
+def grid_curve(x: Floats, y: Floats, name: str) -> list[Mark]:
     every = len(x) // 240 + 1
     return [Line(x[::every], y[::every], name=name)]
 
@@ -67,5 +67,5 @@ def _place(name: object) -> float:
     return float(name) if isinstance(name, Number) else math.nan
 
 
-def _steps(span: Span, count: int) -> Heights:
+def _steps(span: Span, count: int) -> Floats:
     return np.linspace(*span, count + 1).round(4 - math.floor(math.log10(span[1] - span[0]) + 1e-6))

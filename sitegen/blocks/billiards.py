@@ -41,7 +41,7 @@ from sitegen.blocks import (
 from sitegen.blocks._beliefs.drawn import density_curve, former_places, heights
 from sitegen.blocks._former import in_place_of
 from sitegen.blocks._words.phrases import counted
-from sitegen.stats.numerical.curves import Heights
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.priors import Prior, uniform
 from sitegen.stats.random import uniforms
 
@@ -118,7 +118,7 @@ def table_top(game: Game) -> Chart:
 
 
 def _along_the_edge(posterior: Prior) -> list[Mark]:
-    def marks(x: Heights, density: Heights) -> list[Mark]:
+    def marks(x: Floats, density: Floats) -> list[Mark]:
         y = density * ((_EDGE - 0.05) / density.max())
         area = Area(x, y, colour=2, name="Posterior, shaded", stands_for={})
         return [

@@ -66,7 +66,8 @@ from sitegen.blocks._words.phrases import counted, entry, named, spread_out
 from sitegen.stats import estimators
 from sitegen.stats.estimators import rules
 from sitegen.stats.inputs import written
-from sitegen.stats.numerical.curves import WITH_LANDMARKS, Heights, sampled
+from sitegen.stats.numerical.curves import WITH_LANDMARKS, sampled
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.priors import Prior, uniform
 from sitegen.stats.successes import binomial_chance
 from sitegen.values.digits import places_of
@@ -239,7 +240,7 @@ def _least(game: Estimators, name: str, measure: Callable[[rules.EstimationRule]
 
 
 def _curve(estimator: Estimator, power: int) -> Line:
-    def function(p: Heights) -> Heights:
+    def function(p: Floats) -> Floats:
         return estimator.rule.curve(p, power)
 
     x, y, _ = sampled(function, (0, 1), WITH_LANDMARKS, noise=_NOISE)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sitegen.model.axes import Axis as Axis
 from sitegen.model.marks import Channel, Mark
-from sitegen.model.shapes import Floats as Floats
+from sitegen.model.shapes import Coordinates as Coordinates
 from sitegen.problems import Mistake
 
 
@@ -73,7 +73,7 @@ def points_in(chart: Chart) -> int:
     return sum(len(channel.values) for mark in marks for channel in mark.channels()[:1])
 
 
-def former_curves(chart: Chart) -> Iterator[tuple[str, dict[str, Floats]]]:
+def former_curves(chart: Chart) -> Iterator[tuple[str, dict[str, Coordinates]]]:
     """The coordinates that a snapshot of format 1 sampled, under the key of each mark."""
     for mark in chart.marks:
         for former in mark.former() if mark.former else [mark]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
 from sitegen.model.axes import Axis, Direction
-from sitegen.model.shapes import Floats, Shape
+from sitegen.model.shapes import Coordinates, Shape
 from sitegen.problems import Mistake
 from sitegen.stats.numbers import Number
 
@@ -77,8 +77,8 @@ class Mark:
 class Series(Mark):
     """A point whose y is not finite is left out."""
 
-    x: Floats
-    y: Floats
+    x: Coordinates
+    y: Coordinates
 
     def channels(self) -> Sequence[Channel]:
         return [Channel("x", self.x, "x"), Channel("y", self.y, "y")]

@@ -13,18 +13,18 @@ from sitegen.model.axes import Axis, Span
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-Floats: TypeAlias = "Sequence[float] | NDArray[Any]"
+Coordinates: TypeAlias = "Sequence[float] | NDArray[Any]"
 
 
 @dataclass(frozen=True)
 class Trace:
     """A line through points."""
 
-    x: Floats
-    y: Floats
+    x: Coordinates
+    y: Coordinates
     looks: str = "line"
     _: KW_ONLY
-    gaps: Floats = ()  # the positions of the points that are not joined to the one before
+    gaps: Coordinates = ()  # the positions of the points that are not joined to the one before
     steps: bool = False  # each height holds until the next x
     window: Span | None = None  # the heights that the axis must hold, if the rest may run off it
 
@@ -33,19 +33,19 @@ class Trace:
 class Fill:
     """The region between a curve and a lower one, or zero."""
 
-    x: Floats
-    y: Floats
-    base: "Floats | None" = None
+    x: Coordinates
+    y: Coordinates
+    base: "Coordinates | None" = None
     looks: str = "area"
     _: KW_ONLY
-    gaps: Floats = ()
+    gaps: Coordinates = ()
     window: Span | None = None
 
 
 @dataclass(frozen=True)
 class Spots:
-    x: Floats
-    y: Floats
+    x: Coordinates
+    y: Coordinates
     looks: str = "dots"
 
 
@@ -53,9 +53,9 @@ class Spots:
 class Spans:
     """Straight lines: level at heights `at`, or `upright` at those x. An infinite end reaches the edge."""
 
-    at: Floats
-    low: Floats
-    high: Floats
+    at: Coordinates
+    low: Coordinates
+    high: Coordinates
     looks: str = "ranges"
     _: KW_ONLY
     upright: bool = False
@@ -65,20 +65,20 @@ class Spans:
 class Tiles:
     """Rectangles, in the mark's colour or each in the shade of its value."""
 
-    left: Floats
-    right: Floats
-    bottom: Floats
-    top: Floats
+    left: Coordinates
+    right: Coordinates
+    bottom: Coordinates
+    top: Coordinates
     looks: str = "bars"
     _: KW_ONLY
-    values: "Floats | None" = None
+    values: "Coordinates | None" = None
     shades: Axis | None = None  # what the values are, with their limits
 
 
 Shape: TypeAlias = Trace | Fill | Spots | Spans | Tiles
 
 
-def room_for(left: Floats, right: Floats) -> Tiles:
+def room_for(left: Coordinates, right: Coordinates) -> Tiles:
     """It draws nothing, but the x axis holds it."""
     unseen = [math.nan] * len(left)
     return Tiles(left, right, unseen, unseen, "room")

@@ -15,10 +15,11 @@ from typing import NamedTuple
 
 from sitegen.model.answers import Answer, Answers, Choices, Exhibit, Shown
 from sitegen.model.article import Question
-from sitegen.model.charts import Chart, Floats, former_curves
+from sitegen.model.charts import Chart, former_curves
 from sitegen.model.fragments import Control
 from sitegen.model.printing import printed_columns
 from sitegen.model.review import Change, Subject
+from sitegen.model.shapes import Coordinates
 from sitegen.model.slots import When
 from sitegen.model.tables import Table, is_number
 from sitegen.problems import Place
@@ -211,14 +212,14 @@ def _samples(subject: Subject, chart: Chart) -> Iterator[_Number]:
                 yield _Number(start + name + end, Fact(value), Change(subject, name), prefix, end)
 
 
-def _summary(values: Floats) -> dict[str, float]:
+def _summary(values: Coordinates) -> dict[str, float]:
     last = len(values) - 1
     picks = {str(i + 1): values[last * (2 * i + 1) // (2 * _SAMPLES)] for i in range(_SAMPLES)}
     terms = [x * (1 + i / last) for i, x in enumerate(map(float, values)) if math.isfinite(x)]
     return picks | {"_all": math.fsum(terms) / len(values)}
 
 
-def _rounded(values: Floats, is_log: bool) -> Iterator[Approx | None]:
+def _rounded(values: Coordinates, is_log: bool) -> Iterator[Approx | None]:
     largest = max((abs(x) for x in values if math.isfinite(x)), default=0)
     for x in map(float, values):
         if math.isfinite(x):

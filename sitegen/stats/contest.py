@@ -14,7 +14,8 @@ from sitegen.stats.numbers import EXACT_BITS, Approx, Number, Refusal, approx, b
 from sitegen.stats.numerical import logodds
 from sitegen.stats.numerical.blend import FEW_DENSITIES, blend
 from sitegen.stats.numerical.densities import Densities
-from sitegen.stats.numerical.logodds import Floats, doubt, log_chance, log_complement, log_of, logit
+from sitegen.stats.numerical.floats import Floats
+from sitegen.stats.numerical.logodds import doubt, log_chance, log_complement, log_of, logit
 from sitegen.stats.numerical.quadrature import from_log, integrate
 from sitegen.stats.priors import Prior
 from sitegen.stats.sums import HALF, total

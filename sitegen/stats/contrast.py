@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from sitegen.stats.inputs import Real, inner_probability, is_exact, relative_error
 from sitegen.stats.numbers import DIGITS_TO_BE_EQUAL, Approx, Number, Undefined, certain_sign, divide, exp
 from sitegen.stats.numerical.blend import blend
-from sitegen.stats.numerical.logodds import Floats, log_chance, log_of, logit
+from sitegen.stats.numerical.floats import Floats
+from sitegen.stats.numerical.logodds import log_chance, log_of, logit
 from sitegen.stats.numerical.quadrature import TOLERANCE, from_log, integrate
 from sitegen.stats.numerical.roots import enclose
 from sitegen.stats.priors import Prior

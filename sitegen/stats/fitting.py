@@ -10,7 +10,7 @@ import numpy as np
 from sitegen.stats.inference.trials import MOST_TRIALS
 from sitegen.stats.inputs import count, written
 from sitegen.stats.numbers import Approx, BadEntry, Refusal, divide
-from sitegen.stats.numerical.logodds import Floats
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.numerical.roots import crossing, enclose
 from sitegen.stats.priors import Prior, beta
 

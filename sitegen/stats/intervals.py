@@ -14,7 +14,7 @@ from sitegen.stats.balls import certified
 from sitegen.stats.inputs import Real, count, probability
 from sitegen.stats.numbers import Number, Refusal, Undefined, certain_sign, divide, sqrt
 from sitegen.stats.numerical.arrays import fraction
-from sitegen.stats.numerical.logodds import Floats
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.successes import binomial_chance
 from sitegen.stats.sums import HALF, Sides, chance, inside_and_outside
 

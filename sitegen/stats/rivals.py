@@ -26,7 +26,7 @@ from sitegen.stats.numbers import (
     surely_equal,
 )
 from sitegen.stats.numerical.arrays import Array, chances, decimal, fraction
-from sitegen.stats.numerical.logodds import Floats
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import HALF, Sides, chance, total, weighted_total
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from sitegen.stats.inputs import Real, count, probability, relative_error
 from sitegen.stats.numbers import WIDE, Approx, Number, Undefined, approx, bits, divide
-from sitegen.stats.numerical.logodds import Floats
+from sitegen.stats.numerical.floats import Floats
 
 MOST_TRIALS = 100_000
 _EXACT_SIZE = 1000  # trials × bits of p

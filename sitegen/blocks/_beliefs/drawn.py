@@ -12,7 +12,7 @@ from sitegen.model.axes import Span
 from sitegen.stats.families.beta import Beta
 from sitegen.stats.numerical.curves import WITH_LANDMARKS, Sampled, sampled, thinned
 from sitegen.stats.numerical.densities import Densities
-from sitegen.stats.numerical.logodds import Floats
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.priors import Prior
 from sitegen.values.formats import PERCENT, as_given
 

@@ -13,7 +13,7 @@ from sitegen.blocks._reports.findings import finding
 from sitegen.blocks._words.phrases import percent
 from sitegen.blocks.marks.band import Band
 from sitegen.stats.numbers import Number
-from sitegen.stats.numerical.logodds import Floats
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.random import uniforms
 from sitegen.stats.regression.likelihood import MaximumLikelihood
 from sitegen.stats.significance import reach

@@ -9,7 +9,7 @@ import numpy as np
 from sitegen.blocks import Mistake
 from sitegen.blocks._beliefs.observations import outcomes
 from sitegen.blocks._reports import cells
-from sitegen.stats.numerical.logodds import Floats
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.regression.design import INTERCEPT, Term, check_size
 from sitegen.stats.regression.outcomes import BinomialCounts, PoissonCounts
 from sitegen.values.arrays.plain import Ratios, as_reals

@@ -9,7 +9,8 @@ import numpy as np
 from sitegen.blocks import Formula, Mistake, Number, or_undefined
 from sitegen.model.axes import Span
 from sitegen.stats.numbers import Refusal
-from sitegen.stats.numerical.curves import ON_ARRAYS, ONE_BY_ONE, Heights
+from sitegen.stats.numerical.curves import ON_ARRAYS, ONE_BY_ONE
+from sitegen.stats.numerical.floats import Floats
 from sitegen.values.arrays.itemwise import Care
 from sitegen.values.arrays.plain import ROUNDING, Reals
 from sitegen.values.batches import Batch
@@ -34,7 +35,7 @@ class Graph:
         is_quick = self._in_floats(np.linspace(*ends, _TRIAL)) is not None
         self.effort = ON_ARRAYS if is_quick else ONE_BY_ONE
 
-    def __call__(self, x: Heights) -> Heights:
+    def __call__(self, x: Floats) -> Floats:
         y = self._in_floats(x) if self.effort is ON_ARRAYS else None
         return self._exactly(x) if y is None else y
 
@@ -51,14 +52,14 @@ class Graph:
         numbers += [a / b for a in numbers[:4] for b in numbers[:4] if a != b]
         return [0.0, *numbers, *(-x for x in numbers)]
 
-    def _exactly(self, x: Heights) -> Heights:
+    def _exactly(self, x: Floats) -> Floats:
         def at(place: Fraction) -> float:
             given = {self._variable: place.numerator if place.denominator == 1 else place}
             return height_of(or_undefined(lambda: self._formula(**given)), self._label)
 
         return np.array([at(Fraction(repr(place))) for place in x.tolist()], float)
 
-    def _in_floats(self, x: Heights) -> Heights | None:
+    def _in_floats(self, x: Floats) -> Floats | None:
         try:
             column = self._formula.over(self._variable, Batch(Reals.within(x, ROUNDING), Care.SKETCH), ())
             if not isinstance(column.array, Reals):

@@ -12,7 +12,7 @@ from sitegen.blocks.charting.groups import groups_of
 from sitegen.model.axes import Axis, Direction, Span, Ticking, day_number
 from sitegen.problems import Mistake
 from sitegen.stats.numbers import Undefined
-from sitegen.stats.numerical.curves import Heights
+from sitegen.stats.numerical.floats import Floats
 from sitegen.values import orders
 from sitegen.values.cells import CellText, is_missing, known_of
 from sitegen.values.columns import Column
@@ -52,7 +52,7 @@ class Ruler:
             self.titles.append(title)
         self._formats.append(format)
 
-    def place(self, column: Column, may_name: bool = False) -> Heights:
+    def place(self, column: Column, may_name: bool = False) -> Floats:
         """Where the items stand, with NaN for a missing one. If it `may_name`, a word among numbers makes all names."""
         if self.holds == "names" or (len(column) and isinstance(_first(column), bool) and may_name):
             return self.name(column)
@@ -66,7 +66,7 @@ class Ruler:
             self._formats.append(Format("year"))
         return self.measure(numbers)
 
-    def measure(self, numbers: Heights, holding: Holding = "numbers", is_whole: bool = True) -> Heights:
+    def measure(self, numbers: Floats, holding: Holding = "numbers", is_whole: bool = True) -> Floats:
         """Takes note of numbers that are drawn."""
         known = numbers[np.isfinite(numbers)]
         if not known.size:
@@ -80,7 +80,7 @@ class Ruler:
         low, high = self.extent or span
         self.extent = min(low, span[0]), max(high, span[1])
 
-    def name(self, column: Column) -> Heights:
+    def name(self, column: Column) -> Floats:
         """Places the items as categories, whatever they are."""
         self._hold("names")
         names, of_rows = groups_of(column, self.format)
@@ -144,7 +144,7 @@ class Ruler:
             raise Mistake(f"one axis cannot hold both {self.holds} and {holding}, as `{self.direction}` would here")
         self.holds = holding
 
-    def _place_others(self, column: Column, may_name: bool) -> Heights:
+    def _place_others(self, column: Column, may_name: bool) -> Floats:
         items, codes = column.levels
         moments = [None if is_missing(item) else _moment(item, may_name) for item in items]
         others = [item for item, moment in zip(items, moments, strict=True) if moment is None and not is_missing(item)]

@@ -14,7 +14,7 @@ from sitegen.blocks.charting.stacks import Stack
 from sitegen.model.charts import Chart
 from sitegen.model.marks import Mark
 from sitegen.problems import Mistake
-from sitegen.stats.numerical.curves import Heights
+from sitegen.stats.numerical.floats import Floats
 from sitegen.values.formats import Format
 
 MOST_SERIES = 12  # six colours, twice over
@@ -71,17 +71,17 @@ class Sketch:
         """The other layers, but for rules."""
         return [other for other in self.layers if other is not rows and other.layer.mark != "rule"]
 
-    def across(self, rows: LayerData, key: str = "x") -> Heights:
+    def across(self, rows: LayerData, key: str = "x") -> Floats:
         self.x.call(rows.title(key), rows.format(key))
         self.is_by_x = True
         return self.x.place(rows[key])
 
-    def up(self, rows: LayerData, key: str = "y") -> Heights:
+    def up(self, rows: LayerData, key: str = "y") -> Floats:
         self.y.call(rows.title(key), rows.format(key))
         self.tell_of(rows.label or rows.title(key))
         return self.y.place(rows[key])
 
-    def amounts(self, rows: LayerData, key: str = "y") -> Heights:
+    def amounts(self, rows: LayerData, key: str = "y") -> Floats:
         """A column that must hold numbers."""
         try:
             return rows[key].floats()
@@ -91,7 +91,7 @@ class Sketch:
                 raise Mistake(f"`{key}` takes the numbers; {advice}", parameter=key) from None
             raise mistake if mistake.place else Mistake(f"`{key}`: {mistake}", parameter=key) from None
 
-    def slots(self, rows: LayerData, ruler: Ruler, key: str, prefers_names: bool = False) -> tuple[Heights, float]:
+    def slots(self, rows: LayerData, ruler: Ruler, key: str, prefers_names: bool = False) -> tuple[Floats, float]:
         """Places for things that have a width, and the distance between neighbours.
 
         A few numbers or dates at very uneven distances, such as 10, 100 and 1,000, stand side by side as names.
@@ -109,7 +109,7 @@ class Sketch:
         places = ruler.place(rows[key], may_name=True)
         return places, 1 if ruler.names else pitch
 
-    def bounds(self, rows: LayerData) -> tuple[Heights, Heights, Heights | None]:
+    def bounds(self, rows: LayerData) -> tuple[Floats, Floats, Floats | None]:
         """The low and high ends, and the middles if there are any."""
         low, high = self.y.place(rows["low"]), self.y.place(rows["high"])
         if self.y.names:
@@ -142,7 +142,7 @@ class Sketch:
         if words not in self._notes:
             self._notes.append(words)
 
-    def known(self, *columns: Heights) -> NDArray[np.bool_]:
+    def known(self, *columns: Floats) -> NDArray[np.bool_]:
         """The rows that have all these values. The caption counts the others."""
         is_known = np.asarray(np.isfinite(columns).all(axis=0))
         missing = int((~is_known).sum())

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from sitegen.stats.numerical.curves import Heights
+from sitegen.stats.numerical.floats import Floats
 
 
 class Stack:
@@ -13,7 +13,7 @@ class Stack:
     def __init__(self) -> None:
         self._reached: dict[tuple[str, float, bool], float] = {}
 
-    def add(self, panel: str, x: Heights, y: Heights) -> Heights:
+    def add(self, panel: str, x: Floats, y: Floats) -> Floats:
         """Returns where each value starts."""
         bases = []
         for place, height in zip(x.tolist(), y.tolist(), strict=True):
@@ -23,7 +23,7 @@ class Stack:
         return np.array(bases, float)
 
 
-def totals(x: Heights, y: Heights) -> tuple[Heights, Heights]:
+def totals(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """The distinct x in order, and the sum of the y at each."""
     order = np.argsort(x, kind="stable")
     places, starts = np.unique(x[order], return_index=True)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sitegen.blocks.charting.layers import LayerData, Subset
 from sitegen.blocks.charting.sketch import MOST_SERIES, Sketch
-from sitegen.stats.numerical.curves import Heights
+from sitegen.stats.numerical.floats import Floats
 from sitegen.values.formats import Format
 
 _REGULAR = 0.7  # the share of steps that must be alike for a longer one to be a gap
@@ -17,12 +17,12 @@ _LONG_WEEKEND = 4
 
 class Track(NamedTuple):
     part: Subset
-    x: Heights
-    columns: list[Heights]
+    x: Floats
+    columns: list[Floats]
     gaps: list[int]  # the points that are not joined to the one before
 
 
-def tracks_of(rows: LayerData, sketch: Sketch, columns: Sequence[Heights], most: int = MOST_SERIES) -> Iterator[Track]:
+def tracks_of(rows: LayerData, sketch: Sketch, columns: Sequence[Floats], most: int = MOST_SERIES) -> Iterator[Track]:
     x = sketch.across(rows)
     everywhere = np.unique(x[np.isfinite(x)])
     for part in sketch.parts(rows, sketch.known(x), most):
@@ -31,7 +31,7 @@ def tracks_of(rows: LayerData, sketch: Sketch, columns: Sequence[Heights], most:
         yield Track(part, own, [column[order] for column in columns], gaps_in(own, everywhere, sketch))
 
 
-def gaps_in(own: Heights, everywhere: Heights, sketch: Sketch) -> list[int]:
+def gaps_in(own: Floats, everywhere: Floats, sketch: Sketch) -> list[int]:
     """`own` are the places of one series, and `everywhere` those of all."""
     if sketch.x.names:
         is_gap = np.diff(own) > 1
@@ -42,7 +42,7 @@ def gaps_in(own: Heights, everywhere: Heights, sketch: Sketch) -> list[int]:
     return [int(before) + 1 for before in np.flatnonzero(is_gap)]
 
 
-def _missing_times(own: Heights, everywhere: Heights, are_dates: bool) -> NDArray[np.bool_]:
+def _missing_times(own: Floats, everywhere: Floats, are_dates: bool) -> NDArray[np.bool_]:
     """Where the data come at regular times, the steps that skip one. Working days do not skip the weekend."""
     steps = np.diff(everywhere)
     usual = np.sort(steps)[(len(steps) - 1) // 2] if len(steps) else 0

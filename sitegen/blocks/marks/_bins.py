@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sitegen.model.axes import Span
-from sitegen.stats.numerical.curves import Heights
+from sitegen.stats.numerical.floats import Floats
 
 _MOST_USUAL = 50
 _ROUND_WIDTHS = np.array([1, 2, 2.5, 5, 10])
@@ -17,22 +17,22 @@ _FINEST_STEP = 1 / 2000  # of the range; values in finer steps count as continuo
 class Bins(NamedTuple):
     """A bin holds its left edge, and the last holds both."""
 
-    edges: Heights
+    edges: Floats
     step: float = 0  # if the edges lie halfway between values that come in steps, the size of these
 
-    def counts(self, values: Heights) -> Heights:
+    def counts(self, values: Floats) -> Floats:
         # A value that was computed may miss the edge that it stands for by a rounding error.
         slack = 1e-9 * np.diff(self.edges).min()
         edges = np.append(self.edges[:-1] - slack, self.edges[-1] + slack)
         return np.histogram(values, edges)[0].astype(float)
 
     @property
-    def ends(self) -> tuple[Heights, Heights]:
+    def ends(self) -> tuple[Floats, Floats]:
         """The first and the last value of each bin."""
         return tidy(self.edges[:-1] + self.step / 2), tidy(self.edges[1:] - self.step / 2)
 
 
-def bins_for(values: Heights, count: int | None, limits: Span | None, series: int = 1) -> Bins:
+def bins_for(values: Floats, count: int | None, limits: Span | None, series: int = 1) -> Bins:
     """With round edges, unless exactly `count` bins cannot have them."""
     inside = values[(limits[0] <= values) & (values <= limits[1])] if limits else values
     values = inside if inside.size else values
@@ -59,14 +59,14 @@ def bins_for(values: Heights, count: int | None, limits: Span | None, series: in
     return _in_steps(high, step, each, low - step * math.floor((low - edges[0]) / step + 1e-6) if each > 1 else low)
 
 
-def log_bins_for(values: Heights, count: int | None) -> Bins:
+def log_bins_for(values: Floats, count: int | None) -> Bins:
     powers = np.log10(values)
     low, high = (powers.min(), powers.max()) if np.ptp(powers) > 1e-9 else (powers[0] - 0.5, powers[0] + 0.5)
     edges = np.linspace(low, high, count + 1) if count else _round_edges(low, high, _usual_count(powers, 1))
     return Bins(tidy(10**edges))
 
 
-def step_of(values: Heights) -> float:
+def step_of(values: Floats) -> float:
     """The step in which the values come, or 0. Whole numbers come at least in ones."""
     distinct = np.unique(values)
     offsets = distinct - distinct[0]
@@ -82,13 +82,13 @@ def step_of(values: Heights) -> float:
     return float(f"{step:.12g}") if are_whole_steps and len(gaps) > 3 else 0
 
 
-def tidy(numbers: Heights) -> Heights:
+def tidy(numbers: Floats) -> Floats:
     """Without the noise of floats: 0.3, and not 0.30000000000000004."""
     noise = 1e-13 * np.abs(numbers).max()
     return np.array([float(f"{x:.14g}") if abs(x) > noise or numbers.min() > 0 else 0 for x in numbers.tolist()], float)
 
 
-def _usual_count(values: Heights, series: int) -> int:
+def _usual_count(values: Floats, series: int) -> int:
     """By the rule of Freedman and Diaconis, but no fewer than Sturges asks for."""
     size = max(len(values) / series, 1)
     first, third = np.quantile(values, [0.25, 0.75])
@@ -96,7 +96,7 @@ def _usual_count(values: Heights, series: int) -> int:
     return math.ceil(1.3 * min(max(math.log2(size) + 1, min(by_spread, 2 * math.sqrt(size))), _MOST_USUAL) - 1e-9)
 
 
-def _round_edges(low: float, high: float, most: int) -> Heights:
+def _round_edges(low: float, high: float, most: int) -> Floats:
     """The bins have the least round width of which `most` would span the range."""
     least = (high - low) / most
     widths = _ROUND_WIDTHS * 10.0 ** math.floor(math.log10(least))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from sitegen.blocks.marks import offered
 from sitegen.model.axes import Span
 from sitegen.model.marks import Mark, Series
-from sitegen.model.shapes import Fill, Floats, Shape, Trace
+from sitegen.model.shapes import Coordinates, Fill, Shape, Trace
 from sitegen.problems import Mistake
 
 if TYPE_CHECKING:
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 class Area(Series):
     _: KW_ONLY
     edged: bool = False  # the curve is drawn too
-    base: "Floats | None" = None  # what it is stacked on
-    gaps: Floats = ()
+    base: "Coordinates | None" = None  # what it is stacked on
+    gaps: Coordinates = ()
     window: Span | None = None
 
     def shapes(self, among: Sequence[Mark]) -> Sequence[Shape]:

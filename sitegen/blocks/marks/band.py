@@ -8,17 +8,17 @@ from sitegen.blocks.charting.sketch import Sketch
 from sitegen.blocks.charting.tracks import tracks_of
 from sitegen.blocks.marks import offered
 from sitegen.model.marks import Channel, Mark
-from sitegen.model.shapes import Fill, Floats, Shape, Spans, Trace
+from sitegen.model.shapes import Coordinates, Fill, Shape, Spans, Trace
 
 
 @dataclass(frozen=True)
 class Band(Mark):
-    x: Floats
-    low: Floats
-    high: Floats
-    middle: "Floats | None" = None
+    x: Coordinates
+    low: Coordinates
+    high: Coordinates
+    middle: "Coordinates | None" = None
     _: KW_ONLY
-    gaps: Floats = ()
+    gaps: Coordinates = ()
 
     def channels(self) -> Sequence[Channel]:
         middle = [] if self.middle is None else [Channel("y", self.middle, "y")]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from sitegen.blocks.marks import offered
 from sitegen.model.marks import Mark, Series
-from sitegen.model.shapes import Floats, Shape, Tiles, room_for
+from sitegen.model.shapes import Coordinates, Shape, Tiles, room_for
 from sitegen.problems import Mistake
 from sitegen.values.formats import PERCENT
 
@@ -21,7 +21,7 @@ _MOST_SPACED = 150  # between more bars than this, a space would only flicker
 class Bars(Series):
     _: KW_ONLY
     pitch: float = 1  # the distance between neighbouring x
-    base: "Floats | None" = None  # what it is stacked on
+    base: "Coordinates | None" = None  # what it is stacked on
     slot: tuple[int, int] | None = None  # which of how many side by side; by default, as they come in the chart
     pale: bool = False
 

@@ -10,9 +10,9 @@ from sitegen.blocks.charting.sketch import MOST_NAMES, Sketch
 from sitegen.blocks.marks import offered
 from sitegen.blocks.marks.dots import Dots
 from sitegen.model.marks import Channel, Mark
-from sitegen.model.shapes import Floats, Shape, Spans, Tiles, room_for
+from sitegen.model.shapes import Coordinates, Shape, Spans, Tiles, room_for
 from sitegen.problems import Mistake
-from sitegen.stats.numerical.curves import Heights
+from sitegen.stats.numerical.floats import Floats
 from sitegen.values.columns import Column
 
 _SUMMARY = "lower whisker", "lower quartile", "median", "upper quartile", "upper whisker"
@@ -20,9 +20,9 @@ _SUMMARY = "lower whisker", "lower quartile", "median", "upper quartile", "upper
 
 @dataclass(frozen=True)
 class BoxPlot(Mark):
-    x: Floats
-    summaries: Floats  # an array with a row for each of `_SUMMARY`
-    counts: Floats
+    x: Coordinates
+    summaries: Coordinates  # an array with a row for each of `_SUMMARY`
+    counts: Coordinates
     _: KW_ONLY
     width: float = 0.5
     aside: float = 0  # how far from x it is drawn, to make room for other series
@@ -89,7 +89,7 @@ def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
             yield Dots(np.repeat(places, list(map(len, beyond))), np.concatenate(beyond), aside=aside, **looks)
 
 
-def _summary(values: Heights) -> tuple[list[float], Heights]:
+def _summary(values: Floats) -> tuple[list[float], Floats]:
     """The numbers of `_SUMMARY`, and the values beyond the whiskers."""
     first, median, third = np.quantile(values, [0.25, 0.5, 0.75])
     reach = 1.5 * (third - first)

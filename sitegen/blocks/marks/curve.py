@@ -10,7 +10,8 @@ from sitegen.blocks.marks import offered
 from sitegen.blocks.marks.area import Area
 from sitegen.blocks.marks.line import Line
 from sitegen.model.marks import Mark
-from sitegen.stats.numerical.curves import Heights, sampled
+from sitegen.stats.numerical.curves import sampled
+from sitegen.stats.numerical.floats import Floats
 
 
 @offered("curves", needs="of between")
@@ -48,7 +49,7 @@ def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
             yield Line(x, y, window=window, dashed=layer.dashed, is_sampled=True, **rows.looks(part))
 
 
-def _is_density(x: Heights, y: Heights) -> bool:
+def _is_density(x: Floats, y: Floats) -> bool:
     """It is never negative, and the part that is drawn has most of an area of 1."""
     area = float(np.nansum(np.diff(x) * (y[1:] + y[:-1]) / 2))
     return not (y < 0).any() and 0.5 < area < 1.02

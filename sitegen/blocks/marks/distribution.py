@@ -25,7 +25,8 @@ from sitegen.model.marks import Mark
 from sitegen.problems import Mistake
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.numbers import Refusal
-from sitegen.stats.numerical.curves import Effort, Heights, Sampled, sampled
+from sitegen.stats.numerical.curves import Effort, Sampled, sampled
+from sitegen.stats.numerical.floats import Floats
 from sitegen.values.columns import Column
 from sitegen.values.formats import PERCENT, as_given, reads
 
@@ -99,7 +100,7 @@ class _Portrait:
         yield from self._tints(ends)
         yield Steps(x, heights, between=ends, before=so_far[start], dashed=self._rows.layer.dashed, **self._looks)
 
-    def _bars(self, x: Heights, y: Heights, is_shaded: NDArray[np.bool_]) -> Iterator[Mark]:
+    def _bars(self, x: Floats, y: Floats, is_shaded: NDArray[np.bool_]) -> Iterator[Mark]:
         """Stems where bars would hide others, or where the values are unevenly spread."""
         sketch = self._sketch
         pitch = 1 if sketch.x.names or len(x) < 2 else float(np.diff(x).min())
@@ -140,7 +141,7 @@ class _Portrait:
     def _curve(self, span: Span) -> Sampled:
         of, sketch = self._of, self._sketch
 
-        def function(x: Heights) -> Heights:
+        def function(x: Floats) -> Floats:
             x = np.rint(x) if of.is_discrete else x
             return of.cumulative(x)[0] if self._is_cumulative else of.heights(x)
 

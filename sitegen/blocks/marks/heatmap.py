@@ -10,22 +10,22 @@ from sitegen.blocks.charting.sketch import Sketch
 from sitegen.blocks.marks import offered
 from sitegen.model.axes import Axis, Span
 from sitegen.model.marks import Channel, Mark
-from sitegen.model.shapes import Floats, Shape, Tiles
+from sitegen.model.shapes import Coordinates, Shape, Tiles
 from sitegen.problems import Mistake
-from sitegen.stats.numerical.curves import Heights
+from sitegen.stats.numerical.floats import Floats
 
 _MOST_ACROSS = 1000
 
 
 @dataclass(frozen=True)
 class HeatMap(Mark):
-    x: Floats
-    y: Floats
-    values: Floats
+    x: Coordinates
+    y: Coordinates
+    values: Coordinates
     shades: Axis  # what the values are, with the limits of their scale
     _: KW_ONLY
-    across: Floats  # every x and y that has cells, in any panel
-    up: Floats
+    across: Coordinates  # every x and y that has cells, in any panel
+    up: Coordinates
 
     def channels(self) -> Sequence[Channel]:
         value = Channel("value", self.values, heading=self.shades.label, axis=self.shades)
@@ -81,7 +81,7 @@ def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
         yield HeatMap(cells[0], cells[1], cells[2], shades, across=across, up=up, **looks)
 
 
-def _scale(values: Heights) -> Span:
+def _scale(values: Floats) -> Span:
     """With values on both sides of zero, zero is in the middle."""
     low, high = float(values.min()), float(values.max())
     if low < 0 < high:
@@ -89,7 +89,7 @@ def _scale(values: Heights) -> Span:
     return (low, high) if high - low > 1e-12 * abs(high) else (min(low, 0), max(high, 0) or float(not low))
 
 
-def _sides(places: Floats, all_places: Floats) -> tuple[Heights, Heights]:
+def _sides(places: Coordinates, all_places: Coordinates) -> tuple[Floats, Floats]:
     """Each cell reaches halfway to its neighbours, but not across a row or column that is missing."""
     centres = np.asarray(all_places)
     steps = np.diff(centres) if len(centres) > 1 else np.ones(1)

@@ -14,9 +14,9 @@ from sitegen.blocks.charting.sketch import Sketch
 from sitegen.blocks.marks import offered
 from sitegen.blocks.marks._bins import Bins, bins_for, log_bins_for, step_of
 from sitegen.model.marks import Channel, Mark
-from sitegen.model.shapes import Floats, Shape, Tiles, Trace, room_for
+from sitegen.model.shapes import Coordinates, Shape, Tiles, Trace, room_for
 from sitegen.problems import Mistake
-from sitegen.stats.numerical.curves import Heights
+from sitegen.stats.numerical.floats import Floats
 from sitegen.values.columns import Column
 from sitegen.values.formats import PERCENT, reads
 
@@ -28,13 +28,13 @@ _MOST_OVERLAID = 3
 
 @dataclass(frozen=True)
 class Histogram(Mark):
-    edges: Floats
-    first: Floats  # the least value that each bin holds
-    last: Floats
-    counts: Floats
+    edges: Coordinates
+    first: Coordinates  # the least value that each bin holds
+    last: Coordinates
+    counts: Coordinates
     _: KW_ONLY
-    heights: "Floats | None" = None  # if not the counts
-    base: "Floats | None" = None  # what it is stacked on
+    heights: "Coordinates | None" = None  # if not the counts
+    base: "Coordinates | None" = None  # what it is stacked on
     overlaid: bool = False  # others must show through it
     pale: bool = False
 
@@ -107,7 +107,7 @@ def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
             yield replace(whole, counts=shaded, heights=scaled, pale=False, label="", name="Shaded", key=key)
 
 
-def _shaded(rows: LayerData, sketch: Sketch, x: Heights, is_known: Tests, is_alone: bool) -> Tests | None:
+def _shaded(rows: LayerData, sketch: Sketch, x: Floats, is_known: Tests, is_alone: bool) -> Tests | None:
     """The rows that `shade` picks. A bin that holds both sorts is shaded as high as those rows reach."""
     shade = rows.layer.shade
     if shade is None:
@@ -126,7 +126,7 @@ def _shaded(rows: LayerData, sketch: Sketch, x: Heights, is_known: Tests, is_alo
     return is_shaded
 
 
-def _values(rows: LayerData, sketch: Sketch) -> Heights:
+def _values(rows: LayerData, sketch: Sketch) -> Floats:
     x = sketch.x.place(rows["x"])
     if sketch.x.names:
         raise Mistake("a histogram needs numbers or dates; `mark: bars` counts the rows for each text", parameter="x")
@@ -135,7 +135,7 @@ def _values(rows: LayerData, sketch: Sketch) -> Heights:
     return x
 
 
-def _bins(histograms: list[LayerData], sketch: Sketch, values: Heights, series: int) -> Bins:
+def _bins(histograms: list[LayerData], sketch: Sketch, values: Floats, series: int) -> Bins:
     """All histograms of a chart have the same."""
     asked = next((rows.layer.bins for rows in histograms if rows.layer.bins is not None), None)
     listed = as_column(asked)
@@ -153,7 +153,7 @@ def _bins(histograms: list[LayerData], sketch: Sketch, values: Heights, series: 
     return bins_for(values, asked, sketch.x.limits(), series)
 
 
-def _scale(sketch: Sketch, bins: Bins, values: Heights) -> tuple[str, float]:
+def _scale(sketch: Sketch, bins: Bins, values: Floats) -> tuple[str, float]:
     """What the heights are, and for a density the width that has its share for a height."""
     shown = [rows.layer for rows in sketch.layers if rows.layer.mark == "distribution"]
     if any(layer.cumulative for layer in shown):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from sitegen.blocks.marks import offered
 from sitegen.model.axes import Span
 from sitegen.model.marks import Mark, Series
-from sitegen.model.shapes import Floats, Shape, Spots, Trace
+from sitegen.model.shapes import Coordinates, Shape, Spots, Trace
 from sitegen.values.formats import reads
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ class Line(Series):
     dots: bool = False
     fine: bool = False  # it is so jagged that it needs a thinner pen
     faint: bool = False  # it is one of very many
-    gaps: Floats = ()  # the positions of the points that are not joined to the one before
+    gaps: Coordinates = ()  # the positions of the points that are not joined to the one before
     window: Span | None = None  # the heights that the axis must hold, if the rest may run off it
 
     def shapes(self, among: Sequence[Mark]) -> Sequence[Shape]:

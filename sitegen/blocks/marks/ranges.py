@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from sitegen.blocks.marks import offered
 from sitegen.model.axes import Direction
 from sitegen.model.marks import Channel, Mark
-from sitegen.model.shapes import Floats, Shape, Spans, Spots
+from sitegen.model.shapes import Coordinates, Shape, Spans, Spots
 
 if TYPE_CHECKING:
     from sitegen.blocks.charting.layers import LayerData
@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 class Ranges(Mark):
     """Level at heights `at`, or `upright` at those x."""
 
-    at: Floats
-    low: Floats
-    high: Floats
-    middle: "Floats | None" = None
+    at: Coordinates
+    low: Coordinates
+    high: Coordinates
+    middle: "Coordinates | None" = None
     _: KW_ONLY
     upright: bool = False
     dashed: bool = False

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sitegen.model.shapes import Fill, Floats, Shape, Spans, Spots, Tiles, Trace
+from sitegen.model.shapes import Coordinates, Fill, Shape, Spans, Spots, Tiles, Trace
 from sitegen.rendering.figures.canvas import Stroke, simplified
 from sitegen.rendering.figures.clearance import CELL
 from sitegen.rendering.figures.frame import Frame
@@ -91,7 +91,7 @@ def _placed(shape: Shape, frame: Frame, colour: str) -> Placed:
             return _tiles(shape, frame, colour)
 
 
-def _points(x: Floats, y: Floats, frame: Frame) -> Array:
+def _points(x: Coordinates, y: Coordinates, frame: Frame) -> Array:
     """On the page, with NaN for each point that has no place there."""
     values = np.array([x, y], float)
     values[:, ~(np.isfinite(values) & ((values > 0) | [[not frame.x.log], [not frame.y.log]])).all(axis=0)] = np.nan
@@ -107,7 +107,7 @@ def _seen(points: Array, frame: Frame) -> Array:
     return np.where((frame.x.holds(points[:, 0]) & frame.y.holds(points[:, 1]))[:, None], points, np.nan)
 
 
-def _with_gaps(points: Array, gaps: Floats) -> Array:
+def _with_gaps(points: Array, gaps: Coordinates) -> Array:
     return np.insert(points, np.asarray(gaps, int), np.nan, axis=0) if len(gaps) else points
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.model.axes import Axis, Direction, Span
-from sitegen.model.shapes import Fill, Floats, Shape, Spans, Spots, Tiles, Trace
+from sitegen.model.shapes import Coordinates, Fill, Shape, Spans, Spots, Tiles, Trace
 from sitegen.problems import Mistake
 from sitegen.rendering.figures.scene import Scene, stands_on_zero
 from sitegen.rendering.figures.surface import Array
@@ -26,7 +26,7 @@ class Scale(NamedTuple):
     start: float
     end: float
 
-    def __call__(self, values: Floats) -> Array:
+    def __call__(self, values: Coordinates) -> Array:
         at, low, high = np.asarray(values, float), self.low, self.high
         with np.errstate(all="ignore"):
             if self.log:
@@ -78,7 +78,7 @@ def _extent(scene: Scene, direction: Direction, log: bool) -> Span:
     return values.min(), values.max()
 
 
-def _reach(shape: Shape, direction: Direction, sides: Span | None) -> list[Floats]:
+def _reach(shape: Shape, direction: Direction, sides: Span | None) -> list[Coordinates]:
     """The values that an axis must hold, when the x axis ends at `sides`."""
     match shape:
         case Trace() | Fill() | Spots() if direction == "x":
@@ -98,7 +98,7 @@ def _reach(shape: Shape, direction: Direction, sides: Span | None) -> list[Float
             return [shape.left, shape.right] if direction == "x" else [shape.bottom, shape.top]
 
 
-def _between(places: Floats, heights: Floats, sides: Span | None) -> Floats:
+def _between(places: Coordinates, heights: Coordinates, sides: Span | None) -> Coordinates:
     """A curve's heights without the stretches that the x axis cuts off."""
     if not sides:
         return heights

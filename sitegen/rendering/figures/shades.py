@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from sitegen.model.axes import Axis
-from sitegen.model.shapes import Floats, Tiles
+from sitegen.model.shapes import Coordinates, Tiles
 from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.drawing import outlines
 from sitegen.rendering.figures.frame import MARGIN, Frame, numbers_below
@@ -82,7 +82,7 @@ def _palette(diverges: bool) -> NDArray[np.uint8]:
     return np.asarray(colours)[:, :3]
 
 
-def _levels(values: Floats, axis: Axis) -> NDArray[np.intp]:
+def _levels(values: Coordinates, axis: Axis) -> NDArray[np.intp]:
     assert axis.limits
     return np.asarray(Scale(*axis.limits, False, 0, _LEVELS)(values).clip(0, _LEVELS - 1), np.intp)
 

@@ -9,7 +9,7 @@ from sitegen.stats.estimators.rules import Estimate, EstimationRule
 from sitegen.stats.families.beta import Beta
 from sitegen.stats.inputs import Real, probability
 from sitegen.stats.numbers import Number, bounded, divide, surely_equal
-from sitegen.stats.numerical.logodds import Floats
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.priors import Prior
 from sitegen.stats.sums import HALF
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from sitegen.stats.numerical.logodds import Floats
+from sitegen.stats.numerical.floats import Floats
 
 _MOST_PEAKS = 8
 _ZOOMS = 12

@@ -25,7 +25,7 @@ from sitegen.stats.numbers import (
     surely_equal,
 )
 from sitegen.stats.numerical.arrays import Array, chances, fraction
-from sitegen.stats.numerical.logodds import Floats
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.priors import Prior
 from sitegen.stats.sums import HALF, total
 

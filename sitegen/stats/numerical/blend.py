@@ -10,8 +10,9 @@ from sitegen.stats.families.beta import Beta
 from sitegen.stats.numbers import Number
 from sitegen.stats.numerical import logodds
 from sitegen.stats.numerical.densities import Densities
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.numerical.interpolation import Interpolant
-from sitegen.stats.numerical.logodds import Floats, log_chance
+from sitegen.stats.numerical.logodds import log_chance
 
 FEW_DENSITIES = 4  # up to so many, it is quicker to evaluate them all
 _SPREADS = np.array([-40, -12, -6, -3, 0, 3, 6, 12, 40])

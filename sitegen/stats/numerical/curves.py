@@ -13,7 +13,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-Heights: TypeAlias = NDArray[np.float64]
+from sitegen.stats.numerical.floats import Floats
+
 Flags: TypeAlias = NDArray[np.bool_]
 Ends: TypeAlias = tuple[float, float]
 
@@ -41,18 +42,18 @@ ONE_BY_ONE = Effort(100, 2, 1000)
 
 
 class Sampled(NamedTuple):
-    x: Heights
-    y: Heights  # NaN where the function has no value, and at each jump and pole
+    x: Floats
+    y: Floats  # NaN where the function has no value, and at each jump and pole
     window: Ends | None  # if it has poles, the heights that show the rest
 
 
 def sampled(
-    function: Callable[[Heights], Heights],
+    function: Callable[[Floats], Floats],
     ends: Ends,
     effort: Effort = ON_ARRAYS,
     *,
-    landmarks: Sequence[float] | Heights = (),
-    through: Sequence[float] | Heights = (),
+    landmarks: Sequence[float] | Floats = (),
+    through: Sequence[float] | Floats = (),
     window: Ends | None = None,
     noise: float = 0,
     log_x: bool = False,
@@ -84,7 +85,7 @@ def sampled(
     return Sampled(search.x[kept], search.y[kept], found)
 
 
-def thinned(x: Heights, y: Heights, through: Sequence[float] = ()) -> Sampled:
+def thinned(x: Floats, y: Floats, through: Sequence[float] = ()) -> Sampled:
     """Of very many points in order, those that it takes to draw the same line."""
     wanted = np.isin(x, through)
     wanted[:: max(len(x) // _ROUND_STEPS, 1)] = True
@@ -93,7 +94,7 @@ def thinned(x: Heights, y: Heights, through: Sequence[float] = ()) -> Sampled:
 
 
 @lru_cache(maxsize=32)
-def _probes(ends: Ends, count: int, log: bool) -> Heights:
+def _probes(ends: Ends, count: int, log: bool) -> Floats:
     """Short decimals. Between the even places they are uneven, so that no wave can keep in step with them."""
     steps = np.arange(count + 1.0)
     steps += np.where(steps % (count // _ROUND_STEPS), (steps * _GOLDEN % 1 - 0.5) * 0.6, 0)
@@ -116,7 +117,7 @@ class _Search:
     """The points found so far, in order: `x` and `y`, and `u` and `v` on the scales that they are drawn to."""
 
     def __init__(
-        self, function: Callable[[Heights], Heights], ends: Ends, effort: Effort, noise: float, log_x: bool, log_y: bool
+        self, function: Callable[[Floats], Floats], ends: Ends, effort: Effort, noise: float, log_x: bool, log_y: bool
     ) -> None:
         self._function = function
         self._effort = effort
@@ -128,7 +129,7 @@ class _Search:
         self._finest = max(effort.finest * self._range, 16 * math.ulp(max(abs(low), abs(high))))
         self.x = self.y = self.u = self.v = np.empty(0)
 
-    def add(self, places: Heights) -> None:
+    def add(self, places: Floats) -> None:
         heights = self._heights(places)
         self.x, order = np.unique(np.concatenate([self.x, places]), return_index=True)
         self.y = np.concatenate([self.y, heights])[order]
@@ -196,7 +197,7 @@ class _Search:
         """The steps that still stand out, though they cannot be cut finer."""
         return np.asarray((self._stands_out[:-1] | self._stands_out[1:]) & self._is_finest)
 
-    def _poles(self) -> Heights:
+    def _poles(self) -> Floats:
         """Near a pole, each step of an approach changes the height at least as much as the step before it."""
         if not self._is_finest.any():
             return np.empty(0)
@@ -215,16 +216,16 @@ class _Search:
         overflows = np.fmax(np.abs(self.v[steps]), np.abs(self.v[steps + 1])) > _LARGEST / 10
         return np.asarray(self.u[steps[grows.any(axis=1) | overflows]])
 
-    def _heights(self, places: Heights) -> Heights:
+    def _heights(self, places: Floats) -> Floats:
         with np.errstate(all="ignore"):
             heights = np.asarray(self._function(places), float)
         return np.where(np.abs(heights) < _LARGEST, heights, np.nan)
 
-    def _to_scale(self, y: Heights) -> Heights:
+    def _to_scale(self, y: Floats) -> Floats:
         return np.log10(np.where(y > 0, y, np.nan)) if self._log_y else y
 
 
-def _bends(u: Heights, v: Heights) -> Heights:
+def _bends(u: Floats, v: Floats) -> Floats:
     """How far each point lies from the line between its neighbours."""
     bends = np.zeros(len(u))
     with np.errstate(all="ignore"):
@@ -232,14 +233,14 @@ def _bends(u: Heights, v: Heights) -> Heights:
     return np.fmax(bends, 0)
 
 
-def _squeezed(v: Heights, seen: Ends) -> Heights:
+def _squeezed(v: Floats, seen: Ends) -> Floats:
     """Beyond what is seen, all heights are pressed into as much room again."""
     inside = v.clip(*seen)
     height = seen[1] - seen[0]
     return inside + (v - inside) / (1 + np.abs(v - inside) / height) if height else inside
 
 
-def _needed(u: Heights, v: Heights, wanted: Flags, tolerance: float) -> Flags:
+def _needed(u: Floats, v: Floats, wanted: Flags, tolerance: float) -> Flags:
     """The wanted points and the ends of gaps, and then those that stray furthest from the line through these."""
     is_gap = np.isnan(v)
     starts = np.diff(is_gap, prepend=~is_gap[0])

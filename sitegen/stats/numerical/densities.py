@@ -10,7 +10,8 @@ from sitegen.stats.beta import from_logits
 from sitegen.stats.families.beta import Beta
 from sitegen.stats.numbers import Number
 from sitegen.stats.numerical import logodds
-from sitegen.stats.numerical.logodds import Floats, doubt, log_of
+from sitegen.stats.numerical.floats import Floats
+from sitegen.stats.numerical.logodds import doubt, log_of
 from sitegen.stats.numerical.roots import enclose
 from sitegen.stats.numerical.stirling import stirling_remainder
 

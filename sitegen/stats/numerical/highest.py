@@ -12,7 +12,8 @@ from sitegen.stats.distribution.searches import FLAT
 from sitegen.stats.families.beta import U_SHAPED, Beta
 from sitegen.stats.numbers import DIGITS_TO_BE_EQUAL, Number, Refusal, Undefined
 from sitegen.stats.numerical.densities import FARTHEST, Densities
-from sitegen.stats.numerical.logodds import Floats, log_chance, log_of
+from sitegen.stats.numerical.floats import Floats
+from sitegen.stats.numerical.logodds import log_chance, log_of
 from sitegen.stats.numerical.roots import crossing, enclose
 
 _EVERYWHERE = np.concatenate([np.sinh(np.arange(-FARTHEST, FARTHEST + 1)), np.linspace(-20, 20, 161)])

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebvander
 from numpy.typing import NDArray
 
-from sitegen.stats.numerical.logodds import Floats
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.numerical.quadrature import NODES, QUARTERS, is_divisible, rounding
 
 _BASIS = chebvander(2 * NODES - 1, len(NODES) - 1)

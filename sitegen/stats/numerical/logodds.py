@@ -5,15 +5,13 @@ crowded, no density is infinite, and no tail underflows.
 """
 
 import math
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sitegen.stats.inputs import relative_error
 from sitegen.stats.numbers import Number, approx
+from sitegen.stats.numerical.floats import Floats
 
-Floats: TypeAlias = NDArray[np.float64]
 CROWDED = 1e-3  # a float that is nearer than this to 1 has lost too many digits of its distance
 _SMALLEST_TAIL = 1e-200
 _FAR_TERMS = 12  # of the continued fraction, which needs only a few where the tail is that small

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.stats.numbers import LARGEST_EXPONENT, Approx, Number, exp
-from sitegen.stats.numerical.logodds import Floats
+from sitegen.stats.numerical.floats import Floats
 
 TOLERANCE = 1e-11
 NODES = (1 - np.cos(np.linspace(0, math.pi, 33))) / 2  # Chebyshev's, on [0, 1]

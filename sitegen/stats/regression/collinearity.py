@@ -7,7 +7,7 @@ import flint
 import numpy as np
 
 from sitegen.stats.numbers import Refusal
-from sitegen.stats.numerical.logodds import Floats
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.regression.design import INTERCEPT, Term, listed
 
 MOST_DISTORTION = 1e-3  # of the columns' span by their errors; below it, bounds of the first order hold within 1%

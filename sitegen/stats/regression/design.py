@@ -11,7 +11,7 @@ import flint
 import numpy as np
 
 from sitegen.stats.numbers import Refusal
-from sitegen.stats.numerical.logodds import Floats
+from sitegen.stats.numerical.floats import Floats
 
 INTERCEPT = "intercept"
 MOST_TERMS = 200

@@ -9,7 +9,7 @@ import flint
 import numpy as np
 
 from sitegen.stats.numbers import Refusal
-from sitegen.stats.numerical.logodds import Floats
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.regression.collinearity import MOST_DISTORTION, nearly_collinear, require_independent
 from sitegen.stats.regression.design import (
     INTERCEPT,

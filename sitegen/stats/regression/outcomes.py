@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.stats.numerical.logodds import Floats, log_chance
+from sitegen.stats.numerical.floats import Floats
+from sitegen.stats.numerical.logodds import log_chance
 
 
 class Counts(ABC):

@@ -9,7 +9,7 @@ import numpy as np
 
 from sitegen.stats.balls import from_ball, wide_precision
 from sitegen.stats.numbers import EXACT_BITS, Approx, Number, sqrt
-from sitegen.stats.numerical.logodds import Floats
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.regression.design import rational
 
 
