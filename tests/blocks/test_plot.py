@@ -343,7 +343,7 @@ def test_an_edit_to_the_prose_imports_neither_numpy_nor_matplotlib(site):
     article = "```{plot}\nmark: histogram\nx: range(100)\n```\n\n"
     report = "import atexit, sys; atexit.register(lambda: print([name for name in sys.modules if name in HEAVY]))"
     prelude = f"HEAVY = ('numpy', 'matplotlib', 'matplotlib.font_manager')\n{report}"
-    assert site.write(article).spawn("build", prelude=prelude).out.endswith("['numpy', 'matplotlib']\n")
+    assert site.write(article).spawn("build", prelude=prelude).out.endswith("['numpy']\n")
     assert site.write(article + "More words.").spawn("build", prelude=prelude).out.endswith("[]\n")
 
 
