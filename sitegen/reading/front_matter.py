@@ -15,7 +15,7 @@ from sitegen.reading.drafts import is_filed_as_draft, opens_as_draft, withholds
 from sitegen.reading.foreign_front_matter import indent_wrapped_quotes, read_toml, with_our_keys
 from sitegen.reading.yaml import DEEPEST, read_yaml
 from sitegen.storage import windows
-from sitegen.values.formats import MONTHS
+from sitegen.values.calendar_words import MONTHS, WEEKDAYS
 
 # Lenient, because front matter that goes unseen would publish a draft.
 _OPENING = lazy_pattern(
@@ -30,7 +30,6 @@ _TOML_OPENING = lazy_pattern(r"\s*+\+\+\+[ \t]*\n")
 _TOML_CLOSING = lazy_pattern(r"^\+\+\+[ \t]*(?:\n|\Z)", re.MULTILINE)
 _YEAR_FIRST = lazy_pattern(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:(?:T|\s+)(\d\d?)(:.*))?")
 _DATED_FILE = lazy_pattern(r"/(\d{4}-\d\d?-\d\d?)(?!\d)[^/]*$")
-_MONTHS = [month[:3].lower() for month in MONTHS]
 _DATA_OPTIONS = ("types", "dates", "decimal", "missing", "header", "encoding", "keep", "skip")
 _EACH_KEYS = ("file", "by", "sheet", "title", "description", *_DATA_OPTIONS)
 _LIKE_COMMON_KEYS = ("chapters", "lang", "cells")  # `chapter` and `cell` are no slips
@@ -109,17 +108,26 @@ def _truth(key: str, node: Node) -> bool:
     return _TRUTH[word.lower()]
 
 
+def _day_in_words(written: str) -> tuple[str, str, str]:
+    """The year, month and day of a date such as `Tuesday, 5 January 2027`."""
+    words = re.findall(r"[^\W\d_]+|\d+", re.sub(r"\d+(:\d+)+", "", written.lower()))
+    years = [word for word in words if word.isdigit() and len(word) == 4]
+    days = [word for word in words if word.isdigit() and len(word) <= 2]
+    months = sorted((word for word in words if word in MONTHS), key=WEEKDAYS.__contains__)  # `mar` may be a Tuesday
+    if not (years and months and days):
+        raise Mistake(f"the date `{written}` is unclear; write it year first, like 2027-01-31")
+    return years[0], str(MONTHS[months[0]]), days[0]
+
+
 def _date(node: Node) -> str:
     written = as_scalar(node).word
+    time = ""
     if numbers := _YEAR_FIRST.fullmatch(written):
         year, month, day, hour, rest = numbers.groups()
+        if hour:
+            time = f"T{hour:0>2}{rest.replace(' ', '').replace('UTC', 'Z')}"
     else:
-        words = re.findall(r"[a-z]{3}|\d+", re.sub(r"\d+(:\d+)+", "", written.lower()))
-        year, day = (next((w for w in words if w.isdigit() and len(w) in sizes), "") for sizes in ([4], [1, 2]))
-        month, hour, rest = next((str(_MONTHS.index(w) + 1) for w in words if w in _MONTHS), ""), "", ""
-        if not (year and month and day):
-            raise Mistake(f"the date `{written}` is unclear; write it year first, like 2027-01-31")
-    time = f"T{hour:0>2}{rest.replace(' ', '').replace('UTC', 'Z')}" if hour else ""
+        year, month, day = _day_in_words(written)
     try:
         moment = datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}{time}")
     except ValueError:
