@@ -1,5 +1,6 @@
 """An article and its answers become the content of a page."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from html import escape
 
@@ -58,7 +59,9 @@ def render_body(
 
 def _title(page: Page, article: Article, filler: Filler) -> Flow:
     """A report's title always names its value."""
-    if page.report_name in filler.text(article.title):
+    name = rf"(?<!\w){re.escape(' '.join(page.report_name.split()))}(?!\w)"
+    computed = (filler.text([piece]) for piece in article.title if isinstance(piece, Slot))
+    if not page.report_name or any(re.search(name, text) for text in computed):
         return article.title
     return [*article.title, escape(f": {page.report_name}")]
 

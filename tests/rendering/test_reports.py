@@ -44,3 +44,16 @@ def test_the_authors_title(site):
 )
 def test_the_list_is_sorted(site, cells, order):
     assert listing(site, "T", cells)[1] == order.split()
+
+
+@pytest.mark.parametrize(
+    ("title", "cell", "reads"),
+    [
+        ("Annual report", "A", "Annual report: A"),
+        ("All {{ 120 }} orders", "2", "All 120 orders: 2"),
+        ("Q{{ Region }} sales", "2", "Q2 sales"),
+    ],
+)
+def test_a_report_is_named_though_its_value_occurs_in_other_words(site, title, cell, reads):
+    listing(site, title, cell)
+    assert f"<h1>{reads}</h1>" in re.sub("</?data[^>]*>", "", site.html(page=f"a/{cell.lower()}/"))
