@@ -4,6 +4,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+# A message may quote a file, whose control characters a terminal would obey.
+_CONTROLS = {code: " " for code in (*range(0x20), *range(0x7F, 0xA0)) if chr(code) not in "\t\n"}
+
 
 class Place(NamedTuple):
     """A line of a file, whose path is relative to the site and written with forward slashes."""
@@ -20,7 +23,7 @@ class Problem(NamedTuple):
     message: str
 
     def __str__(self) -> str:
-        return f"{self.place}: {self.message}"
+        return f"{self.place}: {self.message}".translate(_CONTROLS)
 
 
 class Mistake(ValueError):

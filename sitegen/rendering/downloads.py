@@ -12,6 +12,7 @@ from sitegen.model.marks import Channel
 from sitegen.model.printing import printed_columns
 from sitegen.model.results import View
 from sitegen.model.tables import Table, is_number
+from sitegen.patterns import lazy_pattern
 from sitegen.rendering.markup import plain
 from sitegen.stats.numbers import approx
 from sitegen.values.digits import MOST_DIGITS, places_of, to_places
@@ -21,6 +22,8 @@ from sitegen.values.languages import ENGLISH, speaking
 _BYTE_ORDER_MARK = "\ufeff"  # without it Excel takes UTF-8 for the local code page
 _FLOAT_DIGITS = 15  # any decimal of this length comes back from a float as it was typed
 _SAMPLED_DIGITS = 12
+# A spreadsheet that splits at semicolons or tabs sees no quotes, so for it a cell can also start within the text.
+_BEFORE_FORMULA = lazy_pattern(r"""\A(?=\s*+[=+\-@]|[\t\r])|[;\t\r\n](?="*+[=+\-@])""")
 
 
 def csv_of(view: View, block_format: Format | None = None) -> str:
@@ -34,8 +37,7 @@ def csv_of(view: View, block_format: Format | None = None) -> str:
 
 def _text(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
-    text = plain(text)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
+    return _BEFORE_FORMULA.sub(r"\g<0>'", plain(text))
 
 
 def _entry(value: object, format: Format = DEFAULT) -> str:

@@ -160,3 +160,15 @@ def test_hidden_and_editor_files_in_static_stay_at_home(site):
     site.write({"content/a.md": "Text.", **{f"static/{name}": "mine" for name in litter + kept}})
     assert {path for path, content in site.files().items() if content == b"mine"} == set(kept)
     assert "never published" in site.problems("[a](/a.js.BAK)")
+
+
+def test_a_download_holds_no_formula_where_cells_are_split_at_semicolons(site):
+    article = "```{data} d\nfile: d.csv\nshow: table\n```"
+    files = site.write({"content/a.md": article, "content/d.csv": 'n,note\n1,"a;=1+1"\n2,"b; c"\n'}).files()
+    assert files["a/d-table.csv"].decode().splitlines()[1:] == ["1,a;'=1+1", "2,b; c"]
+
+
+def test_a_cell_that_a_problem_quotes_cannot_steer_the_terminal(site):
+    article = "```{data} d\nfile: d.csv\n```\n{{ sum(d.x) }}"
+    run = site.write({"content/a.md": article, "content/d.csv": "n,x\n1,1\n2,2\n3,3\x1b[2J\n"}).run("build")
+    assert "`3 [2J`" in run.err
