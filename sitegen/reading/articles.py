@@ -10,6 +10,7 @@ from sitegen.model.slots import Citation, Flow, Footnote, Heading, Math, walk
 from sitegen.patterns import lazy_pattern
 from sitegen.problems import Place, Problems
 from sitegen.reading.fences import read_fence
+from sitegen.reading.foreign_front_matter import cell_defaults
 from sitegen.reading.markdown import Context, Include, MarkdownText, no_include
 from sitegen.reading.naming import name_the_unnamed
 
@@ -24,7 +25,7 @@ def read_article(
     include: Include = no_include,
     own_kinds: Collection[str] = (),
 ) -> Article:
-    context = Context(bool(front.bibliography), front.cells == "show", own_kinds, include)
+    context = Context(bool(front.bibliography), front.cells == "show", own_kinds, include, cell_defaults(front.extra))
     markdown = MarkdownText(text, start, problems, context)
     parts = [read_fence(fence, markdown.caption, own_kinds, problems) for fence in markdown.fences]
     name_the_unnamed(parts)

@@ -34,6 +34,10 @@ class Shelf:
         for front in filter(None, map(self._by_folder.get, folders_of(file))):
             if front.solutions is not None:
                 around = around._replace(solutions=front.solutions)
+            if "cascade" in front.extra:
+                from sitegen.reading.foreign_front_matter import drafts_its_folder
+
+                around = around._replace(draft=around.draft or drafts_its_folder(front.extra))
             if front.chapters is not None:
                 around = around._replace(
                     draft=around.draft or front.draft,
@@ -76,7 +80,7 @@ def _indexes(files: SiteFiles, articles: Sequence[str], problems: Problems) -> I
         text = ""
         with suppress(Mistake):  # its own page reports that
             text = files.text(index)
-        if "chapters" in text or "solution" in text.lower():
+        if "chapters" in text or "cascade" in text or "solution" in text.lower():
             from sitegen.reading.front_matter import read_front_matter
 
             with problems.at(Place(index)):

@@ -2,15 +2,19 @@
 
 import re
 import tomllib
+from collections.abc import Mapping
 from typing import Any
 
 from sitegen.model.outline import QUOTED, Entries, Items, Node, Scalar, as_items
 from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Place
+from sitegen.reading.drafts import withholds
 
 _WRAPPED = lazy_pattern(rf"^[\w-]+:[ \t]+(?:{QUOTED})[ \t]*$", re.MULTILINE | re.DOTALL)
 _DATE_OF_THE_BUILD = lazy_pattern(r"today|now|last-modified|\\today|.*`r .*", re.DOTALL)
 _JEKYLL_KEYS = ("layout", "permalink", "excerpt")
+HIDING_OPTIONS = ("echo", "include")  # of a code cell
+_CELL_DEFAULTS = (("knitr", "opts_chunk"), (), ("execute",), ("format", "html"), ("format", "html", "execute"))
 
 
 def indent_wrapped_quotes(yaml: str) -> str:
@@ -68,3 +72,22 @@ def _tags(node: Node, is_jekyll: bool) -> list[Node]:
     if is_jekyll and isinstance(node, Scalar) and not re.search(r"[\[,]", node.word):
         return [Scalar(node.place, word) for word in node.word.split()]
     return [tag for tag in as_items(node, commas=True) if isinstance(tag, Scalar)]
+
+
+def cell_defaults(extra: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """What Quarto's front matter says about hiding all cells. A later pair beats an earlier one."""
+    found = (_under(extra, path) for path in _CELL_DEFAULTS)
+    return [(name, str(options[name])) for options in found for name in HIDING_OPTIONS if name in options]
+
+
+def drafts_its_folder(extra: Mapping[str, Any]) -> bool:
+    """Hugo's `cascade`, in a folder's index, is one set of keys or a list of them."""
+    cascade = extra.get("cascade")
+    parts = cascade if isinstance(cascade, list) else [cascade]
+    return any(withholds(key, str(value)) for part in parts for key, value in _under(part, ()).items())
+
+
+def _under(keys: Any, path: tuple[str, ...]) -> Mapping[str, Any]:
+    for key in path:
+        keys = keys.get(key) if isinstance(keys, dict) else None
+    return keys if isinstance(keys, dict) else {}

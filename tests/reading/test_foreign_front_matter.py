@@ -44,3 +44,30 @@ def test_tags(keys, tags):
 def test_a_subtitle_wrapped_without_indent_and_the_date_of_the_build():
     front, _ = read('---\nsubtitle: "One\nand two"\ndate: "`r Sys.Date()`"\n---\n')
     assert (front.description.phrase, front.date) == ("One and two", "")
+
+
+@pytest.mark.parametrize(
+    ("keys", "setup", "options"),
+    [
+        ("execute:\n  echo: false\n", "", ""),
+        ("format:\n  html:\n    echo: false\n", "", ""),
+        ("knitr:\n  opts_chunk: {include: false}\n", "", ""),
+        ("", "knitr::opts_chunk$set(\n  fig.dim = c(4, 3), # wide\n  echo = FALSE\n)", ""),
+        ("", "", ", echo=show_code"),
+        ("", "", ", echo=-1"),
+    ],
+)
+def test_code_that_is_hidden_by_default_stays_hidden(site, keys, setup, options):
+    cells = f"```{{r, include=FALSE}}\n{setup}\n```\n```{{r{options}}}\nprivate\n```\n"
+    shown = "```{r, echo=TRUE, include=TRUE}\npublic\n```\n"
+    text = site.text({"content/a.qmd": f"---\ncells: show\n{keys}---\n{cells}{shown}"})
+    assert "public" in text
+    assert "private" not in text
+
+
+@pytest.mark.parametrize("cascade", ["cascade:\n  draft: true", "cascade:\n  - draft: true"])
+def test_a_draft_cascades_through_its_folder(site, cascade):
+    index = f"---\n{cascade}\n---\n"
+    files = site.write({"content/a.md": "A", "content/x/_index.md": index, "content/x/y/b.md": "B"}).files()
+    assert "a/index.html" in files
+    assert not any(path.startswith("x/") for path in files)

@@ -61,6 +61,7 @@ class Context:
     shows_cells: bool = False
     own_kinds: Collection[str] = ()
     include: Include = no_include
+    cell_defaults: Collection[tuple[str, str]] = ()  # options that the front matter gives to all code cells
 
 
 class InlineForm(NamedTuple):
@@ -81,6 +82,7 @@ class Document(Markdown):
         self.is_bookdown = start.file.lower().endswith((".rmd", ".rmarkdown"))
         self.is_pandoc = self.is_bookdown or start.file.lower().endswith(".qmd")
         self.has_refused_cells = False
+        self.cell_defaults = dict(context.cell_defaults)
         self.literal_lines: set[int] = set()  # where double braces are text
         self.second_names: dict[str, str] = {}  # of boxes: the reference to their id, by that to the other name
         self.named_texts: dict[str, tuple[str, int]] = {}  # Markdown and its line, by label

@@ -141,6 +141,7 @@ def test_code_with_dollar_signs_stays_code(code):
         ("![Rain](a.png)", '«figure|Rain|<img src="a.png" alt="Rain">»'),
         ('```{theorem, t, name="Sum"}\nText\n```', "«theorem #thm:t numbered|Sum|<p>Text</p>»"),
         ("::: {.lemma #l}\nText\n:::", "«lemma #lem:l numbered||<p>Text</p>»"),
+        ("```{asis, echo=FALSE}\nkey\n```", ""),
         ("```{r, include=FALSE}\nkey\n```\n```{r}\n#| echo: false\nkey\n```", ""),
         (
             "(ref:c) *Rain*\n\n```{r a, echo=F, fig.cap='(ref:c)'}\nknitr::include_graphics('a.png')\n```",

@@ -7,6 +7,7 @@ from sitegen.model.slots import ARGUMENTS, STATEMENTS, Reference
 from sitegen.reading.markdown.admonitions import ADMONITIONS, add_admonition
 from sitegen.reading.markdown.blocks import BlockSyntax, Parser
 from sitegen.reading.markdown.boxes import add_box, new_box
+from sitegen.reading.markdown.dialects.cells import is_on
 from sitegen.reading.markdown.dialects.quarto import bookdown_id
 from sitegen.reading.markdown.directives import Directive
 from sitegen.reading.markdown.document import Document, InlineForm
@@ -19,7 +20,7 @@ _TEXT_REFERENCE = r"\(ref:(?P<label>[\w/-]+)\)"
 
 def add_engine(parser: Parser, parent: Element, chunk: Directive) -> None:
     document, options = parser.md, chunk.options
-    if "false" in (options.get("echo"), options.get("include")):
+    if not (is_on(options, "echo") and is_on(options, "include")):
         return
     style = options.get("type", "").removeprefix("rmd")
     word = style if style in (*STATEMENTS, *ARGUMENTS) else chunk.name

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
+from sitegen.reading.foreign_front_matter import HIDING_OPTIONS
 from sitegen.reading.markdown.blocks import Parser
 from sitegen.reading.markdown.boxes import add_box, add_image, new_box
 from sitegen.reading.markdown.directives import Directive, yaml_options
@@ -17,6 +18,7 @@ LANGUAGES = {
 }
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _CHUNK_OPTION = rf"([\w.-]++)\s*=\s*((?:{_STRING}|\((?:{_STRING}|[^()])*+\)|[^,])*+)"
+_SETS_DEFAULTS = r"(?m)^[^#\n]*?opts_chunk\$set\(((?:[^()]++|\([^()]*+\))*+)"
 _COMMENTED_OPTIONS = r"(?:(?:#|//|%%|--) ?\|.*\n)*"
 _GRAPHICS = r"""\s*(?:knitr::)?include_graphics\(\s*(?:path *= *)?["']([^"']+)["'][^()]*\)"""
 
@@ -24,20 +26,24 @@ _GRAPHICS = r"""\s*(?:knitr::)?include_graphics\(\s*(?:path *= *)?["']([^"']+)["
 def read_chunk(header: str, text: str, line: int) -> Directive:
     """knitr's `r label, echo=FALSE`, and Quarto's `#| echo: false` under it. Options are named as in Quarto."""
     language, rest = re.split(r"[\s,]+|$", header, maxsplit=1)
-    options = {name: _r_value(value.strip()) for name, value in re.findall(_CHUNK_OPTION, rest)}
+    options = _r_options(rest)
     if (label := rest.partition(",")[0].strip(" \"'")) and "=" not in label:
         options["label"] = label
     commented = match[0] if (match := re.match(_COMMENTED_OPTIONS, text)) else ""
     written = re.sub(r"(?m)^[^|]*\| ?", "", commented)
-    options |= yaml_options(written) or {name: _r_value(v.strip()) for name, v in re.findall(_CHUNK_OPTION, written)}
+    options |= yaml_options(written) or _r_options(written)
     options = {name.replace(".", "-"): value for name, value in options.items()}
     return Directive(language.lower(), "", options, text[len(commented) :], line, line + 1 + commented.count("\n"))
+
+
+def _r_options(written: str) -> dict[str, str]:
+    return {name: _r_value(value.strip()) for name, value in re.findall(_CHUNK_OPTION, written)}
 
 
 def _r_value(written: str) -> str:
     if re.fullmatch(_STRING, written):
         return re.sub(r"""\\([\\"'])""", r"\1", written[1:-1])
-    return {"FALSE": "false", "F": "false"}.get(written, written)
+    return written
 
 
 def read_code_cell(parser: Parser, parent: Element, cell: Directive) -> None:
@@ -50,10 +56,12 @@ def read_code_cell(parser: Parser, parent: Element, cell: Directive) -> None:
 
 def add_cell(parser: Parser, parent: Element, cell: Directive) -> None:
     """A cell that would make a figure or table keeps its caption and number, so that references to it hold."""
-    document, options = parser.md, cell.options
-    if not _may_show(document, cell.line, "this code cell") or options.get("include") == "false":
+    document = parser.md
+    options = document.cell_defaults | cell.options
+    document.cell_defaults |= _defaults_set_by(cell.body)
+    if not _may_show(document, cell.line, "this code cell") or not is_on(options, "include"):
         return
-    is_shown = options.get("echo") != "false"
+    is_shown = is_on(options, "echo")
     box, id, caption = _output_of(document, cell)
     images = [] if re.sub(_GRAPHICS, "", cell.body).strip() else re.findall(_GRAPHICS, cell.body)
     code = code_html(cell.body.strip("\n") + "\n", cell.name) if is_shown and cell.body.strip() else ""
@@ -66,6 +74,17 @@ def add_cell(parser: Parser, parent: Element, cell: Directive) -> None:
     width = {"width": options["out-width"]} if re.fullmatch(r"[\d.]+(?:%|px)", options.get("out-width", "")) else {}
     for image in images:
         add_image(document, parent, image, {"alt": options.get("fig-alt", ""), **width}, cell.line)
+
+
+def _defaults_set_by(code: str) -> dict[str, str]:
+    """`opts_chunk$set(echo = FALSE)` holds for the cells after it."""
+    arguments = ",".join(re.sub(f"({_STRING})|#.*", r"\1", call) for call in re.findall(_SETS_DEFAULTS, code))
+    return {name: value for name, value in _r_options(arguments).items() if name in HIDING_OPTIONS}
+
+
+def is_on(options: dict[str, str], name: str) -> bool:
+    """What only running would tell, as in `echo=show_code` or `echo=-1`, may be meant to stay hidden."""
+    return options.get(name, "true").partition("#")[0].strip().lower() in ("true", "t", "yes", "fenced")
 
 
 def _output_of(document: Document, cell: Directive) -> tuple[str, str, str]:
