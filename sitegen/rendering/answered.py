@@ -1,13 +1,14 @@
 """Looks up the answer to a slot in a state of the controls."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from sitegen.model.article import Article
+from sitegen.model.article import Article, Block, Show
 from sitegen.model.fragments import Control, Display, Fragments, choices_key
-from sitegen.model.slots import Container, Slot
+from sitegen.model.slots import Container, Expression, Flow, Slot, slots_of
 
 State: TypeAlias = Mapping[str, int]  # the choices of some controls; the others are at their defaults
+Choices: TypeAlias = tuple[tuple[str, int], ...]  # a state, as a key
 
 
 class Answered:
@@ -25,6 +26,18 @@ class Answered:
 
     def controls_of(self, slot: Slot | None) -> Sequence[str]:
         return self._variants[slot]["controls"] if slot in self._variants else ()
+
+    def controls_in_attributes(self, flow: Flow) -> list[str]:
+        """Those that the flow's own HTML follows, as a value in an attribute cannot be a swap of its own."""
+        return sorted({name for value in self._in_attributes(flow) for name in self.controls_of(value)})
+
+    def _in_attributes(self, flow: Flow) -> Iterator[Expression]:
+        for slot in slots_of(flow):
+            is_a_swap = isinstance(slot, Container) and self.controls_of(slot.condition)
+            if isinstance(slot, Expression) and slot.in_attribute:
+                yield slot
+            elif not is_a_swap and not isinstance(slot, Block | Show):
+                yield from self._in_attributes(slot.inside)
 
     def answer(self, slot: Slot, state: State) -> Any:
         """None if the slot failed, or is not shown in that state."""
@@ -54,3 +67,7 @@ class Answered:
     def displays(self, slot: Slot) -> list[Display]:
         """In any one state: which views stand in a slot does not depend on it."""
         return next(iter(self._variants[slot]["by_choices"].values())) if slot in self else []
+
+
+def choices_of(state: State, names: Sequence[str]) -> Choices:
+    return tuple((name, state[name]) for name in names)

@@ -1,12 +1,9 @@
 """Turns an article's tree into HTML. A slot that follows a control is shipped in its other states too."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from html import escape, unescape
-from urllib.parse import quote
 
 from sitegen.model.article import Block, Controls, Show
-from sitegen.model.fragments import Display
 from sitegen.model.page import LinkForm, Page, PageLink
 from sitegen.model.slots import (
     Citation,
@@ -20,23 +17,21 @@ from sitegen.model.slots import (
     Math,
     Reference,
     Slot,
-    slots_of,
     token,
 )
 from sitegen.model.works import Work
 from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Problems
 from sitegen.rendering import boxes, widgets
-from sitegen.rendering.answered import Answered, State
+from sitegen.rendering.answered import Answered, Choices, State, choices_of
 from sitegen.rendering.citations import citation_html
-from sitegen.rendering.markup import LABEL_MATH, confined, element, with_named_formulas, without_tags
-from sitegen.rendering.reading_order import ReadingOrder, view_id
+from sitegen.rendering.markup import confined, element, with_named_formulas, without_tags
+from sitegen.rendering.reading_order import ReadingOrder
 from sitegen.rendering.shipping import Shipper
-from sitegen.rendering.tex import Typesetter, label_formula, plain_text
-from sitegen.storage.files import digest
+from sitegen.rendering.tex import Typesetter, plain_text
+from sitegen.rendering.views import PlacedViews
 
-_Choices = tuple[tuple[str, int], ...]  # a state, as a key
-_LONE_REFERENCE = lazy_pattern(r"\s*\\(eq)?ref\s*\{([^{}]+)\}\s*")
+_LONE_REFERENCE = lazy_pattern(r"\s*\\(?P<bracketed>eq)?ref\s*\{(?P<label>[^{}]+)\}\s*")
 _STOP = lazy_pattern(r"[.,;:!?)]+")
 
 
@@ -67,9 +62,9 @@ class Filler:
         self._macros = macros
         self._works = works
         self._problems = problems
+        self._views = PlacedViews(page, answered, order, self.shipper, self.typesetter, self._flow)
         self._box_ids = {box.id for box in order.boxes if box.id}
         self._made: dict[Slot, str] = {}  # what must not be shipped or listed twice
-        self._labels: dict[str, str] = {}  # the MathML of the TeX in views
 
     def html(self, flow: Flow) -> str:
         return with_named_formulas(self._flow(flow, {}))
@@ -152,8 +147,8 @@ class Filler:
                 return self.shipper.swap(
                     "span", answered.controls_of(slot), lambda state: self._value(slot, state), str
                 )
-            case Math() if cited := self._equation_elsewhere(slot):
-                return self._link(slot, "#" + "-".join(cited[2].split()), "link" if cited[1] else "digits")
+            case Math() if elsewhere := self._equation_elsewhere(slot):
+                return self._link(slot, *elsewhere)
             case Math():
                 names = [name for value in slot.values for name in answered.controls_of(value)]
                 return self.shipper.swap(
@@ -166,7 +161,7 @@ class Filler:
             case Container():
                 return self._passage(slot)
             case Block() | Show():
-                return self._figures(slot)
+                return self._views.html(slot)
             case Controls() if slot in answered.panels:
                 panel = self.shipper.panel_of[answered.panels[slot][0].name]
                 return widgets.panel(answered.panels[slot], panel, states=token(panel))
@@ -180,10 +175,14 @@ class Filler:
         self._page.links.append(PageLink(*slot.place, target, form))
         return token(len(self._answered.panels) + len(self._page.links) - 1)
 
-    def _equation_elsewhere(self, math: Math) -> re.Match[str] | None:
+    def _equation_elsewhere(self, math: Math) -> tuple[str, LinkForm] | None:
         r"""In a book, `\eqref{name}` finds an equation of another chapter."""
         cited = _LONE_REFERENCE.fullmatch(math.tex) if self._page.chapter else None
-        return cited if cited and "-".join(cited[2].split()) not in self.typesetter.labels else None
+        if not cited:
+            return None
+        id = "-".join(cited["label"].split())
+        form: LinkForm = "link" if cited["bracketed"] else "digits"
+        return None if id in self.typesetter.labels else (f"#{id}", form)
 
     def _in_attribute(self, value: Expression, confinement: Confinement, state: State) -> str:
         if loose := [name for name in self._answered.controls_of(value) if name not in state]:
@@ -220,12 +219,12 @@ class Filler:
 
     def _passage(self, passage: Container) -> str:
         """A container whose condition follows a control. It is sent once, unless its attributes follow one too."""
-        in_attributes = self._controls_in_attributes(passage.inside)
+        in_attributes = self._answered.controls_in_attributes(passage.inside)
 
-        def key(state: State) -> _Choices | None:
-            return _choices(state, in_attributes) if self._answered.is_shown(passage, state) else None
+        def key(state: State) -> Choices | None:
+            return choices_of(state, in_attributes) if self._answered.is_shown(passage, state) else None
 
-        def html(choices: _Choices | None) -> str:
+        def html(choices: Choices | None) -> str:
             if choices is None:
                 return ""
             # Its long notes come and go with it, so they stand at its own end.
@@ -235,60 +234,6 @@ class Filler:
             return content + widgets.endnotes(notes)
 
         return self.shipper.swap("div", [*self._answered.controls_of(passage.condition), *in_attributes], key, html)
-
-    def _controls_in_attributes(self, flow: Flow) -> list[str]:
-        def values(flow: Flow) -> Iterator[Expression]:
-            for slot in slots_of(flow):
-                is_a_swap = isinstance(slot, Container) and self._answered.controls_of(slot.condition)
-                if isinstance(slot, Expression) and slot.in_attribute:
-                    yield slot
-                elif not is_a_swap and not isinstance(slot, Block | Show):
-                    yield from values(slot.inside)
-
-        return sorted({name for value in values(flow) for name in self._answered.controls_of(value)})
-
-    def _figures(self, slot: Block | Show) -> str:
-        names = self._answered.controls_of(slot)
-        displays = self._answered.displays(slot)
-        if not displays:
-            return ""
-        captions = [self._order.caption(slot, display) for display in displays]
-        with self.shipper.inside(names):
-            written = [self._caption(caption) for caption in captions]
-        # The other states only point to a caption, so that a long one is not made again for each of them.
-        pointers = [self.shipper.pointer(html, names) for html in written]
-
-        def html(choices: _Choices) -> str:
-            is_at_rest = all(self._answered.controls[name].default == choice for name, choice in choices)
-            shown = zip(
-                self._answered.answer(slot, dict(choices)) or (), written if is_at_rest else pointers, strict=False
-            )
-            return "".join(self._figure(slot, display, caption, is_at_rest) for display, caption in shown)
-
-        return self.shipper.swap("div", names, lambda state: _choices(state, names), html)
-
-    def _caption(self, caption: Flow) -> str:
-        names = self._controls_in_attributes(caption)
-        return self.shipper.swap(
-            "span", names, lambda state: _choices(state, names), lambda key: self._flow(caption, dict(key))
-        )
-
-    def _figure(self, slot: Slot, display: Display, caption: str, is_at_rest: bool) -> str:
-        id = view_id(display)
-        view = self._order.views[id]
-        file_name = f"{id}.csv"
-        path = file_name if is_at_rest else f"states/{digest(display['csv'].encode())[:16]}.csv"
-        self._page.downloads[path] = display["csv"]
-        own_id = id if view.is_at_home_in(slot) else None
-        label = escape(str(view.number))
-        html = widgets.figure(display, own_id, label, caption, quote(path), file_name)
-        return LABEL_MATH.sub(lambda tex: self._label(slot, tex[1]), html)
-
-    def _label(self, slot: Slot, tex: str) -> str:
-        if tex not in self._labels:
-            with_tokens, values = label_formula(tex)
-            self._labels[tex] = self.typesetter.html(Math(slot.place, with_tokens, display=False), values)
-        return self._labels[tex]
 
     def _footnote(self, mark: Footnote, state: State, has_margin: bool = True) -> str:
         numbered = self._order.notes[mark.note]
@@ -300,7 +245,3 @@ class Filler:
             return html + widgets.sidenote(numbered.number, content)
         self.endnotes.setdefault(numbered.number, content)
         return html
-
-
-def _choices(state: State, names: Sequence[str]) -> _Choices:
-    return tuple((name, state[name]) for name in names)
