@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Element
 from sitegen.model.slots import Citation, Cited, Reference
 from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.attributes import ATTRIBUTES, read_attributes, start_tag
+from sitegen.reading.markdown.autolinks import AUTOLINK, bare_link
 from sitegen.reading.markdown.blocks import MAX_NESTING
 from sitegen.reading.markdown.citations import BARE_KEY, BRACKETED, read_citation
 from sitegen.reading.markdown.document import BARE, Document, Target, label_of
@@ -25,7 +26,6 @@ from sitegen.reading.markdown.links import (
     PUNCTUATION,
     address_of,
     attribute_text,
-    bare_address,
     count_target,
     is_internal,
     target_of,
@@ -43,12 +43,6 @@ _ESCAPE = lazy_pattern(rf"\\({PUNCTUATION}|\n)")
 _RAW_FORMAT = lazy_pattern(r"\{=(\w+)\}")
 _LABEL = lazy_pattern(LABEL)
 _NOTE_MARK = lazy_pattern(r"\[\^([^\s\[\]]++)\]")
-_AUTOLINK = lazy_pattern(
-    r"<(?:([A-Za-z][A-Za-z0-9+.-]{1,31}:[^\x00- <>]*+)|([\w.!#$%&'*+/=?^`{|}~-]++@[A-Za-z0-9.-]++))>"
-)
-_SCHEME = lazy_pattern(r"(?<![A-Za-z])(?:https?|ftp)\Z")
-_MAILBOX = lazy_pattern(r"(?<![\w.+/-])[A-Za-z0-9][A-Za-z0-9._+-]*+\Z")
-_MAIL_HOST = lazy_pattern(r"@[\w-]++(?:\.[\w-]++)++(?<=[A-Za-z])(?!@)", re.ASCII)
 
 Read = tuple[str, int] | None  # what stands for the text read, and where the text goes on
 
@@ -134,7 +128,9 @@ class _Scanner:
         return None if self.in_code else read_math(self.document, self.source, special.start())
 
     def _dollar(self, special: re.Match[str]) -> Read:
-        return self._math(special) or (("$$", special.end() + 1) if self.text.startswith("$", special.end()) else None)
+        if math := self._math(special):
+            return math
+        return ("$$", special.end() + 1) if self.text.startswith("$", special.end()) else None
 
     def _expression(self, special: re.Match[str]) -> Read:
         is_text = self.in_code or special[0] == "{"
@@ -147,9 +143,8 @@ class _Scanner:
         if code[0] == code[-1] == " " and code.strip(" "):
             code = code[1:-1]
         if raw := _RAW_FORMAT.match(self.text, end):
-            return self._kept(
-                scan_raw_html(self.document, code, self.source.line_at(end)) * (raw[1] == "html"), raw.end()
-            )
+            html = scan_raw_html(self.document, code, self.source.line_at(end))
+            return self._kept(html if raw[1] == "html" else "", raw.end())
         attributes, end = self._attributes(end)
         return self._kept(f"{self._start_tag('code', attributes, end)}{escape(code, quote=False)}</code>", end)
 
@@ -170,7 +165,7 @@ class _Scanner:
         return (f" {self.document.keep('<br>')}\n", special.end()) if hard else None
 
     def _angle(self, special: re.Match[str]) -> Read:
-        if link := _AUTOLINK.match(self.text, special.start()):
+        if link := AUTOLINK.match(self.text, special.start()):
             return self._autolink(link[1] or link[2], "" if link[1] else "mailto:", link.end())
         if not (markup := read_markup(self.document, self.source, special.start())):
             return None
@@ -184,27 +179,16 @@ class _Scanner:
         return self._kept(f"{start_tag('a', {'href': href})}{escape(address, quote=False)}</a>", end)
 
     def _bare_link(self, special: re.Match[str]) -> Read:
-        """An address is noticed at its `://`, `www.` or `@`, so its start may already be in the last piece."""
         in_words = any(bracket.written != "^[" for bracket in self.brackets)
         if (in_words and self.source.find(r"\]", special.end())) or self.in_link or self.in_code:
             return None
-        before, start = self.pieces[-1][-100:], special.start()
-        if special[0] == "@":
-            head, host = _MAILBOX.search(before), _MAIL_HOST.match(self.text, start)
-            scheme, address = "mailto:", head and host and head[0] + host[0]
-        elif special[0].startswith(":"):
-            head = _SCHEME.search(before)
-            scheme, address = "", head and bare_address(self.text, start - len(head[0]))
-        else:
-            head, apart = None, start == 0 or self.text[start - 1] in " \t\n*_~("
-            scheme, address = "http://", bare_address(self.text, start) if apart else None
-        if not address:
+        if not (link := bare_link(special, before=self.pieces[-1][-100:])):
             return None
+        address = link.address
         if self.brackets:
             address = address.partition("]")[0]  # the end of the note that it stands in
-        taken = head[0] if head else ""
-        self.pieces[-1] = self.pieces[-1].removesuffix(taken)
-        return self._autolink(address, scheme, start - len(taken) + len(address))
+        self.pieces[-1] = self.pieces[-1].removesuffix(link.head)
+        return self._autolink(address, link.scheme, special.start() - len(link.head) + len(address))
 
     def _at(self, special: re.Match[str]) -> Read:
         bare = BARE_KEY.match(self.text, special.start())

@@ -1,4 +1,4 @@
-"""Link targets: as written after a link's words, in a definition, or bare in the text."""
+"""Link targets: as written after a link's words, or in a definition."""
 
 import re
 from html import unescape
@@ -25,7 +25,6 @@ INLINE_TARGET = lazy_pattern(rf"\([ \t\n]*+(?:{_DESTINATION}(?:[ \t\n]++{_TITLE}
 _DEFINITION = lazy_pattern(rf"{LABEL}:[ \t\n]*+{_DESTINATION}(?:[ \t\n]++{_TITLE})?[ \t]*+(?:\n|\Z)")
 _ESCAPED = lazy_pattern(rf"\\({PUNCTUATION})|{ENTITY}")
 _EXTERNAL = lazy_pattern(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
-_BARE = lazy_pattern(r"(?:(?:https?|ftp)://|www\.)[^\W_](?:(?!\{\{)[^\s<\\]|\\(?![a-z]+\{))*+")
 
 
 def read_definitions(document: Document, text: str, line: int) -> tuple[str, int]:
@@ -68,16 +67,3 @@ def address_of(document: Document, address: str, line: int) -> str:
         parts = re.split(f"({OPEN}[0-9]+.)", address)
         return "".join(part if TOKEN.match(part) else quote(part, safe="%/:?#@!$&'()*+,;=") for part in parts)
     return address and document.slot(Link(document.place(line), address))
-
-
-def bare_address(text: str, start: int) -> str | None:
-    """The web address at `start`, without the punctuation of the sentence around it."""
-    if not (match := _BARE.match(text, start)):
-        return None
-    address, end = match[0], len(match[0])
-    unopened = address.count(")") - address.count("(")
-    while address[end - 1] in "?!.,:;*_~'\"" or (address[end - 1] == ")" and unopened > 0):
-        unopened -= address[end - 1] == ")"
-        entity = address[end - 1] == ";" and re.search(r"&[A-Za-z]+;$", address[max(0, end - 34) : end])
-        end -= len(entity[0]) if entity else 1
-    return address[:end]
