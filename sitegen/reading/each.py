@@ -1,22 +1,20 @@
 """The values for which an article with `each` makes its reports."""
 
-import re
 from collections.abc import Mapping
 from datetime import date, datetime
 from fractions import Fraction
 from typing import Any
-from unicodedata import normalize
 
 from sitegen.model.article import Each, slug_of
 from sitegen.model.outline import Node, as_entries, as_items, as_scalar
 from sitegen.problems import Mistake
 from sitegen.reading.attachments import NamedFile
 from sitegen.storage.files import SiteFiles
+from sitegen.values.alphabet import in_index_order
 from sitegen.values.cells import CellText, Datum
 from sitegen.values.choices import FileChoices
 from sitegen.values.dates import Month
 from sitegen.values.formats import Setting, in_full, reads, verbatim
-from sitegen.values.orders import natural
 
 MOST_REPORTS = 5000
 
@@ -39,14 +37,13 @@ def read_reports(files: SiteFiles, each: Each) -> dict[str, Datum]:
             raise cell.is_not("the name of a page")
         slug = slug_of(_spelt(_parameter(cell)))
         if slug in values:
-            clash = (
-                f"`{reads(_parameter(values[slug]))}` and `{reads(_parameter(cell))}` would share the address `{slug}`"
-            )
+            first, second = (reads(_parameter(rival)) for rival in (values[slug], cell))
+            clash = f"`{first}` and `{second}` would share the address `{slug}`"
             raise Mistake(f"{clash}; spell them alike if they are one", sheet.place(rows[0]))
         values[slug] = cell
     ranked = [slug for slug, cell in values.items() if has_an_order(cell)]
     slugs = [ranked[at] for at in in_order([values[slug] for slug in ranked])]
-    slugs += sorted(values.keys() - set(ranked), key=lambda slug: (_as_in_an_index(values[slug]), slug))
+    slugs += sorted(values.keys() - set(ranked), key=lambda slug: (in_index_order(values[slug]), slug))
     return {slug: _parameter(values[slug]) for slug in slugs}
 
 
@@ -86,11 +83,6 @@ def _spelt(value: Datum) -> str:
     if isinstance(value, datetime):
         return value.replace(tzinfo=None).isoformat()
     return in_full(value).replace("-", "−") if isinstance(value, Setting) else reads(value)
-
-
-def _as_in_an_index(text: str) -> tuple[str | int, ...]:
-    """É is beside E, and "zone 2" is before "Zone 10"."""
-    return natural(re.sub("[\u0300-\u036f]", "", normalize("NFKD", text.casefold())))
 
 
 def _choices(options: Mapping[str, Node]) -> FileChoices:

@@ -11,8 +11,8 @@ from urllib.parse import quote
 from sitegen.model.slots import Citation, Math
 from sitegen.model.works import MATH, Name, Work
 from sitegen.problems import Mistake, Place, closest, hint
-from sitegen.rendering.markup import folded
 from sitegen.rendering.tex import Typesetter
+from sitegen.values.alphabet import unaccented
 
 _ARXIV_NUMBER = r"(?:\d{4}\.\d{4,5}|[a-zA-Z.-]+/\d{7})(?:v\d+)?"
 _ARCHIVES = {
@@ -60,13 +60,17 @@ def references_html(works: Sequence[Work]) -> str:
 
 
 def _sorted(works: Iterable[Work]) -> list[Work]:
-    return sorted(set(works), key=lambda work: (folded(_short_authors(work)), work.year, folded(work.title), work.key))
+    return sorted(set(works), key=lambda work: (*_cited_as(work), unaccented(work.title), work.key))
+
+
+def _cited_as(work: Work) -> tuple[str, str]:
+    return unaccented(_short_authors(work)), work.year
 
 
 def _years(works: Iterable[Work]) -> dict[str, str]:
     """Each work's year by key, with a letter where two would otherwise be cited alike."""
     years = {}
-    for (_, year), group in groupby(_sorted(works), lambda work: (folded(_short_authors(work)), work.year)):
+    for (_, year), group in groupby(_sorted(works), _cited_as):
         alike = list(group)
         for index, work in enumerate(alike):
             rounds, letter = divmod(index, len(ascii_lowercase))

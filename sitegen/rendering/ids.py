@@ -7,7 +7,7 @@ from html import escape
 from sitegen.model.book import Book
 from sitegen.model.page import LinkForm, Page
 from sitegen.problems import Mistake, hint
-from sitegen.rendering.markup import folded
+from sitegen.values.alphabet import unaccented
 from sitegen.values.languages import word
 
 _TOP = ("", "top")
@@ -86,7 +86,7 @@ def as_made(id: str, page: Page) -> str:
     """Other generators make a heading's id a little otherwise: `a-b` for our `a--b`, `cafe` for `café`."""
 
     def outline(id: str) -> str:
-        return re.sub("[-_]+", "-", folded(id).replace(".", "")).strip("-")
+        return re.sub("[-_]+", "-", unaccented(id).replace(".", "")).strip("-")
 
     if id in page.anchors or id in page.withheld_ids or id in _TOP:
         return id

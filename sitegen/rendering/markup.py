@@ -1,7 +1,5 @@
 """The one way that text gets into HTML."""
 
-import re
-import unicodedata
 from html import escape, unescape
 from urllib.parse import quote
 
@@ -64,17 +62,6 @@ def plain(text: str) -> str:
 
     pieces = (in_math(piece) if i % 2 else piece.replace(r"\$", "$") for i, piece in enumerate(split_math(text)))
     return printable("".join(pieces))
-
-
-def folded(text: str) -> str:
-    """Text as it sorts, with É beside E, whatever the locale."""
-    return "".join(sign for sign in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(sign))
-
-
-def in_index_order(text: str) -> list[int | str]:
-    """A key by which É is beside E, and "Week 2" is before "Week 10"."""
-    pieces = re.split("([0-9]{1,100})", folded(text))
-    return [int(piece) if i % 2 else piece for i, piece in enumerate(pieces)]
 
 
 def without_tags(html: str) -> str:

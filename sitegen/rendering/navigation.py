@@ -10,9 +10,10 @@ from typing import Any
 from sitegen.model.book import Book, is_index
 from sitegen.model.page import Page
 from sitegen.rendering.books import BookInfo
-from sitegen.rendering.markup import in_index_order, printable
+from sitegen.rendering.markup import printable
 from sitegen.rendering.page_info import PageInfo, Tag
 from sitegen.storage.files import folders_of
+from sitegen.values.alphabet import in_index_order
 
 
 @dataclass
