@@ -22,6 +22,16 @@ show: [counts, row_shares]
 Of those on the drug, {{ t.cell("Drug", "Well") }} got well, where independence would give
 {{ t.expected("Drug", "Well") }} (Fisher's p = {{ t.fisher }}).
 ````
+
+With this made-up `patients.csv` beside the article:
+
+```csv content/patients.csv
+treatment,outcome,people
+Drug,Well,31
+Drug,Ill,9
+Placebo,Well,22
+Placebo,Ill,18
+```
 """
 
 from collections.abc import Callable, Sequence
