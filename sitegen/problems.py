@@ -86,6 +86,17 @@ class Problems(list[Problem]):
             raise Failure(self)
 
 
+@contextmanager
+def about(parameter: str, path: str = "") -> Iterator[None]:
+    """A mistake that has no cell to point at points at the parameter."""
+    try:
+        yield
+    except Mistake as mistake:
+        if mistake.place:
+            raise
+        raise Mistake(f"`{path or parameter}`: {mistake}", parameter=parameter) from None
+
+
 def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The known word that `word` is probably a slip for."""
     from difflib import get_close_matches
@@ -101,3 +112,7 @@ def hint(word: str, known: Iterable[str], listed: bool = True) -> str:
     if likely := closest(word, choices, cutoff=0.65):
         return f"; did you mean `{likely}`?"
     return f"; choose from {', '.join(f'`{name}`' for name in choices)}" if listed and 0 < len(choices) <= 12 else ""
+
+
+def shorten(text: str, longest: int = 80) -> str:
+    return str(text) if len(text) <= longest else f"{text[: longest - 1]}…"

@@ -58,7 +58,7 @@ from sitegen.blocks._compare.tallies import Columns, tallies
 from sitegen.blocks._reports import cells
 from sitegen.blocks._reports.findings import finding, findings, in_words, span_in_words
 from sitegen.blocks._words.phrases import named, percent
-from sitegen.problems import hint
+from sitegen.problems import about, hint
 from sitegen.stats.priors import Prior, uniform
 from sitegen.values.annotations import USUAL_LEVEL
 from sitegen.values.formats import DEFAULT, PERCENT
@@ -91,7 +91,7 @@ def compute(given: Given) -> Comparison:
         raise Mistake(f"there is no group `{given.baseline}`{hint(given.baseline, names)}", parameter="baseline")
     if given.split is None:
         return Comparison(among, None)
-    with cells.about("split"):
+    with about("split"):
         return Comparison(among, planned_shares(given.split, names, _is_order_clear(given, names)))
 
 

@@ -31,9 +31,9 @@ from sitegen.blocks import Chart, Level, Mistake, Parameters, Table, view
 from sitegen.blocks._fit.charts import METHOD_IN_WORDS, fit_chart, residual_chart, y_label
 from sitegen.blocks._fit.predictors import as_successes, as_term, binomial_counts, design, poisson_counts
 from sitegen.blocks._fit.regression import Likelihood, Regression
-from sitegen.blocks._reports import cells
 from sitegen.blocks._reports.findings import ReportRow, finding, findings, in_words
 from sitegen.blocks._words.phrases import counted, percent
+from sitegen.problems import about
 from sitegen.stats.regression.design import INTERCEPT
 from sitegen.stats.regression.least_squares import LeastSquares
 from sitegen.stats.regression.likelihood import MaximumLikelihood
@@ -65,7 +65,7 @@ def compute(given: Given) -> Regression:
     predictors, terms = design(x, len(given.y), given.intercept)
     observed = given.y
     method: LeastSquares | MaximumLikelihood
-    with cells.about("y"):
+    with about("y"):
         if given.family == "normal":
             method = LeastSquares(as_term("y", observed), terms)
         elif given.family == "poisson":

@@ -40,6 +40,7 @@ from typing import Annotated
 from sitegen.blocks import Cell, Parameters, Script, Table, view
 from sitegen.blocks._query.result import Result
 from sitegen.blocks._tabular.rows import table_of
+from sitegen.blocks._words.titles import listed
 from sitegen.model.tables import Entry
 
 SHOWN_BY_DEFAULT = False
@@ -66,8 +67,7 @@ def table(result: Result) -> Table:
 
 def _caption(names: list[str]) -> str:
     first, *others = (name.replace("_", " ") for name in names)
-    listed = " and ".join(filter(None, [", ".join(others[:-1]), *others[-1:]]))
-    words = f"{listed}, by {first}." if others else f"{first}."
+    words = f"{listed(others)}, by {first}." if others else f"{first}."
     return words[0].upper() + words[1:]
 
 

@@ -6,8 +6,8 @@ import warnings
 from typing import NamedTuple
 
 from sitegen.patterns import lazy_pattern
-from sitegen.problems import Mistake
-from sitegen.values.formats import Format, parse_format, shorten
+from sitegen.problems import Mistake, shorten
+from sitegen.values.formats import Format, parse_format
 
 LONGEST = 100_000
 DEEPEST = 50

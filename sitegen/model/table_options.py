@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from sitegen.model.headings import are_codes, names_an_amount
 from sitegen.model.tables import Cell, Entry, Table, cell_of, is_number, value_of
-from sitegen.problems import Mistake, Place
+from sitegen.problems import Mistake, Place, shorten
 from sitegen.stats.numbers import Number, approx, bounded
 from sitegen.values.cells import is_missing
-from sitegen.values.formats import DEFAULT, Format, Setting, shorten
+from sitegen.values.formats import DEFAULT, Format, Setting
 
 _FORMATS_OF_NO_AMOUNT = ("percent", "change", "points", "odds", "year")
 

@@ -9,13 +9,14 @@ from sitegen.model.answers import Answer, Answers, Exhibit, Ingredient, Shown
 from sitegen.model.charts import Chart
 from sitegen.model.fragments import Display, Fragments, Variants, Words, choices_key
 from sitegen.model.tables import Table
+from sitegen.problems import shorten
 from sitegen.progress import tracked
 from sitegen.rendering.downloads import csv_of
 from sitegen.rendering.fuller import hides_digits, with_fuller
 from sitegen.rendering.markup import plain, printable, text_html
 from sitegen.rendering.tables import table_html
 from sitegen.stats.numbers import Approx, Number
-from sitegen.values.formats import in_full, shorten
+from sitegen.values.formats import in_full
 from sitegen.values.languages import respelt, unmarked, word
 
 _LONGEST_INGREDIENT = 400

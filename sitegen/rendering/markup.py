@@ -7,8 +7,7 @@ from sitegen.model.dollars import split_math
 from sitegen.model.prose import Prose
 from sitegen.model.slots import Confinement
 from sitegen.patterns import lazy_pattern
-from sitegen.problems import Mistake
-from sitegen.values.formats import shorten
+from sitegen.problems import Mistake, shorten
 from sitegen.values.languages import respelt
 
 

@@ -6,9 +6,8 @@ from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
 from sitegen.model.review import Change, Subject
-from sitegen.problems import Place
+from sitegen.problems import Place, shorten
 from sitegen.snapshots.store import Finding
-from sitegen.values.formats import shorten
 
 _FEW_CHANGES = 8
 _FEW_SUBJECTS = 15

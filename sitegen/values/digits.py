@@ -9,6 +9,8 @@ from sitegen.stats.numbers import EXACT_DIGITS, WIDE, Approx, Number, approx
 MINUS = "−"
 SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 MOST_DIGITS = 50
+LONGEST_WHOLE = 21  # digits; a longer number that has to be rounded gets a power of ten
+_THOUSANDS = ("", "K", "M", "B", "T")
 _FINEST = 10**MOST_DIGITS
 _HALF_UP = WIDE.copy()
 _HALF_UP.rounding = ROUND_HALF_UP
@@ -94,6 +96,53 @@ def significant(x: Number, digits: int, *, trim: bool, powers_from: int = 15) ->
         return f"{rounded:,f}".replace("-", MINUS)
     mantissa, exponent = f"{rounded:e}".split("e")
     return f"{mantissa.replace('-', MINUS)} × 10{exponent.lstrip('+').translate(SUPERSCRIPT)}"
+
+
+def by_default(x: Number, digits: int) -> str:
+    """Significant digits, but all those before the point, and all of an exact number with up to two decimals."""
+    if not isinstance(x, Approx):
+        top, bottom = x.as_integer_ratio()
+        if bottom == 1:
+            return f"{top:,}".replace("-", MINUS)
+        if 100 % bottom == 0:
+            whole, cents = divmod(abs(top) * (100 // bottom), 100)
+            return f"{MINUS if top < 0 else ''}{whole:,}.{cents:02}".rstrip("0")
+        if size := ordinary_size(top, bottom):
+            rounded = quotient(top, bottom, max(digits, size))
+            if rounded != 1:
+                return f"{rounded:,f}".replace("-", MINUS)
+    near = approx(x)
+    certain = near.digits
+    if not certain:
+        if near.error < 1e-6:  # all that is left when two equal numbers cancel
+            return "≈0"
+        raise Mistake("no digit of this number is certain")
+    before_point = near.value.adjusted() + 1
+    if before_point > min(certain, LONGEST_WHOLE):  # zeros in place of the unknown digits would pass for known
+        return significant(x, min(digits, certain), trim=True, powers_from=0)
+    return significant(x, min(max(digits, before_point), certain), trim=True, powers_from=LONGEST_WHOLE + 1)
+
+
+def ordinary_size(top: int, bottom: int) -> int:
+    """The digits before a fraction's point, or 0 if it is so large or small that it may need a power of ten."""
+    if not -16 < top.bit_length() - bottom.bit_length() < 45:
+        return 0
+    return len(str(abs(top) // bottom))
+
+
+def compact(x: Number, digits: int) -> str:
+    near = approx(x)
+    if not near.digits or not near.value:
+        return by_default(x, digits)
+    digits = min(digits, near.digits)
+    rounded = to_digits(near.value, digits)
+    step = rounded.adjusted() // 3
+    if not 0 < step < len(_THOUSANDS):
+        return significant(x, digits, trim=True)
+    scaled = rounded.scaleb(-3 * step)
+    if rounded == near.value and not isinstance(x, Approx):
+        scaled = without_zeros(scaled)
+    return f"{scaled:f}{_THOUSANDS[step]}".replace("-", MINUS)
 
 
 def _past_a_half(x: Approx, place: int) -> Decimal:

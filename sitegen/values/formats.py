@@ -7,12 +7,16 @@ from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
 from sitegen.patterns import lazy_pattern
-from sitegen.problems import Mistake, hint
+from sitegen.problems import Mistake, hint, shorten
 from sitegen.stats.numbers import Approx, Exact, Number, approx
 from sitegen.values.digits import (
+    LONGEST_WHOLE,
     MINUS,
     MOST_DIGITS,
+    by_default,
+    compact,
     fixed,
+    ordinary_size,
     places_of,
     quotient,
     require_certain,
@@ -29,9 +33,7 @@ DEFAULT_DIGITS = {"percent": 1, "change": 1, "points": 1, "decimals": 2, "sig": 
 FORMATS = ("fraction", *DEFAULT_DIGITS, "plain", "odds", "year", "date", "month")
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _USUAL_DIGITS = 3
-_LONGEST_WHOLE = 21  # digits; a longer number that has to be rounded gets a power of ten
 _RESIDUE_FROM = 10**5  # the denominator of a decimal
-_THOUSANDS = ("", "K", "M", "B", "T")
 _WRITTEN = lazy_pattern(
     r"""(?P<name>\w+) \s* (?: \( \s*
         (?: ["'“‘] (?P<symbol>[^"'“”‘’\n]{0,12}) ["'”’] \s* (?: , \s* | (?=\)) ) )?
@@ -96,7 +98,7 @@ def reads(value: object, format: Format = DEFAULT) -> str:
 def each_reads(numbers: Sequence[Exact], format: Format) -> list[str]:
     """The same for a long column of plain exact numbers."""
     texts = (
-        [_default(x, _USUAL_DIGITS) for x in numbers] if format == DEFAULT else [_number(x, format) for x in numbers]
+        [by_default(x, _USUAL_DIGITS) for x in numbers] if format == DEFAULT else [_number(x, format) for x in numbers]
     )
     return list(map(marked, texts)) if is_marking() else texts
 
@@ -109,7 +111,7 @@ def _has_a_spelling(value: object) -> bool:
 
 def _in_english(value: object, format: Format) -> str:
     if type(value) is Fraction or type(value) is int:  # the cells of a large table
-        return _default(value, _USUAL_DIGITS) if format is DEFAULT else _number(value, format)
+        return by_default(value, _USUAL_DIGITS) if format is DEFAULT else _number(value, format)
     if type(value) is Setting and format is DEFAULT:
         return as_given(_without_residue(value))
     match value:
@@ -152,12 +154,12 @@ def _unrounded(x: Number | float) -> str:
         x = Fraction(str(x))
     places = places_of(x)
     if places is not None and places <= 2:
-        return _default(x, _USUAL_DIGITS)
+        return by_default(x, _USUAL_DIGITS)
     if places is not None and (places <= FULL_DIGITS or approx(x).value.adjusted() >= -6):
         return fixed(x, places)
     if isinstance(x, Fraction) and x.denominator < 1000:
         return reads(x, Format("fraction"))
-    return _default(x, FULL_DIGITS if places is not None else 6)
+    return by_default(x, FULL_DIGITS if places is not None else 6)
 
 
 def finer(format: Format) -> Format | None:
@@ -186,15 +188,15 @@ def in_full(x: Number, digits: int = FULL_DIGITS) -> str:
     places = places_of(x)
     if places is None and not isinstance(x, Approx):
         top, bottom = x.as_integer_ratio()
-        if size := _ordinary_size(top, bottom):
+        if size := ordinary_size(top, bottom):
             return f"{without_zeros(quotient(top, bottom, max(digits, size + 2))):f}"
     near = approx(x)
     size = near.value.adjusted() + 1
-    if places is not None and size + places <= max(_LONGEST_WHOLE, digits) and size > -6:
+    if places is not None and size + places <= max(LONGEST_WHOLE, digits) and size > -6:
         return f"{to_places(x, places):f}"
     if not near.digits:
         return "0"
-    if size <= _LONGEST_WHOLE:
+    if size <= LONGEST_WHOLE:
         digits = max(digits, size + 2)
     digits = min(digits, near.digits)
     rounded = to_digits(near.value, digits)
@@ -208,10 +210,6 @@ def verbatim(value: T) -> T | Code | Setting:
     if isinstance(value, Fraction) and value.denominator > 1 and Fraction(in_full(value)) == value:
         return DecimalCode(value)
     return Code(value) if isinstance(value, int) else value
-
-
-def shorten(text: str, longest: int = 80) -> str:
-    return str(text) if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
 def _digits(format: Format) -> int:
@@ -233,9 +231,9 @@ def _number(x: Number, format: Format) -> str:
     digits = _digits(format)
     match format.name:
         case "default":
-            return _default(x, digits)
+            return by_default(x, digits)
         case "plain":
-            return _default(x, digits).replace(",", "")
+            return by_default(x, digits).replace(",", "")
         case "decimals":
             return fixed(x, digits, whole=1)
         case "percent":
@@ -247,7 +245,7 @@ def _number(x: Number, format: Format) -> str:
         case "money":
             return fixed(x, digits, symbol=format.symbol)
         case "compact":
-            return _compact(x, digits)
+            return compact(x, digits)
         case "sig":
             require_certain(approx(x).digits, digits, "significant digits")
             return significant(x, digits, trim=False)
@@ -260,53 +258,6 @@ def _number(x: Number, format: Format) -> str:
         case "date" | "month":
             raise Mistake(f"`{format.name}` is a format for dates, and {reads(x)} is a number")
     raise Mistake(f'there is no format `{format.name}`; in Python, write `Format("decimals", 3)`')
-
-
-def _default(x: Number, digits: int) -> str:
-    """Significant digits, but all those before the point, and all of an exact number with up to two decimals."""
-    if not isinstance(x, Approx):
-        top, bottom = x.as_integer_ratio()
-        if bottom == 1:
-            return f"{top:,}".replace("-", MINUS)
-        if 100 % bottom == 0:
-            whole, cents = divmod(abs(top) * (100 // bottom), 100)
-            return f"{MINUS if top < 0 else ''}{whole:,}.{cents:02}".rstrip("0")
-        if size := _ordinary_size(top, bottom):
-            rounded = quotient(top, bottom, max(digits, size))
-            if rounded != 1:
-                return f"{rounded:,f}".replace("-", MINUS)
-    near = approx(x)
-    certain = near.digits
-    if not certain:
-        if near.error < 1e-6:  # all that is left when two equal numbers cancel
-            return "≈0"
-        raise Mistake("no digit of this number is certain")
-    before_point = near.value.adjusted() + 1
-    if before_point > min(certain, _LONGEST_WHOLE):  # zeros in place of the unknown digits would pass for known
-        return significant(x, min(digits, certain), trim=True, powers_from=0)
-    return significant(x, min(max(digits, before_point), certain), trim=True, powers_from=_LONGEST_WHOLE + 1)
-
-
-def _ordinary_size(top: int, bottom: int) -> int:
-    """The digits before a fraction's point, or 0 if it is so large or small that it may need a power of ten."""
-    if not -16 < top.bit_length() - bottom.bit_length() < 45:
-        return 0
-    return len(str(abs(top) // bottom))
-
-
-def _compact(x: Number, digits: int) -> str:
-    near = approx(x)
-    if not near.digits or not near.value:
-        return _default(x, digits)
-    digits = min(digits, near.digits)
-    rounded = to_digits(near.value, digits)
-    step = rounded.adjusted() // 3
-    if not 0 < step < len(_THOUSANDS):
-        return significant(x, digits, trim=True)
-    scaled = rounded.scaleb(-3 * step)
-    if rounded == near.value and not isinstance(x, Approx):
-        scaled = without_zeros(scaled)
-    return f"{scaled:f}{_THOUSANDS[step]}".replace("-", MINUS)
 
 
 def _fraction(x: Number) -> str:

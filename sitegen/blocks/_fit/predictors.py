@@ -9,6 +9,7 @@ import numpy as np
 from sitegen.blocks import Mistake
 from sitegen.blocks._beliefs.observations import outcomes
 from sitegen.blocks._reports import cells
+from sitegen.problems import about
 from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.regression.design import INTERCEPT, Term, check_size
 from sitegen.stats.regression.outcomes import BinomialCounts, PoissonCounts
@@ -33,7 +34,7 @@ def design(x: dict[str, Column], rows: int, has_intercept: bool) -> tuple[list[P
     # Without an intercept, the first column of text needs an indicator for its first value too.
     has_constant = has_intercept
     for name, column in x.items():
-        with cells.about("x", f"x › {name}"):
+        with about("x", f"x › {name}"):
             _check(name, column, rows)
             if cells.holds_numbers(column):
                 predictors.append(Predictor(name, column, {"": len(terms)}))
@@ -101,7 +102,7 @@ def binomial_counts(y: Column, trials: Column | None) -> BinomialCounts:
         successes = cells.counts(y, wanted)
         cells.require(y, successes <= 1, wanted)
         return BinomialCounts(successes.astype(float), np.ones(len(y)))
-    with cells.about("trials"):
+    with about("trials"):
         require_length(trials, len(y))
         sizes = _small_counts(trials)
         cells.require(trials, sizes > 0, "at least one trial")

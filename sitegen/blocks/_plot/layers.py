@@ -26,6 +26,7 @@ from sitegen.blocks._words.titles import title_of
 from sitegen.blocks.charting import Layer
 from sitegen.blocks.charting.layers import COLUMNS
 from sitegen.blocks.marks import mark_names
+from sitegen.problems import about
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.values import budget
 from sitegen.values.columns import Column
@@ -112,10 +113,8 @@ def _data(formula: Formula, key: str) -> object:
 
 
 def _quantity(formula: Formula, key: str) -> Quantity:
-    try:
+    with about(key):
         quantity: Quantity = convert(formula(), Quantity)
-    except Mistake as mistake:
-        raise mistake if mistake.place else Mistake(f"`{key}`: {mistake}", parameter=key) from None
     return quantity
 
 

@@ -1,13 +1,12 @@
 """What a report needs of a column: all numbers, all counts, or all names. Any other cell is an error at its line."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.blocks import Approx, Mistake, Sheet, reads
+from sitegen.problems import about
 from sitegen.values.arrays.coded import sorted_out
 from sitegen.values.arrays.integers import rows_of_each
 from sitegen.values.arrays.plain import Ratios, Reals, as_ratios
@@ -84,14 +83,3 @@ def _is_not(wanted: str, column: Column, row: int) -> Mistake:
 def column_of(sheet: Sheet, name: str, parameter: str) -> Column:
     with about(parameter):
         return sheet.column(name)
-
-
-@contextmanager
-def about(parameter: str, path: str = "") -> Iterator[None]:
-    """A mistake that has no cell to point at points at the parameter."""
-    try:
-        yield
-    except Mistake as mistake:
-        if mistake.place:
-            raise
-        raise Mistake(f"`{path or parameter}`: {mistake}", parameter=parameter) from None

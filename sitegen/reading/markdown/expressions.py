@@ -2,10 +2,10 @@ r"""Where `{{ … }}` and `\val{…}` end, and the tags of other generators that
 
 from sitegen.model.slots import Confinement, Expression
 from sitegen.patterns import lazy_pattern
+from sitegen.problems import shorten
 from sitegen.reading.markdown.confinement import confinement_in
 from sitegen.reading.markdown.document import Document
 from sitegen.reading.markdown.source import SourceText
-from sitegen.values.formats import shorten
 
 _PIECE = r"""[^{}"'\\]++|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\\[^{}]|[^{}]"""
 # The bounds, far above any real expression, keep a failed match short.

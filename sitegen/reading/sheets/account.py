@@ -5,11 +5,11 @@ from itertools import groupby, islice
 
 import numpy as np
 
-from sitegen.problems import Mistake, Place
+from sitegen.problems import Mistake, Place, shorten
 from sitegen.reading.sheets.joining import Joined
 from sitegen.values.cells import CellText, known_of
 from sitegen.values.columns import Column
-from sitegen.values.formats import reads, shorten, verbatim
+from sitegen.values.formats import reads, verbatim
 
 _EXAMPLES = 3
 _LONGEST_RUN = 30  # rows

@@ -36,14 +36,14 @@ def within_a_run() -> Iterator[None]:
 
 class Quantity(Values):
     synonyms: ClassVar = {
-        **dict.fromkeys(["cdf"], "at_most(x)"),
-        **dict.fromkeys(["sf"], "above(x)"),
+        "cdf": "at_most(x)",
+        "sf": "above(x)",
+        "pdf": "density(x)",
+        "var": "variance",
         **dict.fromkeys(["pmf", "prob", "probability"], "at(x)"),
-        **dict.fromkeys(["pdf"], "density(x)"),
         **dict.fromkeys(["ppf", "inv_cdf"], "quantile(q)"),
         **dict.fromkeys(["rvs", "sample"], "draw(n)"),
         **dict.fromkeys(["std", "stdev"], "sd"),
-        **dict.fromkeys(["var"], "variance"),
     }
 
     def __init__(self, node: Random) -> None:

@@ -3,13 +3,13 @@
 import re
 from xml.etree.ElementTree import Element
 
+from sitegen.problems import shorten
 from sitegen.reading.markdown.blocks import BlockSyntax
 from sitegen.reading.markdown.containers import List
 from sitegen.reading.markdown.document import Document, InlineForm, add_prose
 from sitegen.reading.markdown.inline import inline_html
 from sitegen.reading.markdown.lines import Lines
 from sitegen.reading.markdown.tex import OPENER
-from sitegen.values.formats import shorten
 
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
 _READ_AS_MATH = r"\\(?:end|ref|eqref|(?:re)?newcommand|providecommand|DeclareMathOperator)\b"
