@@ -314,3 +314,12 @@ def test_an_exported_chapter_keeps_its_numbers_and_has_no_sidebar(site):
     html = site.write(BOOK).files(only="content/b/two.md")["b/two/index.html"].decode()
     assert "Theorem 2.1" in html
     assert "Cards" not in html
+
+
+@pytest.mark.parametrize(
+    "fold", ["<details><summary><b>Solution</b></summary>\n\nSeven\n\n</details>", '=== "Solution"\n    Seven']
+)
+def test_a_solution_in_a_plain_fold_is_not_published_when_solutions_are_withheld(site, fold):
+    assert "Seven" in site.html(fold)
+    assert "a.md:6: a fold or tab" in site.problems(f"---\nsolutions: false\n---\nText\n\n{fold}\n")
+    assert "Seven" not in site.html(f"---\nsolutions: false\n---\n```{{solution}}\n{fold}\n```\n")

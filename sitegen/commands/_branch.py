@@ -54,9 +54,7 @@ class Branch:
             tree = kept | self._stored({**files, MANIFEST: manifest_of(files)}, Path(scratch))
             changed = {path for path in tree.keys() | self._tree.keys() if tree.get(path) != self._tree.get(path)}
             if "sitemap.xml" in changed - tree.keys():
-                raise Refused(
-                    "without the site's address this would delete its sitemap; give --url, or set `url`"
-                )
+                raise Refused("without the site's address this would delete its sitemap; give --url, or set `url`")
             _refuse_to_displace(kept, files)
             if own:  # the first publish replaces another generator's pages
                 self._refuse_to_overwrite(changed & self._tree.keys(), own, last)

@@ -6,14 +6,17 @@ from collections.abc import Collection
 from html import escape
 
 from sitegen.model.article import Article, Block, FrontMatter
-from sitegen.model.slots import Citation, Flow, Footnote, Heading, Math, walk
+from sitegen.model.slots import Citation, Container, Flow, Footnote, Heading, Math, walk
 from sitegen.patterns import lazy_pattern
 from sitegen.problems import Place, Problems
 from sitegen.reading.fences import read_fence
 from sitegen.reading.foreign_front_matter import cell_defaults
 from sitegen.reading.markdown import Context, Include, MarkdownText, no_include
+from sitegen.reading.markdown.admonitions import names_a_solution
 from sitegen.reading.naming import name_the_unnamed
 
+_SUMMARY = lazy_pattern(r"(?is)<summary\b[^<>]*>((?:(?!</summary).){0,200})")
+_FOLD_OF_A_SOLUTION = lazy_pattern(r"(?i)(?:<summary|===|tab|details).{0,80}solution")
 _BRACED = lazy_pattern(r"\{\{( [^{}\\]* |\w+[.|][^{}\\]*|\w{3,})\}\}")
 
 
@@ -42,7 +45,24 @@ def read_article(
         title = title or _without_notes(heading.words)
     article = Article(start.file, front, title or [_title_from(start.file)], description, body, title_id)
     _refuse_braced_names_in_math(article, problems)
+    if front.solutions is False and _has_a_folded_solution(body):
+        fold = _FOLD_OF_A_SOLUTION.search(text)
+        line = start.line + text.count("\n", 0, fold.start() if fold else 0)
+        message = "a fold or tab named Solution cannot be withheld; put what it holds in a ```{solution} box"
+        problems.add(Place(start.file, line), message)
     return article
+
+
+def _has_a_folded_solution(flow: Flow) -> bool:
+    """Whether a plain `<details>`, outside all solutions, is titled as one."""
+    for piece in flow:
+        if isinstance(piece, str):
+            titles = (re.sub("<[^<>]*>", "", html).strip() for html in _SUMMARY.findall(piece))
+            if any(map(names_a_solution, titles)):
+                return True
+        elif not (isinstance(piece, Container) and piece.box == "solution") and _has_a_folded_solution(piece.inside):
+            return True
+    return False
 
 
 def _without_notes(words: Flow) -> Flow:
