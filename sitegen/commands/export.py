@@ -35,11 +35,9 @@ def run(arguments: Namespace) -> int:
     root, source = _locate(str(arguments.article))
     if out.resolve().is_relative_to(root / "templates"):
         raise Refused(f"{out} is among the site's templates; choose another place with --out")
-    browser = (
-        find_browser(arguments.browser and os.path.expanduser(arguments.browser))
-        if out.suffix.lower() == ".pdf"
-        else None
-    )
+    browser = None
+    if out.suffix.lower() == ".pdf":
+        browser = find_browser(arguments.browser and os.path.expanduser(arguments.browser))
 
     options = Options(arguments.url, processes=arguments.jobs, checking=True, only=source)
     site = build(SiteFiles(root), options, show_progress)

@@ -40,14 +40,18 @@ def panel(controls: Sequence[Control], number: int, states: str) -> str:
 
 
 def _control(control: Control) -> str:
-    name, labels, default = control.name, [" ".join(label.split()) for label in control.labels], control.default
-    id, title, texts = f"control-{name}", text_html(_title(name)), list(map(text_html, labels))
+    name, default = control.name, control.default
+    labels = [" ".join(label.split()) for label in control.labels]
+    texts = list(map(text_html, labels))
+    id = f"control-{name}"
+    title = text_html(_title(name))
     label = element("label", title, for_=id)
     if control.style == "again":
         button = element("button", escape(word("Run it again")), type="button")
         content = f"{button}<output>{title} <span>{texts[default]}</span></output>"
     elif control.style == "slider":
-        last, width = len(labels) - 1, f"min-width:{max(map(len, labels))}ch"
+        last = len(labels) - 1
+        width = f"min-width:{max(map(len, labels))}ch"
         slider = start_tag("input", type="range", id=id, min=0, max=last, value=default, aria_valuetext=labels[default])
         content = label + slider + element("span", texts[default], aria_hidden="true", style=width)
     elif len(labels) > _MOST_BUTTONS:

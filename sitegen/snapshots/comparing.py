@@ -48,17 +48,18 @@ class Comparison:
         words = self._words(where, old.words, new.words)
         headings = new.headings or new.columns
         columns = self._columns(where, old.columns, new.columns, headings)
+        cells = {0: 0} | {column + 1: former + 1 for column, former in columns.items()}  # the first names the row
 
         def title(row: int) -> str:
             return new.row_titles[row] if new.row_titles else new.rows[row][0].text
 
         pairs = _paired([row[0] for row in old.rows], [row[0] for row in rows], agree)
         for row, former in pairs.items():
-            for column, before in {-1: -1, **columns}.items():
-                entry = old.rows[former][before + 1]
-                if entry != rows[row][column + 1] or entry.startswith("~"):
-                    part = f"row {row + 1:,}" if column < 0 else ", ".join(filter(None, [title(row), headings[column]]))
-                    rows[row][column + 1] = self._value(where._replace(part=part), entry, new.rows[row][column + 1])
+            for cell, former_cell in cells.items():
+                entry = old.rows[former][former_cell]
+                if entry != rows[row][cell] or entry.startswith("~"):
+                    part = ", ".join(filter(None, [title(row), headings[cell - 1]])) if cell else f"row {row + 1:,}"
+                    rows[row][cell] = self._value(where._replace(part=part), entry, new.rows[row][cell])
         for row in _unpaired(len(rows), pairs):
             self.changes.append(came(where._replace(part=f"the row {title(row)}")))
         for row in _unpaired(len(old.rows), pairs.values()):

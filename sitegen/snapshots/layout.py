@@ -56,9 +56,8 @@ def written(stored: Stored) -> bytes:
 
     values = _lines("{}", [f"{_json(key)}: {_json(entry)}" for key, entry in sorted(stored.values.items())], 1)
     views = _lines("{}", [f"{_json(key)}: {view(stored.views[key])}" for key in sorted(stored.views)], 1)
-    return (_lines("{}", [f'"format": {FORMAT}', f'"values": {values}', f'"views": {views}'], 0) + "\n").encode(
-        errors="backslashreplace"
-    )
+    whole = _lines("{}", [f'"format": {FORMAT}', f'"values": {values}', f'"views": {views}'], 0)
+    return f"{whole}\n".encode(errors="backslashreplace")
 
 
 def _lines(brackets: str, items: list[str], depth: int) -> str:

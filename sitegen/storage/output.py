@@ -64,11 +64,13 @@ def replace_all(contents: Mapping[Path, bytes], gone: Iterable[Path] = ()) -> No
 
 class Output:
     def __init__(self, folder: Path, root: Path) -> None:
-        self._shown, self._folder, root = folder, folder.resolve(), root.resolve()
+        self._shown = folder
+        self._folder = folder.resolve()
+        root = root.resolve()
         sources = [(root / name).resolve() for name in _SOURCES]
-        if any(map(self._folder.is_relative_to, sources)) or any(
-            s.is_relative_to(self._folder) for s in (root, *sources)
-        ):
+        is_among_them = any(map(self._folder.is_relative_to, sources))
+        holds_them = any(source.is_relative_to(self._folder) for source in (root, *sources))
+        if is_among_them or holds_them:
             raise Refused(f"the output folder {folder} overlaps the site's sources; choose another with --out")
         if self._folder.exists() and not self._folder.is_dir():
             raise Refused(f"the output folder {folder} is a file; choose another with --out")
