@@ -25,6 +25,8 @@ FOLDER = "pagefind"
 MOST_PARTS = 8
 _PAGES_A_PART = 25
 _DATA, _PROGRAM = r"pagefind-entry\.json|.*\.pf_\w+", r"pagefind\.js|wasm\..*"
+# The parts run side by side already, and further threads only cost time.
+_ONE_THREAD = {"RAYON_NUM_THREADS": "1", "TOKIO_WORKER_THREADS": "1"}
 _LICENCE = Path(__file__).parents[1] / "theme" / "pagefind-licence.txt"  # its terms ask that it go with each copy
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]+")  # Chinese and Japanese
 _TAG_OR_UNSPACED = re.compile(f"<[^<>]*>|{_UNSPACED.pattern}")
@@ -73,6 +75,7 @@ def _start(number: int, pages: list[Page], language: str, cache: Cache, running:
     ]
     # In a folder of its own and without its variables, no stray settings apply.
     env = {name: value for name, value in os.environ.items() if not name.startswith("PAGEFIND")}
+    env |= _ONE_THREAD
     pagefind = running.enter_context(Popen(command, cwd=folder, env=env, stdout=PIPE, stderr=STDOUT, text=True))
 
     def finish() -> _Index:

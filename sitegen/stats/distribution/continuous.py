@@ -1,13 +1,14 @@
 """The base of the families that have a density."""
 
 from abc import abstractmethod
+from functools import cached_property
 
 import numpy as np
 
 from sitegen.stats.distribution import Distribution, searches
 from sitegen.stats.distribution.floats import Floats, FloatSides, floats
 from sitegen.stats.distribution.regions import Stretch
-from sitegen.stats.numbers import Number, Undefined
+from sitegen.stats.numbers import Approx, Number, Undefined
 from sitegen.stats.sums import Sides
 
 
@@ -42,7 +43,16 @@ class Continuous(Distribution):
         return (0, 1) if stretch.is_point else super().split(stretch)
 
     def _quantile(self, q: Number) -> Number:
-        return searches.root(self, q, *self.support, self._scale)
+        if isinstance(q, Approx):
+            return searches.root(self, q, *self.support, self._scale)
+        if q not in self._known_quantiles:
+            self._known_quantiles[q] = searches.root(self, q, *self.support, self._scale)
+        return self._known_quantiles[q]
+
+    @cached_property
+    def _known_quantiles(self) -> dict[Number, Number]:
+        """A chart, its caption and a summary ask for the same ones."""
+        return {}
 
     @np.errstate(all="ignore")
     def log_heights(self, x: Floats) -> Floats:

@@ -18,6 +18,8 @@ def gamma_tails(shape: Number, x: Number) -> Sides:
         return 1 - VANISHING, VANISHING
     if shape <= _LARGE_SHAPE:
         below = certified(lambda a, x: x.gamma_lower(a, regularized=1), shape, x) if x < shape + 1 else None
+        if below is not None and below.value < 0.9:  # the other then keeps its digits too
+            return below, 1 - below
         above = certified(lambda a, x: x.gamma_upper(a, regularized=1), shape, x)
         return (1 - above if below is None else below), above
     side = -1 if x < shape else 1

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 FLAT = "a flat density has no mode"
 _FARTHEST = 1e14  # the logarithm of the greatest ratio between a quantile and its distribution's scale
+_MODEST_RATIO = 1e-6
 _HEIGHT_NOISE = 1e-13
 _MOST_COMPARED = 1_000_000
 
@@ -68,7 +69,7 @@ def root(distribution: Distribution, q: Number, low: Number | None, high: Number
         tail, wanted, sign = (left, q, 1) if q <= HALF else (right, 1 - q, -1)
         if tail == wanted:
             return 0.0
-        return sign * (math.asinh(float(log(divide(tail, wanted)))) if tail > 0 else -math.log(_FARTHEST))
+        return sign * (math.asinh(_float_log(divide(tail, wanted))) if tail > 0 else -math.log(_FARTHEST))
 
     def bound(side: int) -> float:
         t = side / 4
@@ -81,6 +82,12 @@ def root(distribution: Distribution, q: Number, low: Number | None, high: Number
     one, other = (approx(place(t)) for t in enclose(excess, bound(-1), bound(1), 0.0))
     middle = approx((one + other) * HALF)
     return Approx(middle.value, middle.error + abs(other - one).value)
+
+
+def _float_log(ratio: Number) -> float:
+    """Far quicker than `log`, where floats can hold the ratio's distance from 1."""
+    distance = float(approx(ratio - 1).value)
+    return math.log1p(distance) if _MODEST_RATIO < 1 + distance < 1 / _MODEST_RATIO else float(log(ratio))
 
 
 def _opened(low: Number | None, high: Number | None, scale: Number) -> Callable[[float], Number]:

@@ -43,6 +43,9 @@ class Exponential(Gamma):
     def places(self, below: Floats, above: Floats) -> Floats:
         return floats(np.where(below <= above, -np.log1p(-below), -np.log(above)) / floats(self.rate))
 
+    def draw(self, uniforms: Floats) -> Floats:
+        return floats(np.log(1 - uniforms) / -floats(self.rate))  # for these, the subtraction is exact
+
 
 def exponential(_: Number | None = None, *, rate: Number | None = None, mean: Number | None = None) -> Exponential:
     """A wait without memory: the density is rate × e^(−rate x). The mean is 1/rate."""

@@ -17,13 +17,17 @@ def crossing(f: Rising, low: float, high: float, noise: float = 0.0) -> tuple[fl
     if f_old >= 0 or f_new <= 0:
         return (low if f_old >= 0 else high), math.inf
     slope, slow = math.inf, 0
-    while abs(f_new) > noise and abs(new - old) > 4e-16 * abs(new) + _FINEST * (high - low):
+    while abs(f_new) > noise and abs(new - old) > (tolerance := 4e-16 * abs(new) + _FINEST * (high - low)):
         x = new - f_new * (new - old) / (f_new - f_old)
+        has_arrived = abs(x - new) < tolerance / 2
+        if has_arrived:  # as in Brent's method, a last small step across the root closes the bracket
+            x = new + math.copysign(tolerance / 2, old - new)
         if slow > 1 or not min(old, new) < x < max(old, new):
             x, slow = (old + new) / 2, 0
         f_x = f(x)
         slow += not abs(f_x) < abs(f_new) / 2
-        slope = (f_x - f_new) / (x - new)
+        if not has_arrived:
+            slope = (f_x - f_new) / (x - new)
         if (f_x < 0) != (f_new < 0):
             old, f_old = new, f_new
         else:
