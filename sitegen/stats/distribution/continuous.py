@@ -44,10 +44,13 @@ class Continuous(Distribution):
 
     def _quantile(self, q: Number) -> Number:
         if isinstance(q, Approx):
-            return searches.root(self, q, *self.support, self._scale)
+            return self._searched_quantile(q)
         if q not in self._known_quantiles:
-            self._known_quantiles[q] = searches.root(self, q, *self.support, self._scale)
+            self._known_quantiles[q] = self._searched_quantile(q)
         return self._known_quantiles[q]
+
+    def _searched_quantile(self, q: Number) -> Number:
+        return searches.root(self, q, *self.support, self._scale)
 
     @cached_property
     def _known_quantiles(self) -> dict[Number, Number]:

@@ -1,14 +1,21 @@
 """The tails of the gamma distribution with rate 1, which are also those of the Poisson."""
 
+import math
+from fractions import Fraction
 from typing import Any
 
-from sitegen.stats.balls import Ball, certified
+from sitegen.stats.balls import Ball, ball, certified, wide_precision
 from sitegen.stats.distribution import VANISHING, VANISHING_LOG
 from sitegen.stats.distribution.floats import Floats, FloatSides
 from sitegen.stats.numbers import Number
+from sitegen.stats.numerical.roots import Rising
 from sitegen.stats.sums import Sides
 
 _LARGE_SHAPE = 100  # beyond this, flint's own series can take seconds or lose every digit
+_LEAST_QUICK_SHAPE = Fraction(1, 10)
+_LARGEST_QUICK_SHAPE = 60  # beyond this, flint is slow on the series far above the mean
+_LEAST_QUICK_TAIL = Fraction(1, 10**12)
+_FAR = 6.0  # an excess that stands for a chance too near 1 to take its odds
 _DEPTH = 90  # the integral stops where the logarithm of its integrand has fallen this far
 
 
@@ -25,6 +32,28 @@ def gamma_tails(shape: Number, x: Number) -> Sides:
     side = -1 if x < shape else 1
     near = certified(lambda a, x: _by_integral(a, x, side), shape, x)
     return (near, 1 - near) if side < 0 else (1 - near, near)
+
+
+def quick_excess(shape: Number, q: Number) -> Rising | None:
+    """For the search of an ordinary quantile, in balls throughout: how far the chance below shape × eᵗ is past q."""
+    if not (_LEAST_QUICK_SHAPE < shape <= _LARGEST_QUICK_SHAPE and _LEAST_QUICK_TAIL < q < 1 - _LEAST_QUICK_TAIL):
+        return None
+    with wide_precision():
+        a, wanted = ball(shape), ball(q)
+        wanted_odds = wanted / (1 - wanted)
+        log_factorial = (a + 1).lgamma()
+
+    def excess(t: float) -> float:
+        with wide_precision():
+            x = a * ball(Fraction(t)).exp()
+            # No term of this series is negative, so it loses no digits.
+            below = (a * x.log() - x - log_factorial).exp() * x.hypgeom_1f1(1, a + 1)
+            gap = (below / (1 - below) / wanted_odds).log()
+            if not gap.is_finite():
+                return _FAR if below > wanted else -_FAR if below < wanted else 0.0
+            return 0.0 if gap.contains(0) else math.asinh(float(gap))
+
+    return excess
 
 
 def _by_integral(a: Ball, x: Ball, side: int) -> Ball:

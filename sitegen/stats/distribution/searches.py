@@ -15,7 +15,7 @@ import numpy as np
 from sitegen.stats.distribution.floats import Floats, floats
 from sitegen.stats.inputs import written
 from sitegen.stats.numbers import Approx, Number, Refusal, Undefined, approx, certain_sign, divide, exp, log
-from sitegen.stats.numerical.roots import enclose
+from sitegen.stats.numerical.roots import Rising, enclose
 from sitegen.stats.sums import HALF
 
 if TYPE_CHECKING:
@@ -61,15 +61,21 @@ def whole_quantile(distribution: Distribution, q: Number, start: int, stride: in
 
 def root(distribution: Distribution, q: Number, low: Number | None, high: Number | None, scale: Number = 1) -> Number:
     """The place between two ends that has the chance q below it, enclosed by two at which the tails are certain."""
-    place = _opened(low, high, scale)
+    place = opened(low, high, scale)
 
-    @cache
     def excess(t: float) -> float:
         left, right = distribution.sides(place(t), inclusive=True)
         tail, wanted, sign = (left, q, 1) if q <= HALF else (right, 1 - q, -1)
         if tail == wanted:
             return 0.0
         return sign * (math.asinh(_float_log(divide(tail, wanted))) if tail > 0 else -math.log(_FARTHEST))
+
+    return enclosed_place(distribution, excess, place)
+
+
+def enclosed_place(distribution: Distribution, excess: Rising, place: Callable[[float], Number]) -> Number:
+    """The `place` of the float at which `excess` crosses zero. That is 0 wherever its sign is not certain."""
+    excess = cache(excess)
 
     def bound(side: int) -> float:
         t = side / 4
@@ -90,7 +96,7 @@ def _float_log(ratio: Number) -> float:
     return math.log1p(distance) if _MODEST_RATIO < 1 + distance < 1 / _MODEST_RATIO else float(log(ratio))
 
 
-def _opened(low: Number | None, high: Number | None, scale: Number) -> Callable[[float], Number]:
+def opened(low: Number | None, high: Number | None, scale: Number) -> Callable[[float], Number]:
     """A rising map from all floats to the numbers between two ends, which keeps its digits near each."""
 
     def place(t: float) -> Number:

@@ -4,11 +4,11 @@ import numpy as np
 
 from sitegen.stats import beta
 from sitegen.stats.balls import certified
-from sitegen.stats.distribution import Distribution, Support
+from sitegen.stats.distribution import Distribution, Support, searches
 from sitegen.stats.distribution.arguments import beta_shape, one_of, quotient, reciprocal
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import Floats, FloatSides, either, floats, log_at_zero, log_poisson
-from sitegen.stats.distribution.incomplete_gamma import float_gamma_tails, gamma_tails
+from sitegen.stats.distribution.incomplete_gamma import float_gamma_tails, gamma_tails, quick_excess
 from sitegen.stats.distribution.notation import call
 from sitegen.stats.gamma import factorial, multichoose
 from sitegen.stats.inputs import number, written
@@ -59,6 +59,11 @@ class Gamma(Continuous):
 
     def _tails(self, x: Number) -> Sides:
         return gamma_tails(self.shape, x * self.rate)
+
+    def _searched_quantile(self, q: Number) -> Number:
+        if excess := quick_excess(self.shape, q):
+            return searches.enclosed_place(self, excess, searches.opened(0, None, self.mean))
+        return super()._searched_quantile(q)
 
     def _density(self, x: Number) -> Number:
         if x == 0:
