@@ -47,17 +47,15 @@ def simplified(line: Array) -> Array:
 
 def _lines(points: Array, close: str) -> str:
     known = ~np.isnan(points[:, 0] + points[:, 1])
-    starts = (known & ~np.append(False, known[:-1]))[known].tolist()
-    steps: list[str] = []
-    last_x = last_y = 0
-    for (x, y), is_start in zip(np.rint(points[known] * 10).astype(int).tolist(), starts, strict=True):
-        dx, dy = x - last_x, y - last_y
-        last_x, last_y = x, y
-        if is_start:
-            steps.append(f"{close if steps else ''}M{x / 10:g} {y / 10:g}")
-        elif dx or dy:
-            steps.append(_step(dx, dy))
-    return "".join(steps) + (close if steps else "")
+    starts = np.flatnonzero((known & ~np.append(False, known[:-1]))[known]).tolist()
+    if not starts:
+        return ""
+    tenths = np.rint(points[known] * 10).astype(int)
+    moves = tenths[1:] - tenths[:-1]
+    steps = ["", *map(_step, *moves.T.tolist())]
+    for start, (x, y) in zip(starts, tenths[starts].tolist(), strict=True):
+        steps[start] = f"{close if start else ''}M{x / 10:g} {y / 10:g}"
+    return "".join(steps) + close
 
 
 @lru_cache(maxsize=8192)
@@ -65,7 +63,7 @@ def _step(dx: int, dy: int) -> str:
     """Given in tenths."""
     if dx and dy:
         return f"l{dx / 10:g} {dy / 10:g}"
-    return f"h{dx / 10:g}" if dx else f"v{dy / 10:g}"
+    return f"h{dx / 10:g}" if dx else f"v{dy / 10:g}" if dy else ""
 
 
 def _dots(points: Array) -> str:

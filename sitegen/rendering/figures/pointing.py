@@ -92,7 +92,8 @@ def _picked(targets: Array, most: int, is_in_order: bool) -> Any:
         return seen
     corners = targets[seen, :2]
     spread = np.arange(0, len(seen), len(seen) // most + 1) if is_in_order else cells(corners, most).firsts
-    return seen[np.union1d(spread, [corners[:, 1].argmin(), corners[:, 1].argmax(), len(seen) - 1])]
+    extremes = int(corners[:, 1].argmin()), int(corners[:, 1].argmax()), len(seen) - 1
+    return seen[sorted({*spread.tolist(), *extremes})]  # np.union1d would import numpy.ma
 
 
 def _column(channel: Channel, rows: Any, is_sampled: bool) -> list[str]:
