@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Iterable
+from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
-from sitegen.stats.numbers import EXACT_BITS, Approx, Number, bounded
+from sitegen.stats.numbers import EXACT_BITS, LARGEST_EXPONENT, Approx, Number, bounded
 
 HALF = Fraction(1, 2)
+# A tail that is too small to write down, as its logarithm lies below this, is known only to be nearly 0.
+VANISHING_LOG = -LARGEST_EXPONENT
+VANISHING = Approx(Decimal(0), Decimal(f"1e-{LARGEST_EXPONENT // 4}"))
 Sides: TypeAlias = tuple[Number, Number]  # two chances, each computed on its own, since 1 minus the other may be 0
 
 

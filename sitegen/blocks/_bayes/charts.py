@@ -15,9 +15,10 @@ from sitegen.blocks._words.titles import listed
 from sitegen.blocks.charting import Layer, chart_of, together
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.finite import is_number
-from sitegen.stats.distribution.floats import Floats, floats
+from sitegen.stats.distribution.floats import floats
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.stats.numbers import Approx, divide
+from sitegen.stats.numerical.floats import Floats
 from sitegen.values.formats import PERCENT, as_given, telling_apart
 
 _FEW_VALUES = 12  # which are all shown, each under its own label

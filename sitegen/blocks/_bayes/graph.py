@@ -8,12 +8,13 @@ import numpy as np
 
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.finite import Finite, is_number
-from sitegen.stats.distribution.floats import Floats, floats
+from sitegen.stats.distribution.floats import floats
 from sitegen.stats.distribution.point import Point
 from sitegen.stats.families.mix import mix
 from sitegen.stats.inference.model import Combination, NotOnArrays
 from sitegen.stats.inference.moved import Moved
 from sitegen.stats.inputs import number
+from sitegen.stats.numerical.floats import Floats
 from sitegen.values import lists, operators
 from sitegen.values.calls import Callee, bound
 from sitegen.values.columns import Column

@@ -8,9 +8,10 @@ from sitegen.blocks import Formula, Mistake, Number
 from sitegen.blocks._bayes.graph import Choosing, OnArrays, combination_of
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.finite import Finite, is_number
-from sitegen.stats.distribution.floats import Floats, floats
+from sitegen.stats.distribution.floats import floats
 from sitegen.stats.inference.model import Combination, NotOnArrays
 from sitegen.stats.numbers import Refusal
+from sitegen.stats.numerical.floats import Floats
 from sitegen.values.columns import Column
 from sitegen.values.demands import describe
 from sitegen.values.many import NotSingle, succeeded

@@ -9,7 +9,6 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, is_dataclass
-from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -18,10 +17,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.stats.distribution import searches
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
+from sitegen.stats.distribution.floats import FloatSides, floats, whole_numbers
 from sitegen.stats.distribution.regions import Stretch, gaps, union
 from sitegen.stats.inputs import Real, count, inner_probability, number, probability, written
-from sitegen.stats.numbers import LARGEST_EXPONENT, Approx, Number, Refusal, Undefined, certain_sign, divide, sqrt
+from sitegen.stats.numbers import Number, Refusal, Undefined, certain_sign, divide, sqrt
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import HALF, Sides, chance, inside_and_outside, total
 
 if TYPE_CHECKING:
@@ -31,9 +31,6 @@ if TYPE_CHECKING:
 Support: TypeAlias = tuple[Number | None, Number | None]
 
 NEGLIGIBLE = Fraction(1, 10**30)  # the mass that is cut off an endless distribution to sum over the rest
-# A tail that is too small to write down, as its logarithm lies below this, is known only to be nearly 0.
-VANISHING_LOG = -LARGEST_EXPONENT
-VANISHING = Approx(Decimal(0), Decimal(f"1e-{LARGEST_EXPONENT // 4}"))
 TRY_SIMULATE = "a `simulate` block can estimate it"
 
 

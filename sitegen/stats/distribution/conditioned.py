@@ -8,12 +8,13 @@ import numpy as np
 
 from sitegen.stats.distribution import NEGLIGIBLE, Distribution, Support
 from sitegen.stats.distribution.finite import Finite
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.distribution.floats import FloatSides, floats
 from sitegen.stats.distribution.regions import Stretch, in_order
 from sitegen.stats.distribution.remade import Remade
 from sitegen.stats.distribution.whole import Whole, whole_ends
 from sitegen.stats.inputs import is_exact
 from sitegen.stats.numbers import Number, Refusal, bounded, divide
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import Sides, total
 
 _RAREST_IN_FLOATS = 1e-200

@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from sitegen.stats.distribution import Distribution, searches
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.distribution.floats import FloatSides, floats
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.stats.numbers import Approx, Number, Undefined
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import Sides
 
 

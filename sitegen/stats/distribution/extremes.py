@@ -9,9 +9,10 @@ import numpy as np
 
 from sitegen.stats.distribution import NEGLIGIBLE, Distribution, Support
 from sitegen.stats.distribution.finite import Finite, check_size
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.distribution.floats import FloatSides, floats
 from sitegen.stats.distribution.regions import Stretch, in_order
 from sitegen.stats.numbers import Number, bounded, divide, power
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import Sides, chance, total
 
 

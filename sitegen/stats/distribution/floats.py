@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.stats.numbers import Refusal
+from sitegen.stats.numerical.floats import Floats
 
-Floats: TypeAlias = NDArray[np.float64]
 FloatSides: TypeAlias = tuple[Floats, Floats]
 
 _LARGEST_WHOLE = 2**53

@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 
 from sitegen.stats.distribution import NEGLIGIBLE, Distribution, Support
 from sitegen.stats.distribution.finite import Finite
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
+from sitegen.stats.distribution.floats import FloatSides, floats, whole_numbers
 from sitegen.stats.distribution.mixture import mixture, numbers_drawn
 from sitegen.stats.distribution.monotone import Monotone, Power, Rescaling
 from sitegen.stats.distribution.regions import Stretch, in_order
 from sitegen.stats.distribution.remade import Remade
 from sitegen.stats.inputs import number
 from sitegen.stats.numbers import Number, Undefined
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import Sides
 
 _ROUNDING = 1e-13

@@ -5,11 +5,11 @@ from fractions import Fraction
 from typing import Any
 
 from sitegen.stats.balls import Ball, ball, certified, wide_precision
-from sitegen.stats.distribution import VANISHING, VANISHING_LOG
-from sitegen.stats.distribution.floats import Floats, FloatSides
+from sitegen.stats.distribution.floats import FloatSides
 from sitegen.stats.numbers import Number
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.numerical.roots import Rising
-from sitegen.stats.sums import Sides
+from sitegen.stats.sums import VANISHING, VANISHING_LOG, Sides
 
 _LARGE_SHAPE = 100  # beyond this, flint's own series can take seconds or lose every digit
 _LEAST_QUICK_SHAPE = Fraction(1, 10)

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sitegen.stats.distribution.floats import Floats, floats
+from sitegen.stats.distribution.floats import floats
 from sitegen.stats.numbers import Approx, Number, Refusal, approx
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.numerical.quadrature import integrate
 from sitegen.stats.sums import HALF
 

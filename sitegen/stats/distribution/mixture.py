@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from sitegen.stats.distribution import NEGLIGIBLE, Distribution, Support, searches
 from sitegen.stats.distribution.finite import Finite, check_size
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
+from sitegen.stats.distribution.floats import FloatSides, floats, whole_numbers
 from sitegen.stats.distribution.regions import Stretch, in_order
 from sitegen.stats.distribution.weights import alike, is_zero
 from sitegen.stats.inputs import is_exact
 from sitegen.stats.numbers import Number, bounded, divide
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import HALF, Sides, total, weighted_total
 
 Kind = TypeVar("Kind", bound=Distribution)

@@ -6,9 +6,10 @@ import numpy as np
 
 from sitegen.stats.distribution import NEGLIGIBLE, Distribution
 from sitegen.stats.distribution.finite import Finite
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.distribution.floats import FloatSides, floats
 from sitegen.stats.distribution.notation import call
 from sitegen.stats.numbers import Number, certain_sign
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import Sides
 
 

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import numpy as np
 
-from sitegen.stats.distribution.floats import Floats, floats
+from sitegen.stats.distribution.floats import floats
 from sitegen.stats.inputs import written
 from sitegen.stats.numbers import Approx, Number, Refusal, Undefined, approx, certain_sign, divide, exp, log
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.numerical.roots import Rising, enclose
 from sitegen.stats.sums import HALF
 

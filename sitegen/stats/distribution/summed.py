@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from sitegen.stats.balls import Ball, ball, certified
 from sitegen.stats.distribution import TRY_SIMULATE
-from sitegen.stats.distribution.floats import Floats, FloatSides, whole_numbers
+from sitegen.stats.distribution.floats import FloatSides, whole_numbers
 from sitegen.stats.distribution.whole import Whole
 from sitegen.stats.numbers import Number, Refusal
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import Sides
 
 MOST_TERMS = 300_000

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from sitegen.stats.distribution import NEGLIGIBLE, Distribution, searches
 from sitegen.stats.distribution.finite import Finite, check_size
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
+from sitegen.stats.distribution.floats import FloatSides, floats, whole_numbers
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.stats.numbers import Approx, Number, Refusal, bounded, ceil, divide, floor
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import HALF, Sides
 
 _LISTED_WHOLE = 10_001  # a range up to this long is never cut

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from sitegen.stats.distribution import Distribution
-    from sitegen.stats.distribution.floats import Floats
+    from sitegen.stats.numerical.floats import Floats
 
 
 class Family(NamedTuple):

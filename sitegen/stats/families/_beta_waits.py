@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.distribution.floats import FloatSides, floats
 from sitegen.stats.distribution.whole import Whole
 from sitegen.stats.families.beta import Beta
 from sitegen.stats.families.beta_binomial import BetaBinomial
 from sitegen.stats.inference.trials import race
 from sitegen.stats.inputs import written
 from sitegen.stats.numbers import Number, Undefined, bounded, divide
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.successes import beta_binomial_chance
 from sitegen.stats.sums import Sides
 

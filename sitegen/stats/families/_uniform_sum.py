@@ -12,11 +12,12 @@ import numpy as np
 
 from sitegen.stats.distribution import Distribution, Support
 from sitegen.stats.distribution.continuous import Continuous
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.distribution.floats import FloatSides, floats
 from sitegen.stats.distribution.notation import call
 from sitegen.stats.distribution.searches import FLAT
 from sitegen.stats.inputs import is_exact
 from sitegen.stats.numbers import Approx, Number, Undefined, bounded, divide
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import HALF, Sides
 
 MOST_TERMS = 200

@@ -1,10 +1,11 @@
 import numpy as np
 
 from sitegen.stats.distribution.arguments import share
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.distribution.floats import FloatSides, floats
 from sitegen.stats.distribution.notation import call
 from sitegen.stats.families.binomial import Binomial
 from sitegen.stats.numbers import Number
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import Sides
 
 

@@ -7,12 +7,13 @@ from sitegen.stats.balls import certified
 from sitegen.stats.distribution import Distribution, Support
 from sitegen.stats.distribution.arguments import positive, quotient
 from sitegen.stats.distribution.continuous import Continuous
-from sitegen.stats.distribution.floats import Floats, FloatSides, beta_places, beta_tails, floats, log_beta_density
+from sitegen.stats.distribution.floats import FloatSides, beta_places, beta_tails, floats, log_beta_density
 from sitegen.stats.distribution.notation import call
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.stats.distribution.searches import FLAT
 from sitegen.stats.gamma import multichoose
 from sitegen.stats.numbers import Approx, Number, Undefined, bounded, certain_sign, divide
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.successes import binomial_chance
 from sitegen.stats.sums import Sides
 

@@ -4,10 +4,11 @@ import numpy as np
 
 from sitegen.stats.distribution import searches
 from sitegen.stats.distribution.arguments import beta_shape, quotient, whole
-from sitegen.stats.distribution.floats import Floats, floats, log_beta_density, log_binomial
+from sitegen.stats.distribution.floats import floats, log_beta_density, log_binomial
 from sitegen.stats.distribution.notation import call
 from sitegen.stats.distribution.summed import Summed
 from sitegen.stats.numbers import Number
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.successes import beta_binomial_chance
 from sitegen.stats.sums import Sides
 

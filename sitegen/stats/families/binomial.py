@@ -3,10 +3,11 @@ from dataclasses import dataclass
 from sitegen.stats import beta
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.arguments import share, whole
-from sitegen.stats.distribution.floats import Floats, FloatSides, beta_tails, floats, log_binomial
+from sitegen.stats.distribution.floats import FloatSides, beta_tails, floats, log_binomial
 from sitegen.stats.distribution.notation import call
 from sitegen.stats.distribution.whole import Whole
 from sitegen.stats.numbers import Number
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.successes import binomial_chance
 from sitegen.stats.sums import Sides
 

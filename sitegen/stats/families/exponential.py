@@ -3,11 +3,12 @@ import numpy as np
 from sitegen.stats.balls import certified
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.arguments import one_of, reciprocal
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.distribution.floats import FloatSides, floats
 from sitegen.stats.distribution.notation import call
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.stats.families.gamma import Gamma
 from sitegen.stats.numbers import Number, divide, log
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import HALF, total
 
 

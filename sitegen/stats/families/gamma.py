@@ -7,12 +7,13 @@ from sitegen.stats.balls import certified
 from sitegen.stats.distribution import Distribution, Support, searches
 from sitegen.stats.distribution.arguments import beta_shape, one_of, quotient, reciprocal
 from sitegen.stats.distribution.continuous import Continuous
-from sitegen.stats.distribution.floats import Floats, FloatSides, either, floats, log_at_zero, log_poisson
+from sitegen.stats.distribution.floats import FloatSides, either, floats, log_at_zero, log_poisson
 from sitegen.stats.distribution.incomplete_gamma import float_gamma_tails, gamma_tails, quick_excess
 from sitegen.stats.distribution.notation import call
 from sitegen.stats.gamma import factorial, multichoose
 from sitegen.stats.inputs import number, written
 from sitegen.stats.numbers import Number, bounded, divide, power
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import Sides, chance
 
 

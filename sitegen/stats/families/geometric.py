@@ -2,14 +2,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sitegen.stats.distribution import VANISHING, VANISHING_LOG, Distribution
+from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.arguments import positive_share, quotient
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.distribution.floats import FloatSides, floats
 from sitegen.stats.distribution.notation import call
 from sitegen.stats.distribution.whole import Whole
 from sitegen.stats.families.negative_binomial import NegativeBinomial
 from sitegen.stats.numbers import Number, bounded, log, power
-from sitegen.stats.sums import Sides
+from sitegen.stats.numerical.floats import Floats
+from sitegen.stats.sums import VANISHING, VANISHING_LOG, Sides
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,12 @@ from typing import Any
 import numpy as np
 
 from sitegen.stats.distribution.arguments import quotient, require, whole
-from sitegen.stats.distribution.floats import Floats, floats, log_binomial
+from sitegen.stats.distribution.floats import floats, log_binomial
 from sitegen.stats.distribution.notation import call
 from sitegen.stats.distribution.summed import Summed
 from sitegen.stats.gamma import choose
 from sitegen.stats.numbers import Number, bounded, divide
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import Sides
 
 

@@ -5,11 +5,12 @@ import numpy as np
 from sitegen.stats import beta
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.arguments import beta_shape, positive_share, quotient
-from sitegen.stats.distribution.floats import Floats, FloatSides, beta_tails, floats, log_binomial
+from sitegen.stats.distribution.floats import FloatSides, beta_tails, floats, log_binomial
 from sitegen.stats.distribution.notation import call
 from sitegen.stats.distribution.whole import Whole
 from sitegen.stats.gamma import multichoose
 from sitegen.stats.numbers import Number, bounded, power
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import Sides
 
 

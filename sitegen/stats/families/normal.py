@@ -4,15 +4,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from sitegen.stats.balls import certified
-from sitegen.stats.distribution import VANISHING, VANISHING_LOG, Distribution, Support
+from sitegen.stats.distribution import Distribution, Support
 from sitegen.stats.distribution.arguments import positive, real
 from sitegen.stats.distribution.continuous import Continuous
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.distribution.floats import FloatSides, floats
 from sitegen.stats.distribution.monotone import Exp, Monotone
 from sitegen.stats.distribution.notation import call
 from sitegen.stats.inputs import is_exact
 from sitegen.stats.numbers import Number, divide, power, sqrt
-from sitegen.stats.sums import HALF, Sides
+from sitegen.stats.numerical.floats import Floats
+from sitegen.stats.sums import HALF, VANISHING, VANISHING_LOG, Sides
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 from sitegen.stats.distribution import NEGLIGIBLE
 from sitegen.stats.distribution.arguments import quotient, whole
 from sitegen.stats.distribution.finite import Finite, check_size
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
+from sitegen.stats.distribution.floats import FloatSides, floats, whole_numbers
 from sitegen.stats.distribution.notation import call
 from sitegen.stats.distribution.whole import Whole
 from sitegen.stats.numbers import Number
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import Sides
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from sitegen.stats.distribution import Distribution, Support
 from sitegen.stats.distribution.arguments import quotient, real, require
 from sitegen.stats.distribution.continuous import Continuous
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.distribution.floats import FloatSides, floats
 from sitegen.stats.distribution.mixture import mixture
 from sitegen.stats.distribution.notation import call
 from sitegen.stats.distribution.regions import Stretch
@@ -13,6 +13,7 @@ from sitegen.stats.distribution.searches import FLAT
 from sitegen.stats.families._uniform_sum import UniformSum
 from sitegen.stats.families.beta import Beta
 from sitegen.stats.numbers import Number, Refusal, Undefined, divide, power
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import Sides
 
 IS_BARE = True

@@ -5,7 +5,8 @@ from fractions import Fraction
 import numpy as np
 
 from sitegen.stats.distribution import Distribution
-from sitegen.stats.distribution.floats import Floats, floats, log_beta_density
+from sitegen.stats.distribution.floats import floats, log_beta_density
+from sitegen.stats.numerical.floats import Floats
 
 _DEEPEST = 700.0  # logarithms past which floats end, or leave no room for a square
 _HIGHEST = 230.0

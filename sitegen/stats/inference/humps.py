@@ -7,8 +7,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.stats.distribution.floats import Floats, floats
+from sitegen.stats.distribution.floats import floats
 from sitegen.stats.numbers import Refusal
+from sitegen.stats.numerical.floats import Floats
 
 Positions: TypeAlias = NDArray[np.intp]
 LogDensity: TypeAlias = Callable[[Positions, Floats], Floats]  # of a case and a place, for each row

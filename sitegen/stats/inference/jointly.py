@@ -3,12 +3,13 @@
 import numpy as np
 
 from sitegen.stats.distribution.finite import Finite
-from sitegen.stats.distribution.floats import Floats, floats
+from sitegen.stats.distribution.floats import floats
 from sitegen.stats.inference.enumerated import Enumerated
 from sitegen.stats.inference.integrated import Integrated
 from sitegen.stats.inference.model import Inference
 from sitegen.stats.inference.terrain import Terrain
 from sitegen.stats.numbers import divide
+from sitegen.stats.numerical.floats import Floats
 
 _LOOKS = np.polynomial.legendre.leggauss(3)  # across a cell
 

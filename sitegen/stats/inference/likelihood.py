@@ -7,9 +7,10 @@ import numpy as np
 
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.arguments import OutOfRange
-from sitegen.stats.distribution.floats import Floats, floats
+from sitegen.stats.distribution.floats import floats
 from sitegen.stats.inference.model import Inquiry
 from sitegen.stats.numbers import Refusal
+from sitegen.stats.numerical.floats import Floats
 
 Values: TypeAlias = Sequence[Any]  # for each unknown: an array, all with the same first axis, or one text
 MOST_WORK = 24 * 10**8  # places times their `cost`

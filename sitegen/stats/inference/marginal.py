@@ -8,12 +8,13 @@ from numpy.polynomial import chebyshev
 
 from sitegen.stats.distribution import Support
 from sitegen.stats.distribution.continuous import Continuous
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats
+from sitegen.stats.distribution.floats import FloatSides, floats
 from sitegen.stats.distribution.integrals import Unsettled
 from sitegen.stats.inference.likelihood import IRREGULAR
 from sitegen.stats.inference.panels import TO_SERIES, WEIGHTS, Heights, Panels
 from sitegen.stats.inference.terrain import Terrain
 from sitegen.stats.numbers import Approx, Number, Refusal, divide
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.numerical.quadrature import from_log
 from sitegen.stats.sums import Sides
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from sitegen.stats.distribution import Distribution
-from sitegen.stats.distribution.floats import Floats
 from sitegen.stats.numbers import Number, Refusal, Undefined
+from sitegen.stats.numerical.floats import Floats
 
 MOST_UNKNOWNS = 3
 

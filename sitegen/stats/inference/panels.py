@@ -12,8 +12,9 @@ import numpy as np
 from numpy.polynomial import chebyshev
 from numpy.typing import NDArray
 
-from sitegen.stats.distribution.floats import Floats, floats
+from sitegen.stats.distribution.floats import floats
 from sitegen.stats.inference.humps import Positions
+from sitegen.stats.numerical.floats import Floats
 
 Mask: TypeAlias = NDArray[np.bool_]
 

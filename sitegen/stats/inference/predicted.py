@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sitegen.stats.distribution import NEGLIGIBLE, TRY_SIMULATE, Distribution, Support, searches
 from sitegen.stats.distribution.finite import Finite
-from sitegen.stats.distribution.floats import Floats, FloatSides, floats, whole_numbers
+from sitegen.stats.distribution.floats import FloatSides, floats, whole_numbers
 from sitegen.stats.distribution.integrals import Unsettled
 from sitegen.stats.distribution.regions import Stretch
 from sitegen.stats.distribution.whole import whole_ends
@@ -19,6 +19,7 @@ from sitegen.stats.inference.panels import WEIGHTS
 from sitegen.stats.inference.terrain import Terrain
 from sitegen.stats.inputs import number
 from sitegen.stats.numbers import Approx, Number, Refusal, approx, ceil, divide, floor
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import Sides
 
 _CLOUD = 10_000  # weighted values of the unknowns, which stand for the posterior in pictures and draws

@@ -12,13 +12,14 @@ import numpy as np
 
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.finite import Finite
-from sitegen.stats.distribution.floats import Floats, floats
+from sitegen.stats.distribution.floats import floats
 from sitegen.stats.inference import humps
 from sitegen.stats.inference.gauges import Gauge
 from sitegen.stats.inference.humps import Humps, Positions
 from sitegen.stats.inference.likelihood import MOST_WORK, TOO_MUCH, Likelihood, Values
 from sitegen.stats.inference.panels import Course, Heights, Panels, cover, log_sum
 from sitegen.stats.numbers import Refusal, divide
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.numerical.logodds import log_of
 
 Factor: TypeAlias = Callable[[Values], Floats] | None  # the logarithm of something more to multiply by

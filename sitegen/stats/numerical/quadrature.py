@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.stats.numbers import LARGEST_EXPONENT, Approx, Number, exp
+from sitegen.stats.numbers import Approx, Number, exp
 from sitegen.stats.numerical.floats import Floats
+from sitegen.stats.sums import VANISHING, VANISHING_LOG
 
 TOLERANCE = 1e-11
 NODES = (1 - np.cos(np.linspace(0, math.pi, 33))) / 2  # Chebyshev's, on [0, 1]
@@ -39,8 +39,8 @@ def from_log(log: float, noise: float, further_error: float = 0.0) -> Number:
     """The number whose logarithm was computed in floats."""
     if log == -math.inf:
         return 0
-    if log < -LARGEST_EXPONENT:  # too small to write down, and yet not 0
-        return Approx(Decimal(0), Decimal(f"1e-{LARGEST_EXPONENT // 4}"))
+    if log < VANISHING_LOG:
+        return VANISHING
     return exp(Approx.of(log, relative=0, absolute=float(rounding(log, noise)) + further_error))
 
 

@@ -1,7 +1,7 @@
 """Means and variances. They are often known where the whole distribution is not."""
 
-from sitegen.stats.distribution.floats import Floats
 from sitegen.stats.numbers import Number, Refusal, Undefined, bounded
+from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import total
 from sitegen.values import lists, operators
 from sitegen.values.batches import Batch
