@@ -309,3 +309,17 @@ def test_a_name_is_found_without_its_punctuation_but_not_without_its_unit():
     names = read("Spend [USD],Click-through rate,Share %,a (b),a [b]\n1,2,3,4,5\n").names
     asked = ["spend_usd", "click_through_rate", "share", "a_b"]
     assert list(map(names.find, asked)) == ["Spend [USD]", "Click-through rate", None, None]
+
+
+@pytest.mark.parametrize(("title", "scale"), [("Row Labels", 1), ("place", 101)])
+def test_the_groups_of_a_compact_pivot_table_are_not_counted_with_their_rows(title, scale):
+    rows = {"North": 12, "Oak": 5, "Elm": 7, "South": 20, "Fir": 9, "Ash": 11}
+    text = f"{title},sales\n" + "".join(f"{name},{sales * scale}\n" for name, sales in rows.items())
+    with pytest.raises(Mistake, match="total of the rows under it"):
+        read(text)
+    assert sum(last_column(text, skip=["North", "South"])) == 32 * scale
+    assert len(last_column(text, keep=["North", "South"])) == 6
+
+
+def test_small_counts_that_add_up_by_chance_are_data():
+    assert len(last_column("name,goals\nAda,3\nBo,1\nCy,2\nDi,4\nEd,2\nFay,2\n")) == 6

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from sitegen.reading.sheets.columns.numbers import roughly
 from sitegen.reading.sheets.kinds import Content, RowProfile
 from sitegen.reading.sheets.phrases import STATISTICS, SUBTOTAL
+from sitegen.reading.sheets.rows import pivots
 from sitegen.reading.sheets.rows.footing import Ruling
 from sitegen.reading.sheets.rows.ledger import Ledger, Match
 from sitegen.reading.sheets.rows.suspects import Category, Naming, Suspect, Suspects, name_of
@@ -42,6 +43,8 @@ class Summaries:
     def __init__(self, grid: TextGrid, body: Ints, profile: RowProfile, titles: Sequence[str]) -> None:
         self._grid = grid
         self._body = body
+        self._titles = titles
+        self._has_names = bool(profile.worded)
         self._summed = profile.columns_of(Content.NUMBER)[-_SUMMED_COLUMNS:]
         self._suspects = Suspects(grid, body, profile, titles)
 
@@ -51,6 +54,9 @@ class Summaries:
         if not self._summed:
             yield from self._count_of_rows()
             return
+        if self._has_names and len(self._body) <= pivots.MOST_ROWS:
+            heads = pivots.group_totals(self._numbers, self._titles)
+            yield from (self._ruling(at, "could be the total of the rows under it") for at in heads)
         suspects, categories = self._suspects.all()
         for category in filter(self._is_of_totals, categories):
             yield from (self._ruling(at, "could be the total of other rows") for at in category.rows)
