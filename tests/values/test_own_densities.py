@@ -36,6 +36,13 @@ def test_answers_agree_with_integrals(value, formula, low, high):
     assert area(lambda x: 1, quantile) / whole == pytest.approx(0.3)
 
 
+@pytest.mark.parametrize("quantity", ["density(f, 0, 2)", "mix([uniform(0, 1), uniform(1, 2)])"])
+def test_where_two_pieces_meet_the_density_is_not_doubled(value, quantity):
+    found = value(quantity, "f(x): 1 if x < 1 else 1 + 0 * x").distribution
+    assert found.density(1) == Fraction(1, 2)
+    assert found.heights([0, 1, 2]) == pytest.approx(0.5)
+
+
 def test_they_are_fractions(value):
     assert value("density(f, 0, 2).between(0.5, 1)", "f(x): 1 + x") == Fraction(7, 32)
 

@@ -61,7 +61,10 @@ def test_continuous_items_use_the_closed_forms(value):
     ("source", "message"),
     [
         ("chance(len(distinct(roll(365).draw(23))) < 23)", "`simulate`"),
-        ("chance(max(roll(6).draw(5000)) == 6)", "up to 1,000 items"),
+        ("chance(max(roll(6).draw(5000)) == 6)", "more than 1,000 draws"),
+        ("(uniform * uniform).sum_of(1000).above(250)", "more than 50 draws"),
+        ("chance(max(sample(range(49), 6)) < 40)", "`simulate`"),
+        ("chance(sum(bernoulli(points([0.1, 0.9])).draw(3)) == 1)", "could share"),
         ("roll(6).draw(2).at(1)", "whole random column"),
     ],
 )

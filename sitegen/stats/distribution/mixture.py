@@ -118,7 +118,21 @@ class Weighted(Distribution):
         return searches.likeliest_whole(self) if self.is_whole else super().mode
 
     def _density(self, x: Number) -> Number:
-        return total(part.density(x) * weight for part, weight in self.components if not part.is_discrete)
+        parts = zip(self.components, self._seams, strict=True)
+        return total(
+            part.density(x) * weight
+            for (part, weight), seam in parts
+            if not part.is_discrete and (seam is None or x != seam)
+        )
+
+    @cached_property
+    def _seams(self) -> list[Number | None]:
+        """Each part's upper end, if another starts there. The density at that place is the other's, and not both."""
+        if self.is_of_arrays or self.is_discrete:
+            return [None] * len(self.components)
+        ends = [(None, None) if part.is_discrete else part.support for part, _ in self.components]
+        starts = {low for low, _ in ends}
+        return [high if high in starts else None for _, high in ends]
 
     def landmarks(self, lost: Number) -> Sequence[Number]:
         return in_order(mark for part, _ in self.components for mark in part.landmarks(lost))
@@ -167,9 +181,10 @@ class Weighted(Distribution):
     @np.errstate(all="ignore")
     def log_heights(self, x: Floats) -> Floats:
         summed = floats(-np.inf)
-        for part, weight in self.components:
+        for (part, weight), seam in zip(self.components, self._seams, strict=True):
             if self.is_discrete or not part.is_discrete:
-                summed = np.logaddexp(summed, part.log_heights(x) + np.log(floats(weight)))
+                heights = part.log_heights(x) + np.log(floats(weight))
+                summed = np.logaddexp(summed, heights if seam is None else np.where(x < float(seam), heights, -np.inf))
         return summed
 
     def cumulative(self, x: Floats) -> FloatSides:

@@ -28,7 +28,7 @@ from sitegen.values.random.spelling import PICK, as_one_column, bagged
 
 MOST_ROWS = 2_000_000
 _INEXACT_COST = 10  # a row with an inexact weight counts as so many
-MOST_COLUMNS = 100_000  # outcomes of a column that is needed whole
+_MOST_FOR_A_COLUMN = {as_one_column.name: 100_000, bagged.name: 100_000, PICK: 15_000}  # these go row by row
 
 
 class NotDiscrete(Exception):
@@ -110,8 +110,8 @@ class Enumeration:
             return _Joint({node: array_of(listed.values)}, np.array(listed.weights, object))
         assert isinstance(node, Derived)
         joint = self._joined(node.inputs)
-        if node.operation in (as_one_column, bagged) and len(joint.weights) > MOST_COLUMNS:
-            raise Refusal(f"this column has more than the limit of {MOST_COLUMNS:,} outcomes; {TRY_SIMULATE}")
+        if len(joint.weights) > (most := _MOST_FOR_A_COLUMN.get(node.operation.name, MOST_ROWS)):
+            raise Refusal(f"this column has more than the limit of {most:,} outcomes to go through; {TRY_SIMULATE}")
         operands = [Batch(joint.columns[x], Care.EXACT) if isinstance(x, Random) else x for x in node.operands]
         result = node.operation(*operands).case_by_case()
         if isinstance(result, Coded) and any(isinstance(value, Random) for value in result.values):

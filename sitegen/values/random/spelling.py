@@ -14,9 +14,20 @@ from sitegen.values.budget import spend
 from sitegen.values.columns import Column
 from sitegen.values.demands import LISTS
 from sitegen.values.many import Operation, attempted, succeeded
-from sitegen.values.random.nodes import UNKNOWN_LENGTH, Copies, Derived, Draw, Picks, Random, under
+from sitegen.values.random.nodes import (
+    UNKNOWN_LENGTH,
+    Copies,
+    Derived,
+    Draw,
+    FamilyDraw,
+    Picks,
+    Random,
+    is_continuous_draw,
+    under,
+)
 
 MOST_ITEMS = 1000
+MOST_CONTINUOUS_ITEMS = 50
 PICK = "pick"
 
 _FOLDS = (lists.total, lists.product, lists.least, lists.greatest, lists.running_total)
@@ -45,7 +56,10 @@ def spelt_out(tops: Sequence[object]) -> list[object]:
     """The same quantities, made of single draws."""
     spelt = _spelt(tops, {})
     if any(isinstance(top, _Items) for top in spelt):
-        raise Refusal("this is a whole random column; ask about one value, such as its `sum(…)` or its item `[0]`")
+        raise Refusal(
+            "this is a whole random column; ask about one value, such as its `sum(…)` or its item `[0]`; "
+            f"if its length is random too, {TRY_SIMULATE}"
+        )
     return spelt
 
 
@@ -53,8 +67,8 @@ def _spelt(tops: Sequence[object], new: dict[Random, Any]) -> list[object]:
     """Whatever is not in `new` is drawn afresh."""
     nodes = under(tops, known=new)
     for node in nodes:
-        if is_drawn_column(node) and not 0 <= (node.length or 0) <= MOST_ITEMS:
-            raise Refusal(f"exact answers are for random columns of up to {MOST_ITEMS:,} items; {TRY_SIMULATE}")
+        if is_drawn_column(node):
+            _require_solvable(node)
         if isinstance(node, Copies):
             held = {below: new[below] for below in node.inputs}
             new[node] = _Items(_whole(*_spelt([node.template], dict(held))) for _ in range(node.length or 0))
@@ -65,6 +79,18 @@ def _spelt(tops: Sequence[object], new: dict[Random, Any]) -> list[object]:
         else:
             new[node] = _untied(node)
     return [new[top] if isinstance(top, Random) else top for top in tops]
+
+
+def _require_solvable(column: Random) -> None:
+    parts = under([column.template], known=column.inputs) if isinstance(column, Copies) else [column]
+    most = MOST_CONTINUOUS_ITEMS if any(map(is_continuous_draw, parts)) else MOST_ITEMS
+    if not 0 <= (column.length or 0) <= most:
+        raise Refusal(f"this has no closed form, and more than {most:,} draws to go through; {TRY_SIMULATE}")
+    if not column.inputs and any(isinstance(part, FamilyDraw) and part.inputs for part in parts):
+        raise Refusal(
+            "these draws could share their family's random argument, or each have a new one; to share it, write them "
+            f"like `[bernoulli(p) for i in range(10)]`; otherwise {TRY_SIMULATE}"
+        )
 
 
 def _untied(node: Random) -> Random:
