@@ -14,6 +14,7 @@ from sitegen.stats.inputs import is_exact, number
 from sitegen.stats.numbers import EXACT_BITS, Number, Refusal, divide, log
 
 _BY_HAND = 5_000  # pairs of values that take less time than importing flint
+_POWER_BY_HAND = 50_000  # the same for the steps of a power
 _MOST_PAIRS = 1_000_000
 _MOST_BITS = 15 * 10**8  # in all the coefficients of a product
 _MOST_SHIFTS = 1_000
@@ -81,23 +82,43 @@ def _length(term: Finite, step: Fraction) -> int:
 
 
 def _product(factors: Sequence[tuple[Finite, int]], step: Fraction, lost: Number, name: str = "") -> Finite:
-    import flint
-
     totals: list[Any] = [term.total for term, _ in factors]
     copies = [n for _, n in factors]
-    # Inexact products take room as well, for the ratio between their greatest and least coefficients.
-    size = sum(n * float(log(divide(term.total, min(term.weights)))) for term, n in factors) / math.log(2)
-    if size * sum(n * _length(term, step) for term, n in factors) > _MOST_BITS:
-        raise Refusal(f"this sum has too many terms to work out; {TRY_SIMULATE}")
     exact = is_exact(*totals) and sum(n * math.log2(t) for n, t in zip(copies, totals, strict=True)) <= EXACT_BITS
-    with flint.ctx.workprec(_PRECISION):
-        product: Any = 1
-        for term, n in factors:
-            coefficients: list[Any] = [0] * (_length(term, step) + 1)
-            for value, weight in zip(term.values, term.weights, strict=True):
-                coefficients[int((value - term.values[0]) / step)] = weight if exact else ball(weight)
-            product = (flint.fmpz_poly if exact else flint.arb_poly)(coefficients) ** n * product
-        found = [(i, int(c) if exact else from_ball(c)) for i, c in enumerate(product.coeffs()) if c > 0]
+    polynomials = [(_coefficients(term, step), n) for term, n in factors]
+    (first, exponent), *others = polynomials
+    if exact and not others and first[0] and exponent * len(first) ** 2 <= _POWER_BY_HAND:
+        found = [(i, weight) for i, weight in enumerate(_power(first, exponent)) if weight]
+    else:
+        found = _multiplied(polynomials, exact)
     start, stride = sum(n * term.values[0] for term, n in factors), number(step)
     values = tuple(number(start + i * stride) for i, _ in found)
     return Finite(values, tuple(weight for _, weight in found), lost, name)
+
+
+def _coefficients(term: Finite, step: Fraction) -> list[Any]:
+    coefficients: list[Any] = [0] * (_length(term, step) + 1)
+    for value, weight in zip(term.values, term.weights, strict=True):
+        coefficients[int((value - term.values[0]) / step)] = weight
+    return coefficients
+
+
+def _power(base: list[Any], n: int) -> list[Any]:
+    """For q = pⁿ, the identity p q′ = n p′ q gives each coefficient from those before it."""
+    power = [base[0] ** n]
+    for k in range(1, n * (len(base) - 1) + 1):
+        terms = (((n + 1) * j - k) * base[j] * power[k - j] for j in range(1, min(k + 1, len(base))))
+        power.append(sum(terms) // (k * base[0]))
+    return power
+
+
+def _multiplied(polynomials: Sequence[tuple[list[Any], int]], exact: bool) -> list[tuple[int, Any]]:
+    """The degrees and coefficients of a product of powers."""
+    import flint
+
+    with flint.ctx.workprec(_PRECISION):
+        product: Any = 1
+        for coefficients, n in polynomials:
+            base = flint.fmpz_poly(coefficients) if exact else flint.arb_poly(list(map(ball, coefficients)))
+            product = base**n * product
+        return [(i, int(c) if exact else from_ball(c)) for i, c in enumerate(product.coeffs()) if c > 0]
