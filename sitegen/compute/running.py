@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias
 
 from sitegen.problems import Mistake
@@ -47,15 +48,17 @@ def _looped(
 ) -> Iterator[Any]:
     """`tests` receives the verdict on each item."""
     loop, *inner = loops
-    items = items_to_loop_over(loop.source(names))
+    source = loop.source(names)
+    items = items_to_loop_over(source)
+    presence = source.presence() if isinstance(source, Many) else repeat(True)
     spend(len(items))
-    for item in items:
+    for item, is_there in zip(items, presence, strict=False):
         spend(0)
         values = items_to_loop_over(item) if loop.unpacks else (item,)
         if len(values) != len(loop.variables):
             raise Mistake(f"an item has {len(values)} values, for {len(loop.variables)} names")
         names.update(zip(loop.variables, values, strict=True))
-        holds = so_far
+        holds = so_far if is_there is True else _narrowed(so_far, is_there)
         for test in loop.tests:
             if holds is not False:
                 holds = _narrowed(holds, test(names))

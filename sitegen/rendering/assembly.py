@@ -161,12 +161,12 @@ class Assembly:
                 finished = Shipment(swaps=shipment["swaps"], chunks=list(map(linked, shipment["chunks"])))
                 files[name] = json.dumps(finished, ensure_ascii=False, separators=(",", ":")).encode()
                 addresses[panel] = f"{name}?v={digest(files[name])[:8]}"
-        body = linked(page.body)
+        body = Markup(linked(page.body))
         template = "list.html" if page.reports else "article.html" if page.address else "home.html"
         around = self._navigation.around(page)
         if self._only:
             template, around = "export.html", {"page": around["page"]}
-        files["index.html"] = self._render(template, page.address, body=Markup(body), social_picture=picture, **around)
+        files["index.html"] = self._render(template, page.address, body=body, social_picture=picture, **around)
         return files
 
     def _render(self, template: str, address: str, **context: Any) -> bytes:

@@ -50,8 +50,8 @@ def table_html(table: Table, format: Format | None) -> str:
     ]
     rows = list(map(f"<tr>{''.join(cells)}</tr>".format, *(column.htmls for column in columns))) if columns else []
     foot = f"<tfoot>{rows.pop()}</tfoot>" if table.total else ""
-    content = f"<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody>{foot}"
-    return f'<div class="scroll{" long" if length >= _LONG else ""}" tabindex="0"><table>{content}</table></div>'
+    start = f'<div class="scroll{" long" if length >= _LONG else ""}" tabindex="0"><table>'
+    return "".join([start, f"<thead><tr>{head}</tr></thead><tbody>", *rows, f"</tbody>{foot}</table></div>"])
 
 
 def _set(column: PrintedColumn, length: int, *, with_digits: bool) -> _Set:

@@ -72,7 +72,7 @@ class Templates:
 
     def render(self, name: str, **context: Any) -> bytes:
         try:
-            return self._jinja.get_template(name).render(context).encode()
+            return b"".join(map(str.encode, self._jinja.get_template(name).generate(context)))
         except Exception as error:  # a template is the author's code, and can raise anything
             if isinstance(error, Mistake) and error.place:
                 raise

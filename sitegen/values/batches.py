@@ -3,7 +3,7 @@
 An expression written for one case is evaluated for all of them together.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from sitegen.values.arrays.plain import Plain, Ratios, Truths
 from sitegen.values.arrays.uneven import Uneven
 from sitegen.values.columns import Column, item_arrays
 from sitegen.values.demands import LISTS
-from sitegen.values.lists import listed, packed
+from sitegen.values.lists import listed, made_a_column, packed
 from sitegen.values.many import Many, NotSingle, Operation
 from sitegen.values.operators import add
 
@@ -49,17 +49,25 @@ class Batch(Many):
         return isinstance(self.array, Uneven)
 
     def as_column(self) -> "Batch":
-        if isinstance(self.array, Uneven) and self.care is Care.TENTATIVE:
-            return Batch(Uneven(self.array.padded, self.array.lengths, are_columns=True), self.care)
-        if self.holds_lists and self.care is Care.TENTATIVE:
-            raise self.is_not("a list")
-        return self
+        return self.spread(made_a_column, [self]) if self.holds_lists else self
 
     def items_of_each(self) -> list["Batch"]:
         """The first item of every case, then the second, and so on."""
-        if self.length is None or self.care is not Care.TENTATIVE:
+        if self.care is not Care.TENTATIVE:
             raise self.is_not("a list")
-        return [Batch(self.array.take((slice(None), place)), self.care) for place in range(self.length)]
+        items = self._as_uneven().padded if self.length is None else self.array
+        return [Batch(items.take((slice(None), place)), self.care) for place in range(items.shape[1])]
+
+    def presence(self) -> Iterable[object]:
+        if self.length is not None:
+            return super().presence()
+        return [Batch(Truths(holds), self.care) for holds in self._as_uneven().is_filled.T]
+
+    def _as_uneven(self) -> Uneven:
+        lists = uneven.uneven_of(self.array, self.cases)
+        if not lists:
+            raise self.is_not("a list")
+        return lists
 
     def may_filter(self) -> bool:
         return self.care is Care.TENTATIVE and isinstance(self.array, Truths) and self.length is None
@@ -131,6 +139,8 @@ class Batch(Many):
             return _items_of(*operands, cases=self.cases)
         if self.length is None:
             return None
+        if operation is made_a_column:
+            return self.array
         if operation.name == "length":
             return Ratios(np.full(self.cases, self.length))
         result = ALONG[operation.name](self.array) if operation.name in ALONG and self.length else None

@@ -32,6 +32,7 @@ def as_column(values: Any) -> Any:
     return Column.of(items_of(values))
 
 
+made_a_column = Operation("made_a_column", as_column, frozenset([0]), gives="as many")
 listed = Operation("listed", lambda *items: list(items), gives="anything")
 
 

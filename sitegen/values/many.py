@@ -5,8 +5,9 @@ many outcomes. Nothing here needs numpy.
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any, ClassVar, Literal
 
 from sitegen.problems import Mistake
@@ -59,6 +60,10 @@ class Many:
     def items_of_each(self) -> Sequence[object]:
         """What a loop over it goes through."""
         raise self.is_not("a list")
+
+    def presence(self) -> Iterable[object]:
+        """For each of those items, the test of whether it is there: some cases may have fewer."""
+        return repeat(True)
 
     def may_filter(self) -> bool:
         """Whether it can be the test of a loop."""

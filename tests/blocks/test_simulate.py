@@ -33,6 +33,8 @@ MODELS = {
     "values:; car: roll(3); v: points([d for d in [2, 3] if d != car]) == 3": 1 / 2,
     "values:; dice: [roll(6), roll(6)]; v: max(dice) + dice[0] - dice[0]": 161 / 36,
     "values:; v: sum(normal(x, 1))": 16,
+    "values:; d: [roll(6), roll(6)]; v: max(column(d) + column(d))": 161 / 18,
+    "values:; v: variance([roll(6), roll(6), roll(6)])": 35 / 12,
     "start:; have: 0\nstep:; have: have + bernoulli(1 - have / 6)\nuntil: have == 6": 14.7,
     "start:; seen: []\nstep:; seen: distinct(seen + [roll(3)])\nuntil: len(seen) == 3": 5.5,
     "start:; v: 100\nstep:; v: v * (1.1 if bernoulli(1/2) else 0.9)\nuntil: steps == 40": 100,
@@ -108,6 +110,10 @@ UNEVEN = [
     "values:; d: roll(9).draw(6); v: sum(column([a for a in d if a > 5]) * 2) + len([a for a in d if a > 5] + [1])",
     "values:; d: normal(0, 1).draw(6); v: sum(a * a for a in d if a > 0) + sum(d[d < 0])",
     "values:; a: roll(30); b: roll(30); v: sorted([a, b, 9])[1] + points([a, b]) + sum(roll(2) for k in [9] if k < a)",
+    "values:; n: poisson(3); d: roll(9).draw(n); v: sum(d) + sum(a * a for a in d) + sum(distinct(d)[:2])",
+    "start:; s: list(range(12)); v: 0\nstep:; s: [b for b in s if b != v]; v: roll(11)\nuntil: len(s) < 6",
+    "start:; s: []; v: 0\nstep:; s: distinct(s + [roll(9)]); v: v + (s + [0])[-1] + sum(s[1:])\nuntil: len(s) == 6",
+    "values:; a: roll(30); b: roll(30); v: points([d for d in range(31) if d != a and d != b])",
     "start:; s: []; v: 0\nstep:; s: s + [roll(6)]; v: sum(s) + points(s + [1])\nuntil: len(distinct(s)) == 3",
 ]
 
@@ -118,6 +124,7 @@ def test_lists_of_uneven_length_give_what_each_run_alone_would(new_site, monkeyp
     at_once = numbers(new_site(), article)
     monkeypatch.setattr("sitegen.values.random.sampling._all_at_once", lambda *_: None)
     monkeypatch.setattr("sitegen.values.batches.Batch._on_uneven_lists", lambda *_: None)
+    monkeypatch.setattr("sitegen.values.random.sampling.stacked", lambda *_: None)
     assert numbers(new_site(), article) == pytest.approx(at_once, rel=1e-9)
 
 

@@ -103,6 +103,8 @@ class EstimationRule:
             misses = self.misses(p, window)
             return misses * misses
 
+        if self._mirrored and not isinstance(p, Approx) and 1 - p in self._losses:
+            return self._losses[1 - p]
         if p not in self._losses:
             if exact := self.exact_misses(p):
                 self._losses[p] = self._exact_mean(p, exact[0] ** 2, exact[1] ** 2)

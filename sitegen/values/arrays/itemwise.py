@@ -30,7 +30,7 @@ class Care(Enum):
     EXACT = auto()  # go one by one
     BOUNDED = auto()  # use floats with bounds, if there are many items
     BRISK = auto()  # the same, and also once exact numbers outgrow 64 bits
-    TENTATIVE = auto()  # as BOUNDED, but give up sooner than go through many, since there is another way
+    TENTATIVE = auto()  # as BOUNDED, but give up on an operator that would go through many
     SKETCH = auto()  # use floats, or else give up
 
 
@@ -73,7 +73,7 @@ def one_by_one(operation: Operation, operands: Sequence[object], shape: tuple[in
     codes, firsts = _combinations(operands)
     if care is Care.SKETCH and len(firsts) > _FEW_FOR_A_SKETCH:
         raise NotSingle("this is too slow to sketch")
-    if care is Care.TENTATIVE and len(firsts) > FEW:
+    if care is Care.TENTATIVE and operation.name and len(firsts) > FEW:
         raise NotSingle("this has no quick way")
     columns = [x.take(firsts).items() if isinstance(x, Array) else [x] * len(firsts) for x in operands]
     results = [_one(operation, values) for values in zip(*columns, strict=True)]

@@ -44,6 +44,7 @@ class Ratios(Array):
             top, bottom = np.broadcast_arrays(*integers.alike(top, bottom))
         self.top = top
         self.bottom = bottom
+        self.shares_bottom = isinstance(bottom, int)
 
     @staticmethod
     def of(numbers: Sequence[Exact]) -> "Ratios":
@@ -57,10 +58,6 @@ class Ratios(Array):
     @property
     def shape(self) -> tuple[int, ...]:
         return () if isinstance(self.top, int) else tuple(self.top.shape)
-
-    @property
-    def shares_bottom(self) -> bool:
-        return isinstance(self.bottom, int)
 
     @property
     def is_long(self) -> bool:
@@ -79,8 +76,12 @@ class Ratios(Array):
         if self.shares_bottom and self.bottom == 1:
             return tops
         bottoms = [self.bottom] * len(tops) if self.shares_bottom else self.bottom.tolist()
-        pairs = zip(tops, bottoms, strict=True)
-        return [Fraction(top, bottom) if top % bottom else top // bottom for top, bottom in pairs]
+        return list(map(_simplest, tops, bottoms))
+
+    def item(self, row: int) -> object:
+        top = int(self.top[row])
+        bottom = self.bottom if self.shares_bottom else int(self.bottom[row])
+        return _simplest(top, bottom)
 
     def likeness(self) -> list[Grid]:
         if self.shares_bottom:
@@ -106,6 +107,10 @@ class Ratios(Array):
             if shared.bit_length() > most_bits:
                 return None
         return Ratios(integers.times(self.top, shared // integers.wide_enough(self.bottom, shared)), shared)
+
+
+def _simplest(top: int, bottom: int) -> Exact:
+    return Fraction(top, bottom) if top % bottom else top // bottom
 
 
 class Reals(Array):

@@ -67,12 +67,31 @@ class Uneven(Array):
 
 
 def side_by_side(parts: Sequence[Array]) -> Array | None:
-    """Arrays with equally many rows as one. Numbers of two sorts would lose their exactness."""
-    cases = parts[0].shape[0]
-    if set(map(type, parts)) not in ({Truths}, {Ratios}, {Reals}) or sum(part.size for part in parts) > _MOST_ITEMS:
+    """Arrays with equally many rows as one."""
+    if not _are_of_one_sort(parts) or sum(part.size for part in parts) > _MOST_ITEMS:
         return None
+    cases = parts[0].shape[0]
     upright = joined([part.moved(lambda grid: grid.T.ravel()) for part in parts])
     return upright.moved(lambda grid: grid.reshape(-1, cases).T)
+
+
+def stacked(parts: Sequence[Array], rows: Sequence[Grid]) -> Array | None:
+    """Each part has a column for each of its `rows`, which between them are all."""
+    if not all(len(part.shape) == 2 for part in parts) or not _are_of_one_sort([x for x in parts if x.size]):
+        return None
+    lengths = np.repeat([part.shape[1] for part in parts], list(map(len, rows)))
+    if lengths.size * lengths.max() > _MOST_ITEMS:
+        return None
+    flat = joined([part.moved(np.ravel) for part in parts if part.size])
+    order = np.argsort(np.concatenate(rows))
+    starts = (np.cumsum(lengths) - lengths)[order]
+    places = np.minimum(starts[:, None] + np.arange(lengths.max()), flat.size - 1)
+    return Uneven(flat.take(places), lengths[order], are_columns=True)
+
+
+def _are_of_one_sort(parts: Sequence[Array]) -> bool:
+    """Beside others, exact numbers would lose their exactness, and tests would become numbers."""
+    return set(map(type, parts)) in ({Truths}, {Ratios}, {Reals})
 
 
 def uneven_of(value: object, cases: int) -> Uneven | None:
@@ -103,19 +122,32 @@ def end_to_end(first: Uneven | None, second: Uneven | None) -> Uneven | None:
 def of_each_list(name: str, lists: Uneven) -> Array | None:
     if name == "length":
         return Ratios(lists.lengths)
+    if name == "made_a_column":
+        return Uneven(lists.padded, lists.lengths, are_columns=True)
     if name == "total":
         totals = along.total(itemwise(either, [Truths(lists.is_filled), lists.padded, 0]))
         return totals and totals.moved(lambda grid: grid[:, 0])
-    if name == "rising":
-        order = along.ranks(lists.padded)
-        if order is None or order.dtype == object:
+    if name in ("rising", "distinct"):
+        ranks = along.ranks(lists.padded)
+        if ranks is None or ranks.dtype == object:
             return None
-        return Uneven(_picked(lists.padded, np.lexsort((order, ~lists.is_filled))), lists.lengths, lists.are_columns)
+        order = np.lexsort((ranks, ~lists.is_filled))
+        if name == "distinct":
+            return Uneven.kept(lists.padded, _are_new(ranks, order) & lists.is_filled, are_columns=False)
+        return Uneven(_picked(lists.padded, order), lists.lengths, lists.are_columns)
     if name in ("least", "greatest", "count_distinct") and lists.lengths.all():
         # More copies of the first item change none of these.
         found = along.ALONG[name](_picked(lists.padded, np.arange(lists.padded.shape[1]) * lists.is_filled))
         return found and found.moved(lambda grid: grid[:, 0])
     return None
+
+
+def _are_new(ranks: Grid, order: Grid) -> Grid:
+    """Whether each item differs from all before it in its row, which `order` sorts."""
+    rising = np.take_along_axis(ranks, order, axis=1)
+    are_new = np.ones(ranks.shape, bool)
+    np.put_along_axis(are_new, order[:, 1:], rising[:, 1:] != rising[:, :-1], axis=1)
+    return are_new
 
 
 def item_of_each(lists: Uneven, index: object) -> Array | None:

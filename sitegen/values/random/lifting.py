@@ -40,7 +40,7 @@ def require_whole_picture() -> None:
 def items_to_loop_over(values: object) -> Sequence[Any]:
     if isinstance(values, Random) and values.length not in (None, UNKNOWN_LENGTH):
         return [lists.item(values, position, "this") for position in range(values.length or 0)]
-    return values.items_of_each() if varies(values) and isinstance(values, Many) else as_list(values)
+    return values.items_of_each() if isinstance(values, Many) and values.varies else as_list(values)
 
 
 def _is_supplied(value: object) -> bool:

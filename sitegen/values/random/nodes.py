@@ -68,6 +68,10 @@ class Random(Many):
                 return lists.count_distinct(*first.operands)
         return Derived(operation, operands)
 
+    def as_column(self) -> Any:
+        """One of known length is a column already."""
+        return lists.made_a_column(self) if self.length == UNKNOWN_LENGTH else self
+
     def as_single(self) -> object:
         """Outside `chance`, `a.posterior == b.posterior` asks whether two beliefs about a rate are the same."""
         verdicts: dict[Random, object] = {}

@@ -23,7 +23,7 @@ from sitegen.values.arrays.integers import Grid, numbered_together, rows_of_each
 from sitegen.values.arrays.itemwise import FEW, Care, are_many, at_a_stroke
 from sitegen.values.arrays.joining import gathered
 from sitegen.values.arrays.plain import Plain, Ratios, Reals, as_reals
-from sitegen.values.arrays.uneven import Uneven
+from sitegen.values.arrays.uneven import Uneven, stacked
 from sitegen.values.batches import Batch
 from sitegen.values.columns import Column
 from sitegen.values.lists import packed
@@ -148,19 +148,27 @@ class Sampler:
                 shared = [node for node in under([value]) if node in self.known]
                 held = {node: Batch(self.known[node].array.take(rows)) for node in shared}
                 inner = Sampler(len(rows), self._seed, (*stream, int(rows[0])), held)
-                parts.append(inner.batch_of(value).case_by_case())
-        return gathered(parts, groups)
+                parts.append(inner.batch_of(value).array)
+        return stacked(parts, groups) or gathered([Batch(part).case_by_case() for part in parts], groups)
 
 
 def _all_at_once(operation: Operation, operands: Sequence[Any]) -> Array | None:
-    """A loop with a filter has no graph, but can often be run on whole batches. What draws anew cannot."""
+    """A loop with a filter has no graph, but can often be run on whole batches.
+
+    New quantities may be made only as plain draws at the end, whose numbers do not depend on how runs are grouped.
+    """
     if not operation.may_take_batches or not are_many([_ways(operand) for operand in operands]):
         return None
     before = newest_serial()
     with suppress(Exception), budget.fresh():  # a real mistake is met again, run by run
         result = operation.single(*(Batch(operand.array, Care.TENTATIVE) for operand in operands))
-        if newest_serial() == before and isinstance(result, Batch) and isinstance(result.array, Plain | Uneven):
-            return result.array if result.length is None else None
+        if not isinstance(result, Batch) or result.length is not None:
+            return None
+        array = result.array
+        if isinstance(array, Plain | Uneven) and newest_serial() == before:
+            return array
+        if isinstance(array, Coded) and array.rest is None and all(isinstance(x, Draw) for x in array.values):
+            return array
     return None
 
 
