@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeAlias, TypeVar, dataclass_transform
 
 from sitegen.model.results import View
 from sitegen.problems import Place
 from sitegen.stats.numbers import Undefined
+from sitegen.values.annotations import Role
 from sitegen.values.choices import NO_CHOICES, FileChoices
 from sitegen.values.formats import Format
 from sitegen.values.sheet import Sheet
@@ -66,6 +67,9 @@ class Formula(Protocol):
 
     def sought(self, variable: str) -> list[tuple[str, object, bool]]:
         """(`x`, y, whether it is wanted) for each `variable.x == y`, `!= y`, `in y` and `not in y` within it."""
+
+
+NamedFormulas: TypeAlias = dict[str, Annotated[Formula, Role.VALUE]]
 
 
 class Script(Protocol):

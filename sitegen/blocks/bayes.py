@@ -73,7 +73,7 @@ class Hypothesis(Parameters):
     likelihood: Annotated[NotNegative, "The chance, or the density, of the data if it is true."]
 
 
-class Given(Parameters):
+class BayesParameters(Parameters):
     hypotheses: Annotated[
         Annotated[dict[str, Hypothesis], Within(1, _MOST_HYPOTHESES)] | None,
         "Label: `{prior: …, likelihood: …}`. The priors are scaled to add up to 1, and are equal by default.",
@@ -140,7 +140,7 @@ class Bayes(Values):
         return self.found
 
 
-def compute(given: Given) -> Bayes:
+def compute(given: BayesParameters) -> Bayes:
     if given.hypotheses is None:
         return Bayes(_learned(given))
     for key in ("unknown", "model", "observed", "of"):
@@ -158,7 +158,7 @@ def compute(given: Given) -> Bayes:
     return Bayes(Weighed(table, evidence, posterior, is_scaled=bool(priors) and sum(priors) != 1))
 
 
-def _learned(given: Given) -> Learned:
+def _learned(given: BayesParameters) -> Learned:
     from sitegen.blocks._bayes.model import WrittenModel
     from sitegen.stats.inference.methods import infer
 

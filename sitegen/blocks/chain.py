@@ -30,7 +30,6 @@ from sitegen.blocks import (
     Mistake,
     Number,
     Parameters,
-    Role,
     Table,
     Undefined,
     Values,
@@ -41,6 +40,7 @@ from sitegen.blocks import (
     view,
 )
 from sitegen.blocks._chain.states import States
+from sitegen.blocks._interface import NamedFormulas
 from sitegen.blocks._words.titles import listed, spoken
 from sitegen.problems import hint
 from sitegen.stats.distribution.finite import Finite, is_number
@@ -51,17 +51,16 @@ from sitegen.values.random.nodes import Draw, Random
 MOST_STEPS = 10_000
 _MOST_IN_A_MATRIX = 30
 
-Lines: TypeAlias = dict[str, Annotated[Formula, Role.VALUE]]
-Steps: TypeAlias = Annotated[int, Within(0, MOST_STEPS)]
+StepCount: TypeAlias = Annotated[int, Within(0, MOST_STEPS)]
 
 
-class Given(Parameters):
-    start: Annotated[Lines, "Each name's first value, which may be random."]
-    step: Annotated[Lines, "Each name's next value. A name that is left out stays as it is."]
+class ChainParameters(Parameters):
+    start: Annotated[NamedFormulas, "Each name's first value, which may be random."]
+    step: Annotated[NamedFormulas, "Each name's next value. A name that is left out stays as it is."]
     until: Annotated[Formula | None, "The test that ends the chain. It is also tried before the first step."] = None
 
 
-class Part(Values):
+class StatePart(Values):
     """One name of the state."""
 
     def __init__(self, walk: "Walk", position: int) -> None:
@@ -69,7 +68,7 @@ class Part(Values):
         self._of_state = Operation("", lambda state: walk.states.values[state][position])
 
     @function
-    def after(self, n: Steps) -> Any:
+    def after(self, n: StepCount) -> Any:
         """Its value after n steps, as a random quantity. All of these lie on one path, and so depend on each other."""
         return self._of_state(self._walk.state_after(n))
 
@@ -80,14 +79,14 @@ class Part(Values):
 
 
 class Walk(Values):
-    def __init__(self, given: Given) -> None:
+    def __init__(self, given: ChainParameters) -> None:
         self.states = States(given.start, given.step, given.until)
         self._can_end = given.until is not None
-        self._parts = {name: Part(self, position) for position, name in enumerate(given.start)}
+        self._parts = {name: StatePart(self, position) for position, name in enumerate(given.start)}
         self._path: list[Random] = [Draw(self.states.start, tie=self)]
         self._next = Operation("", lambda state: Draw(self.states.moves(state)))
 
-    def members(self) -> Mapping[str, Part]:
+    def members(self) -> Mapping[str, StatePart]:
         return self._parts
 
     def state_after(self, n: int) -> Random:
@@ -118,12 +117,12 @@ class Walk(Values):
         return sqrt(bounded(self._steps[1]))
 
     @function
-    def ended(self, n: Steps) -> Any:
+    def ended(self, n: StepCount) -> Any:
         """The event that it ends within n steps."""
         return Operation("", self.states.has_ended)(self.state_after(n))
 
 
-def compute(given: Given) -> Walk:
+def compute(given: ChainParameters) -> Walk:
     for name, formula in given.step.items():
         if name not in given.start:
             raise Mistake(f"`{name}` has no first value in `start`{hint(name, given.start)}", formula.place)

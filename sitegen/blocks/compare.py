@@ -54,7 +54,7 @@ from sitegen.blocks._compare.comparison import Comparison, chosen, planned_share
 from sitegen.blocks._compare.measurements import MeasuredGroup, Measurements
 from sitegen.blocks._compare.rates import Group, Rates
 from sitegen.blocks._compare.tables import MOST_ROWS, means_summary, rates_summary, rates_tests
-from sitegen.blocks._compare.tallies import Columns, tallies
+from sitegen.blocks._compare.tallies import ColumnRoles, tallies
 from sitegen.blocks._reports import cells
 from sitegen.blocks._reports.findings import finding, findings, in_words, span_in_words
 from sitegen.blocks._words.phrases import named, percent
@@ -67,12 +67,12 @@ _MOST_CURVES = 6
 _SUSPECT_SPLIT = Fraction(1, 1000)
 
 
-class ComparedColumns(Columns):
+class ComparedColumns(ColumnRoles):
     successes: Annotated[str, "The column that counts its successes, or holds a yes or a no."] = ""
     value: Annotated[str, "Instead of `successes`: the column that holds a measured quantity."] = ""
 
 
-class Given(Parameters):
+class CompareParameters(Parameters):
     prior: Annotated[Prior, "The belief about each group's rate before its data."] = uniform
     level: Annotated[Level, "The level of each interval."] = USUAL_LEVEL
     baseline: Annotated[str | None, "The group that `difference` and `lift` are measured from."] = None
@@ -84,7 +84,7 @@ class Given(Parameters):
     ] = None
 
 
-def compute(given: Given) -> Comparison:
+def compute(given: CompareParameters) -> Comparison:
     among = _groups(given)
     names = [group.name for group in among.groups]
     if given.baseline is not None and among.baseline is None:
@@ -95,7 +95,7 @@ def compute(given: Given) -> Comparison:
         return Comparison(among, planned_shares(given.split, names, _is_order_clear(given, names)))
 
 
-def _groups(given: Given) -> Rates | Measurements:
+def _groups(given: CompareParameters) -> Rates | Measurements:
     data, columns = given.data, given.columns
     if given.groups and data is None and columns is None:
         counts = {name: _own_counts(name, own) for name, own in given.groups.items()}
@@ -125,7 +125,7 @@ def _own_counts(name: str, data: Observations) -> tuple[int, int]:
         raise Mistake(f"in group `{name}`, {mistake}", parameter="groups") from None
 
 
-def _is_order_clear(given: Given, names: list[str]) -> bool:
+def _is_order_clear(given: CompareParameters, names: list[str]) -> bool:
     """In a file, the groups come in order of first appearance. That may be chance, unless it is the natural order."""
     if given.groups:
         return True

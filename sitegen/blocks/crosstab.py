@@ -71,7 +71,7 @@ _MOST_ROWS_SHOWN = 40
 _MOST_COLUMNS_SHOWN = 12
 
 
-class Given(Parameters):
+class CrosstabParameters(Parameters):
     data: Annotated[Sheet, "A `data`, `query` or `simulate` block."]
     rows: Annotated[str, "The column whose values name the rows."]
     columns: Annotated[str, "The column whose values name the columns."]
@@ -134,7 +134,7 @@ class Crosstab(Values):
         return self.table.fisher
 
 
-def compute(given: Given) -> Crosstab:
+def compute(given: CrosstabParameters) -> Crosstab:
     if given.rows == given.columns:
         raise Mistake("`rows` and `columns` must be two different columns", parameter="columns")
     if not len(given.data):
@@ -149,7 +149,7 @@ def compute(given: Given) -> Crosstab:
     return Crosstab(rows, columns, Contingency(grid.reshape(shape).tolist()))
 
 
-def _side(given: Given, parameter: str) -> tuple[Side, Any]:
+def _side(given: CrosstabParameters, parameter: str) -> tuple[Side, Any]:
     """Numbers and dates come in rising order, and text in order of first appearance."""
     title = getattr(given, parameter)
     names, items, codes = cells.categories(cells.column_of(given.data, title, parameter), "a category")
@@ -158,7 +158,7 @@ def _side(given: Given, parameter: str) -> tuple[Side, Any]:
     return Side(title, [names[at] for at in order]), np.argsort(order)[codes]
 
 
-def _cases(given: Given) -> Any:
+def _cases(given: CrosstabParameters) -> Any:
     if given.count is None:
         return 1
     cases = cells.counts(cells.column_of(given.data, given.count, "count"))

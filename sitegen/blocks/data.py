@@ -34,7 +34,7 @@ SHOWN_BY_DEFAULT = False
 _CellTexts = list[Annotated[str, Role.FILTER]] | None
 
 
-class Source(Parameters):
+class DataParameters(Parameters):
     file: Annotated[DataFile, "The file, relative to the article. With `*` in its name, all that match, end to end."]
     sheet: Annotated[str | None, "The sheet of an xlsx workbook."] = None
     where: Annotated[Formula | None, Role.FILTER, "A test on `row`, which says whether to keep it."] = None
@@ -53,7 +53,7 @@ class Source(Parameters):
     encoding: Annotated[str | None, "That of a file that is neither Unicode nor Windows-1252."] = None
 
 
-def compute(given: Source) -> Data:
+def compute(given: DataParameters) -> Data:
     choices = FileChoices.written(**{name: getattr(given, name) for name in FileChoices._fields})
     sheet = kept(given.file.sheet(given.sheet, choices), given.where)
     if given.order and len(sheet):

@@ -30,7 +30,7 @@ from typing import Annotated
 from sitegen.blocks import Chart, Level, Mistake, Parameters, Table, view
 from sitegen.blocks._fit.charts import METHOD_IN_WORDS, fit_chart, residual_chart, y_label
 from sitegen.blocks._fit.predictors import as_successes, as_term, binomial_counts, design, poisson_counts
-from sitegen.blocks._fit.regression import Likelihood, Regression
+from sitegen.blocks._fit.regression import FitFamily, Regression
 from sitegen.blocks._reports.findings import ReportRow, finding, findings, in_words
 from sitegen.blocks._words.phrases import counted, percent
 from sitegen.problems import about
@@ -47,16 +47,16 @@ _SCALE_IN_WORDS = {
 }
 
 
-class Given(Parameters):
+class FitParameters(Parameters):
     y: Annotated[Column, "What is to be explained. For `binomial`: 0 or 1, yes or no, or a test."]
     x: Annotated[dict[str, Column] | Column | None, "The columns that explain it, each under its name."] = None
-    family: Annotated[Likelihood, "How `y` scatters about its mean. `normal` is least squares."] = "normal"
+    family: Annotated[FitFamily, "How `y` scatters about its mean. `normal` is least squares."] = "normal"
     trials: Annotated[Column | None, "For `binomial`, where `y` counts the successes among several trials."] = None
     intercept: Annotated[bool, "Whether there is a constant term."] = True
     level: Annotated[Level, "How often a confidence interval is to hold the truth."] = USUAL_LEVEL
 
 
-def compute(given: Given) -> Regression:
+def compute(given: FitParameters) -> Regression:
     if not len(given.y):
         raise Mistake("there are no rows to fit", parameter="y")
     if given.trials is not None and given.family != "binomial":

@@ -46,11 +46,11 @@ from sitegen.model.tables import Entry
 SHOWN_BY_DEFAULT = False
 
 
-class Question(Parameters):
+class QueryParameters(Parameters):
     sql: Annotated[Script, "One `select`, in DuckDB's dialect."]
 
 
-def compute(given: Question) -> Result:
+def compute(given: QueryParameters) -> Result:
     from sitegen.blocks._query.running import result_of  # listing the kinds must not import DuckDB
 
     return result_of(given.sql)

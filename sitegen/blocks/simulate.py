@@ -31,11 +31,12 @@ show: [paths, summary]
 import keyword
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 import numpy as np
 
-from sitegen.blocks import Chart, Formula, Mistake, Parameters, Role, Seed, Sheet, Table, Within, view
+from sitegen.blocks import Chart, Formula, Mistake, Parameters, Seed, Sheet, Table, Within, view
+from sitegen.blocks._interface import NamedFormulas
 from sitegen.blocks._simulate.results import SUMMARIES, Results
 from sitegen.blocks._simulate.simulation import STEPS, Process, Simulation
 from sitegen.blocks._tabular.rows import Data, table_of
@@ -51,21 +52,19 @@ MOST_RUNS = 10_000_000
 _MEANS_DRAWN = 400
 _FEWEST_FOR_A_BAND = 30  # runs, before which their spread says little
 
-Lines: TypeAlias = dict[str, Annotated[Formula, Role.VALUE]]
 
-
-class Given(Parameters):
+class SimulateParameters(Parameters):
     runs: Annotated[int, Within(1, MOST_RUNS), "How many times it is done."] = 10_000
     seed: Annotated[Seed, "Picks the random numbers. More runs with one seed continue the same ones."] = 1
-    values: Annotated[Lines | None, "Name: an expression, which may use the lines above it."] = None
-    start: Annotated[Lines | None, "For a process, each name's first value. It may use the lines of `values`."] = None
-    step: Annotated[Lines | None, "Each name's next value. A name that is left out stays as it is."] = None
+    values: Annotated[NamedFormulas | None, "Name: an expression, which may use the lines above it."] = None
+    start: Annotated[NamedFormulas | None, "For a process, each name's first value, which may use `values`."] = None
+    step: Annotated[NamedFormulas | None, "Each name's next value. A name that is left out stays as it is."] = None
     until: Annotated[Formula | None, "The test that ends a run. It is also tried before the first step."] = None
     column: Annotated[str | None, "What the figures show; by default the last line, or a process's `steps`."] = None
 
 
 class Simulated(Data):
-    def __init__(self, given: Given, simulation: Simulation) -> None:
+    def __init__(self, given: SimulateParameters, simulation: Simulation) -> None:
         columns = simulation.columns(given.runs)
         super().__init__(Sheet.of("the simulation", columns), list(columns))
         self.given = given
@@ -80,7 +79,7 @@ class Simulated(Data):
         return Results(self.columns[name])
 
 
-def compute(given: Given) -> Simulated:
+def compute(given: SimulateParameters) -> Simulated:
     values = given.values or {}
     process = _process(given)
     if not values and not process:
@@ -168,7 +167,7 @@ def table(simulated: Simulated) -> Table:
     return table_of(simulated, f"The results of {counted(simulated.given.runs, 'run')}.", "lower `runs`")
 
 
-def _process(given: Given) -> Process | None:
+def _process(given: SimulateParameters) -> Process | None:
     if not (given.start or given.step or given.until):
         return None
     if not (given.start and given.step and given.until):

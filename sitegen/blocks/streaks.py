@@ -62,7 +62,7 @@ class StreaksParameters(Parameters):
     seed: Annotated[Seed, "Picks the simulation's random numbers."] = 1
 
 
-class Simulated(Values):
+class SimulatedStreaks(Values):
     def __init__(self, given: StreaksParameters, length: int) -> None:
         self.given, self.length = given, length
 
@@ -90,7 +90,7 @@ class Simulated(Values):
 class Streaks(Values):
     def __init__(self, given: StreaksParameters) -> None:
         self.given = given
-        self._simulated = cache(partial(Simulated, given))
+        self._simulated = cache(partial(SimulatedStreaks, given))
         against = {"Fair coin": fixed(HALF)} if given.against is None else given.against
         self.priors = {titled(given.prior, against): given.prior, **against}
         distinct = list(dict.fromkeys(given.lengths))
@@ -103,7 +103,7 @@ class Streaks(Values):
         return self.given.prior.streak(n, after)
 
     @function
-    def simulated(self, n: Count) -> Simulated:
+    def simulated(self, n: Count) -> SimulatedStreaks:
         """The outcome of drawing p and then n trials, `simulations` times."""
         return self._simulated(n)
 

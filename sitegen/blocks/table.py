@@ -29,7 +29,7 @@ class Rows(Sweep):
     label: Annotated[Label | None, "The heading of the first column; by default the variable's name."] = None
 
 
-class Columns(Values):
+class TableColumns(Values):
     def __init__(self, given: Rows) -> None:
         self.given = given
         self.columns = swept(given, given.in_)
@@ -38,12 +38,12 @@ class Columns(Values):
         return self.columns
 
 
-def compute(given: Rows) -> Columns:
-    return Columns(given)
+def compute(given: Rows) -> TableColumns:
+    return TableColumns(given)
 
 
 @view
-def table(result: Columns) -> Table:
+def table(result: TableColumns) -> Table:
     """A row for each item and a column for each expression. In prose, `NAME["Label"]` is that column."""
     given = result.given
     columns = [_cells(column, given.values[label].format) for label, column in result.columns.items()]

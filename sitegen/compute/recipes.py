@@ -16,10 +16,10 @@ _DATE = lazy_pattern(r"\d{4}-\d\d(-\d\d)?")
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Workings:
     parameters: Parameters
     ingredients: list[Ingredient]
-    earlier: Mapping[str, "Recipe"]  # of the blocks that this one uses
+    earlier: Mapping[str, "Workings"]  # of the blocks that this one uses
 
     def so_far(self) -> list[Ingredient]:
         """The parameters that the kind has used by now, and where the data of the earlier blocks come from."""

@@ -14,7 +14,7 @@ from sitegen.compute.explaining import explained
 from sitegen.compute.kinds import Kind, Kinds
 from sitegen.compute.memory import Memory
 from sitegen.compute.parameters import Binder, fields_of
-from sitegen.compute.recipes import Recipe
+from sitegen.compute.recipes import Workings
 from sitegen.compute.running import CALLED
 from sitegen.compute.table_options import split_options
 from sitegen.model.answers import Shown
@@ -36,7 +36,7 @@ _IN_PROSE = (10**9, 0)
 class Computed:
     kind: Kind
     values: Values
-    recipe: Recipe
+    recipe: Workings
     in_labels: list[Shown]
     options: Mapping[str, Node]  # for its tables
 
@@ -143,7 +143,7 @@ class Scope:
                 mistake.place = entries[mistake.parameter].place
             raise
         used = sorted(self.memory.current.blocks, key=self.blocks.__getitem__)
-        recipe = Recipe(parameters, binder.ingredients, {name: self.computed(name).recipe for name in used})
+        recipe = Workings(parameters, binder.ingredients, {name: self.computed(name).recipe for name in used})
         return Computed(kind, values, recipe, evaluator.in_labels, options)
 
     def _define(self, definition: Definition, spot: Spot) -> object:

@@ -113,14 +113,14 @@ class Controls(Slot):
     offers: Mapping[str, Node]
 
 
-Part: TypeAlias = Block | Show | Controls  # what a fence becomes
+FenceContent: TypeAlias = Block | Show | Controls  # what a fence becomes
 _Conditions: TypeAlias = tuple[When, ...]  # those of the containers around a slot, from the outside in
 
 
 class Question(NamedTuple):
     """A slot that computing must answer, and the position of the `when` question that encloses it."""
 
-    part: Expression | When | Part
+    part: Expression | When | FenceContent
     guard: int | None
 
     def signature(self) -> object:
@@ -160,14 +160,14 @@ class Article:
         return {position: rank for rank, position in enumerate(positions)}
 
 
-def _conditions_of_questions(text: Flow) -> dict[Expression | When | Part, _Conditions]:
-    asked: dict[Expression | When | Part, _Conditions] = {}
+def _conditions_of_questions(text: Flow) -> dict[Expression | When | FenceContent, _Conditions]:
+    asked: dict[Expression | When | FenceContent, _Conditions] = {}
     notes: dict[Note, _Conditions] = {}
 
     def gather(flow: Flow, around: _Conditions) -> None:
         for slot in slots_of(flow):
             within = around
-            if isinstance(slot, Expression | Part):
+            if isinstance(slot, Expression | FenceContent):
                 asked[slot] = around
             elif isinstance(slot, Container) and slot.condition:
                 asked[slot.condition] = around

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from functools import cache
 from importlib.resources import files
 
-from sitegen.model.article import VIEW_OPTIONS, Block, Controls, Part, Show
+from sitegen.model.article import VIEW_OPTIONS, Block, Controls, FenceContent, Show
 from sitegen.model.outline import Entries, Node, Scalar, as_entries, as_items, as_label, as_scalar, is_mapping
 from sitegen.model.slots import Flow
 from sitegen.problems import Mistake, Place, Problems, hint
@@ -14,7 +14,7 @@ from sitegen.reading.yaml import read_yaml
 
 def read_fence(
     fence: Fence, read_caption: Callable[[Scalar], Flow], own_kinds: Collection[str], problems: Problems
-) -> Part:
+) -> FenceContent:
     start = Place(fence.place.file, fence.line + 1)
     with problems.at(fence.place):
         entries = _parameters(fence, start, own_kinds)

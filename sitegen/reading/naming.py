@@ -4,7 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
-from sitegen.model.article import Block, Part
+from sitegen.model.article import Block, FenceContent
 from sitegen.model.outline import Entries, Items, Node, Scalar, as_entries, as_items, is_mapping
 from sitegen.problems import Mistake
 from sitegen.storage.files import digest
@@ -12,7 +12,7 @@ from sitegen.storage.files import digest
 _LOOKS_OF_A_TABLE = ("labels", "formats")
 
 
-def name_the_unnamed(parts: list[Part]) -> None:
+def name_the_unnamed(parts: list[FenceContent]) -> None:
     """Snapshots and ids need a name, and it must not come from a position: the kind, or else the parameters too."""
     taken = Counter(part.name if part.named else part.kind for part in parts if isinstance(part, Block))
     twins: Counter[str] = Counter()

@@ -8,7 +8,7 @@ from sitegen.model.fragments import Control, Display, Fragments, choices_key
 from sitegen.model.slots import Container, Expression, Flow, Slot, slots_of
 
 State: TypeAlias = Mapping[str, int]  # the choices of some controls; the others are at their defaults
-Choices: TypeAlias = tuple[tuple[str, int], ...]  # a state, as a key
+StateKey: TypeAlias = tuple[tuple[str, int], ...]  # a state, as a key
 
 
 class Answered:
@@ -69,5 +69,5 @@ class Answered:
         return next(iter(self._variants[slot]["by_choices"].values())) if slot in self else []
 
 
-def choices_of(state: State, names: Sequence[str]) -> Choices:
+def choices_of(state: State, names: Sequence[str]) -> StateKey:
     return tuple((name, state[name]) for name in names)

@@ -23,7 +23,7 @@ from sitegen.model.works import Work
 from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake, Problems
 from sitegen.rendering import boxes, widgets
-from sitegen.rendering.answered import Answered, Choices, State, choices_of
+from sitegen.rendering.answered import Answered, State, StateKey, choices_of
 from sitegen.rendering.citations import citation_html
 from sitegen.rendering.markup import confined, element, with_named_formulas, without_tags
 from sitegen.rendering.reading_order import ReadingOrder
@@ -221,10 +221,10 @@ class Filler:
         """A container whose condition follows a control. It is sent once, unless its attributes follow one too."""
         in_attributes = self._answered.controls_in_attributes(passage.inside)
 
-        def key(state: State) -> Choices | None:
+        def key(state: State) -> StateKey | None:
             return choices_of(state, in_attributes) if self._answered.is_shown(passage, state) else None
 
-        def html(choices: Choices | None) -> str:
+        def html(choices: StateKey | None) -> str:
             if choices is None:
                 return ""
             # Its long notes come and go with it, so they stand at its own end.

@@ -14,11 +14,11 @@ from sitegen.rendering.answered import Answered
 from sitegen.values.languages import word
 
 S = TypeVar("S", bound=Slot)
-N = TypeVar("N", int, "Number")
+N = TypeVar("N", int, "Ordinal")
 _Passages: TypeAlias = tuple[Container, ...]  # those around a slot that follow a control, from the outside in
 
 
-class Number(NamedTuple):
+class Ordinal(NamedTuple):
     name: str  # "Figure", in the page's language
     digits: str  # "2.1"
 
@@ -52,8 +52,8 @@ class ReadingOrder:
     def __init__(self, article: Article, answered: Answered, chapter: int) -> None:
         self.prefix = f"{chapter}." if chapter else ""
         self.notes: dict[Note, Numbered[int]] = {}
-        self.views: dict[str, Numbered[Number]] = {}  # by id
-        self.boxes: dict[Container, Number] = {}
+        self.views: dict[str, Numbered[Ordinal]] = {}  # by id
+        self.boxes: dict[Container, Ordinal] = {}
         self.withheld: list[Container] = []
         self._answered = answered
         self._slots: dict[Slot, None] = {}
@@ -107,17 +107,17 @@ class ReadingOrder:
         boxes = (slot for slot in slots_of(whole.content) if isinstance(slot, Container))
         parts = (part for part in boxes if part.numbered and part.box == whole.box and part.box in CAPTIONED)
         for part, letter in zip(parts, ascii_lowercase, strict=False):
-            self.boxes[part] = Number(number.name, number.digits + letter)
+            self.boxes[part] = Ordinal(number.name, number.digits + letter)
 
-    def _view(self, display: Display) -> Numbered[Number]:
+    def _view(self, display: Display) -> Numbered[Ordinal]:
         id = view_id(display)
         if id not in self.views:
             self.views[id] = Numbered(self._next(display["sort"]))
         return self.views[id]
 
-    def _next(self, sort: str) -> Number:
+    def _next(self, sort: str) -> Ordinal:
         self._counts[sort] += 1
-        return Number(word(sort), f"{self.prefix}{self._counts[sort]}")
+        return Ordinal(word(sort), f"{self.prefix}{self._counts[sort]}")
 
 
 def view_id(display: Display) -> str:

@@ -9,7 +9,7 @@ from sitegen.model.fragments import Display
 from sitegen.model.page import Page
 from sitegen.model.slots import Flow, Math, Slot
 from sitegen.rendering import widgets
-from sitegen.rendering.answered import Answered, Choices, State, choices_of
+from sitegen.rendering.answered import Answered, State, StateKey, choices_of
 from sitegen.rendering.markup import LABEL_MATH
 from sitegen.rendering.reading_order import ReadingOrder, view_id
 from sitegen.rendering.shipping import Shipper
@@ -47,7 +47,7 @@ class PlacedViews:
         # The other states only point to a caption, so that a long one is not made again for each of them.
         pointers = [self._shipper.pointer(html, names) for html in written]
 
-        def in_state(choices: Choices) -> str:
+        def in_state(choices: StateKey) -> str:
             is_at_rest = all(self._answered.controls[name].default == choice for name, choice in choices)
             displayed = self._answered.answer(slot, dict(choices)) or ()
             shown = zip(displayed, written if is_at_rest else pointers, strict=False)

@@ -7,7 +7,7 @@ from sitegen.model.review import Change, Subject
 from sitegen.snapshots.changes import TURNED, came, moved, went
 from sitegen.snapshots.entries import Fact, agree, holds, lacks_digits, reading, value_in
 from sitegen.snapshots.layout import Stored, StoredView
-from sitegen.snapshots.listings import Listing
+from sitegen.snapshots.listings import ListedRows
 from sitegen.snapshots.record import IN_STATE, Record
 from sitegen.snapshots.wording import say_the_same
 from sitegen.values.formats import DEFAULT
@@ -15,7 +15,7 @@ from sitegen.values.formats import DEFAULT
 _LABELS = ("x axis", "y axis", "first heading")  # which an author's own words may replace, or give way to
 
 
-class Comparison:
+class SnapshotComparison:
     """`accepted` keeps every entry that still holds as it was, so that a snapshot's diff shows only real changes."""
 
     def __init__(self, stored: Stored, record: Record) -> None:
@@ -40,7 +40,7 @@ class Comparison:
         self.changes.append(came(where, fact) if old is None else moved(where, old, fact))
         return fact.entry
 
-    def _view(self, where: Change, old: StoredView | None, new: Listing) -> StoredView:
+    def _view(self, where: Change, old: StoredView | None, new: ListedRows) -> StoredView:
         rows = [[fact.entry for fact in row] for row in new.rows]
         if old is None:
             self.changes.append(came(where))

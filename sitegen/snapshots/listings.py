@@ -30,7 +30,7 @@ T = TypeVar("T")
 
 
 @dataclass
-class Listing:
+class ListedRows:
     """A row's first fact names it, and `columns` name the others. The rest is how the page calls them today."""
 
     words: dict[str, str]
@@ -49,7 +49,7 @@ class Listing:
             yield from row
 
 
-def listing_of(exhibit: Exhibit, wording: Wording, *, points: bool = True) -> Listing:
+def listing_of(exhibit: Exhibit, wording: Wording, *, points: bool = True) -> ListedRows:
     """Without `points`, every mark is held by fingerprints, however short."""
     view = exhibit.view
     listing = _table(view, exhibit.format, wording) if isinstance(view, Table) else _chart(view, wording, points)
@@ -61,7 +61,7 @@ def listing_of(exhibit: Exhibit, wording: Wording, *, points: bool = True) -> Li
         [Fact(f"rows {part[0] + 1:,} to {part[-1] + 1:,}"), Fact(fingerprint(f for i in part for f in listing.rows[i]))]
         for part in parts
     ]
-    return Listing(listing.words | {"list of columns": abridged(", ".join(listing.columns))}, [""], rows)
+    return ListedRows(listing.words | {"list of columns": abridged(", ".join(listing.columns))}, [""], rows)
 
 
 def in_parts(items: Sequence[T], most: int, least: int = 1) -> list[Sequence[T]]:
@@ -98,7 +98,7 @@ def _logarithm(value: Decimal) -> float:
     return math.log(Decimal((0, digits, 1 - len(digits)))) + (int(exponent) + len(digits) - 1) * math.log(10)
 
 
-def _table(table: Table, block_format: Format | None, wording: Wording) -> Listing:
+def _table(table: Table, block_format: Format | None, wording: Wording) -> ListedRows:
     columns = printed_columns(table, block_format)
     facts = [list(map(Fact, column.values, column.formats)) for column in columns]
     words = {"caption": wording.without_own(table.caption, table.columns)}
@@ -109,10 +109,10 @@ def _table(table: Table, block_format: Format | None, wording: Wording) -> Listi
     if best := [f"row {row + 1} of column {i + 1}" for i, column in enumerate(columns) for row in sorted(column.best)]:
         words["choice of the best"] = ", ".join(best)
     rows = list(map(list, zip(*facts, strict=True)))
-    return Listing(words, list(table.keys or table.columns[1:]), rows, list(table.headings[1:]))
+    return ListedRows(words, list(table.keys or table.columns[1:]), rows, list(table.headings[1:]))
 
 
-def _chart(chart: Chart, wording: Wording, points: bool) -> Listing:
+def _chart(chart: Chart, wording: Wording, points: bool) -> ListedRows:
     datasets = list(datasets_of(chart))
     labels = [chart.x.label, chart.y.label, *(dataset.label for dataset in datasets)]
     words = {"caption": wording.without_own(chart.caption, labels)}
@@ -125,7 +125,7 @@ def _chart(chart: Chart, wording: Wording, points: bool) -> Listing:
         words["list of labels"] = ", ".join(computed)
 
     headings = {channel.role: channel.heading for dataset in datasets for channel in dataset.channels}
-    listing = Listing(words, list(headings), [], list(headings.values()))
+    listing = ListedRows(words, list(headings), [], list(headings.values()))
     for dataset in datasets:
         is_short = points and len(dataset.channels[0].values) <= _MOST_POINTS and not dataset.is_sampled
         for place, facts in _points(dataset) if is_short else _outline(dataset):

@@ -13,7 +13,7 @@ from sitegen.model.review import Subject
 from sitegen.model.slots import When
 from sitegen.model.tables import Table
 from sitegen.snapshots.entries import Fact
-from sitegen.snapshots.listings import Listing, fingerprint, in_parts, listing_of
+from sitegen.snapshots.listings import ListedRows, fingerprint, in_parts, listing_of
 from sitegen.snapshots.wording import OWN_WORDS, Wording
 
 IN_STATE = " @ "  # stands between a key and the state of the controls
@@ -22,10 +22,10 @@ _MOST_CELLS_IN_STATES = 400  # of one view; beyond that each state gets a finger
 _PARTS_OF_STATES = 4
 _LITERAL = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|“([^”]*)”""")
 
-_Content: TypeAlias = Fact | Callable[..., Listing]
+_Content: TypeAlias = Fact | Callable[..., ListedRows]
 
 
-class State(NamedTuple):
+class RecordedState(NamedTuple):
     """A choice for each control that something depends on. `State()` is the page as it opens."""
 
     order: tuple[tuple[str, int], ...] = ()
@@ -34,7 +34,7 @@ class State(NamedTuple):
     is_default: bool = False
 
 
-class Origin(NamedTuple):
+class Provenance(NamedTuple):
     subject: Subject
     state: str
 
@@ -42,8 +42,8 @@ class Origin(NamedTuple):
 @dataclass
 class Record:
     values: dict[str, Fact] = field(default_factory=dict)
-    views: dict[str, Listing] = field(default_factory=dict)
-    origins: dict[str, Origin] = field(default_factory=dict)
+    views: dict[str, ListedRows] = field(default_factory=dict)
+    origins: dict[str, Provenance] = field(default_factory=dict)
 
     def facts(self) -> Iterator[Fact]:
         yield from self.values.values()
@@ -51,9 +51,9 @@ class Record:
             for row in listing.rows:
                 yield from row
 
-    def add(self, subject: Subject, state: State, content: Fact | Listing) -> None:
+    def add(self, subject: Subject, state: RecordedState, content: Fact | ListedRows) -> None:
         key = subject.name + (IN_STATE + state.key if state.key else "")
-        self.origins[key] = Origin(subject, state.title)
+        self.origins[key] = Provenance(subject, state.title)
         if isinstance(content, Fact):
             self.values[key] = content
         else:
@@ -65,7 +65,7 @@ def record_of(answers: Answers, questions: Sequence[Question]) -> Record:
     for subject, by_state in _gathered(answers, questions):
         if defaults := [content for state, content in by_state.items() if state.is_default]:
             default = reduce(_fuller, defaults)
-            record.add(subject, State(), default if isinstance(default, Fact) else default())
+            record.add(subject, RecordedState(), default if isinstance(default, Fact) else default())
         for state, content in _in_states(by_state):
             record.add(subject, state, content)
     return record
@@ -84,12 +84,12 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _gathered(answers: Answers, questions: Sequence[Question]) -> list[tuple[Subject, dict[State, _Content]]]:
+def _gathered(answers: Answers, questions: Sequence[Question]) -> list[tuple[Subject, dict[RecordedState, _Content]]]:
     """What stands in several places is recorded once, unless it differs between them."""
     parts = [question.part for question in questions]
     blocks = {part.name: part for part in parts if isinstance(part, Block)}
     worded = {name for p in parts if isinstance(p, Controls) for name, node in p.offers.items() if is_mapping(node)}
-    found: dict[str, tuple[Subject, dict[State, _Content]]] = {}
+    found: dict[str, tuple[Subject, dict[RecordedState, _Content]]] = {}
     for position, varying in sorted(answers.questions.items()):
         for choices, answer in varying.answers.items():
             state = _state(answers, varying.controls, choices, worded)
@@ -103,7 +103,7 @@ def _gathered(answers: Answers, questions: Sequence[Question]) -> list[tuple[Sub
     return list(found.values())
 
 
-def _state(answers: Answers, names: Sequence[str], choices: Choices, worded: set[str]) -> State:
+def _state(answers: Answers, names: Sequence[str], choices: Choices, worded: set[str]) -> RecordedState:
     chosen = [(answers.controls[name], choice) for name, choice in zip(names, choices, strict=True)]
     is_default = all(choice == control.default for control, choice in chosen)
     titles = [f"{control.name} = {control.labels[choice]}" for control, choice in chosen]
@@ -111,7 +111,7 @@ def _state(answers: Answers, names: Sequence[str], choices: Choices, worded: set
         f"{control.name} = choice {choice + 1}" if control.name in worded else title
         for (control, choice), title in zip(chosen, titles, strict=True)
     ]
-    return State(tuple(zip(names, choices, strict=True)), ", ".join(keys), ", ".join(titles), is_default)
+    return RecordedState(tuple(zip(names, choices, strict=True)), ", ".join(keys), ", ".join(titles), is_default)
 
 
 def _differ(one: _Content, other: _Content) -> bool:
@@ -170,18 +170,18 @@ def _shown(shown: Shown) -> Iterator[tuple[str, Fact]]:
             yield key, Fact(item, shown.format)
 
 
-def _in_states(by_state: dict[State, _Content]) -> Iterator[tuple[State, Fact | Listing]]:
+def _in_states(by_state: dict[RecordedState, _Content]) -> Iterator[tuple[RecordedState, Fact | ListedRows]]:
     states = sorted(state for state in by_state if state.key)
     if len(states) > _MOST_STATES:
         for part in in_parts(states, _PARTS_OF_STATES):
             facts = (fact for state in part for fact in (Fact(state.key), *_facts_in(by_state[state])))
-            span = State((), f"{part[0].key} to {part[-1].key}", f"{part[0].title} to {part[-1].title}")
+            span = RecordedState((), f"{part[0].key} to {part[-1].key}", f"{part[0].title} to {part[-1].title}")
             yield span, Fact(fingerprint(facts))
         return
     # A value is listed in the default state too, so that another default adds and drops no entry.
     states = [state for state in states if isinstance(by_state[state], Fact) or not state.is_default]
     contents = [content if isinstance(content, Fact) else content() for content in map(by_state.__getitem__, states)]
-    if sum(content.size for content in contents if isinstance(content, Listing)) > _MOST_CELLS_IN_STATES:
+    if sum(content.size for content in contents if isinstance(content, ListedRows)) > _MOST_CELLS_IN_STATES:
         contents = [Fact(fingerprint(_facts_in(by_state[state]))) for state in states]
     yield from zip(states, contents, strict=True)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sitegen.model.answers import Answers
 from sitegen.model.article import Question
 from sitegen.model.review import Review
-from sitegen.snapshots.comparing import Comparison
+from sitegen.snapshots.comparing import SnapshotComparison
 from sitegen.snapshots.format_1 import changes_since
 from sitegen.snapshots.layout import FORMAT, Stored, written
 from sitegen.snapshots.record import record_of
@@ -16,7 +16,7 @@ from sitegen.storage.files import SiteFiles
 def review(files: SiteFiles, name: str, answers: Answers, questions: Sequence[Question]) -> Review:
     record = record_of(answers, questions)
     stored = read_snapshot(files, path_of(name))
-    comparison = Comparison(stored if stored and stored.format == FORMAT else Stored(), record)
+    comparison = SnapshotComparison(stored if stored and stored.format == FORMAT else Stored(), record)
     changes = comparison.changes
     if stored and stored.format == 1:
         changes = changes_since(stored.values, answers, questions)

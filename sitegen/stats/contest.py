@@ -20,7 +20,7 @@ from sitegen.stats.numerical.quadrature import from_log, integrate
 from sitegen.stats.priors import Prior
 from sitegen.stats.sums import HALF, total
 
-Outcome: TypeAlias = Callable[[Floats], Floats]  # from `_rivals` to the logarithm of a chance
+LogChance: TypeAlias = Callable[[Floats], Floats]  # from `_rivals` to the logarithm of a chance
 
 MOST_RATES = 5000
 MOST_PARTS = 25_000  # points and beta densities, in all the rates together
@@ -147,7 +147,7 @@ class Contest:
                 ties = [same * below + fewer * on for same, fewer in zip([*ties, 0], [0, *ties], strict=True)]
         return total(chance * Fraction(1, k + 1) for k, chance in enumerate(ties)) if self.share_ties else ties[0]
 
-    def _chance(self, index: int, outcome: Outcome) -> Number:
+    def _chance(self, index: int, outcome: LogChance) -> Number:
         def under(log_density: Callable[[Floats], Floats], edges: Floats) -> Number:
             return integrate(lambda t: log_density(t) + outcome(self._at_nodes(index, t)[1]), edges, self._noise)
 
@@ -162,10 +162,10 @@ class Contest:
         return total(chances)
 
     @cached_property
-    def _on_points(self) -> dict[Outcome, Floats]:
+    def _on_points(self) -> dict[LogChance, Floats]:
         """Each rate's chances of standing on a point, unbeaten or beaten. A uniform draw u settles a tie."""
         count = len(self.rates)
-        sums: dict[Outcome, Floats] = dict.fromkeys((_log_unbeaten, _log_beaten), np.full(count, -math.inf))
+        sums: dict[LogChance, Floats] = dict.fromkeys((_log_unbeaten, _log_beaten), np.full(count, -math.inf))
         if not self._points:
             return sums
         nodes, weights = np.polynomial.legendre.leggauss(min(count // 2 + 1, 200))

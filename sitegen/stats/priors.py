@@ -15,7 +15,7 @@ from sitegen.stats.distribution.point import Point
 from sitegen.stats.distribution.weights import alike
 from sitegen.stats.families.beta import Beta
 from sitegen.stats.inference import trials
-from sitegen.stats.inference.trials import Part, counted_trials
+from sitegen.stats.inference.trials import PriorPart, counted_trials
 from sitegen.stats.inputs import Real, count, inner_probability, is_exact, probability
 from sitegen.stats.numbers import Approx, Number, Refusal, Undefined, approx, bits, bounded, certain_sign, divide
 from sitegen.stats.numerical.densities import Densities
@@ -51,7 +51,7 @@ class Prior(Weighted):
         return prior
 
     @staticmethod
-    def _of(parts: list[tuple[Part, Number]], name: str = "") -> "Prior":
+    def _of(parts: list[tuple[PriorPart, Number]], name: str = "") -> "Prior":
         parts = normalised(parts)
         points = sorted(((part.p, w) for part, w in parts if isinstance(part, Point)), key=itemgetter(0))
         return Prior(tuple(points), tuple((part, w) for part, w in parts if isinstance(part, Beta)), name)
@@ -64,7 +64,7 @@ class Prior(Weighted):
         return f"a mix of {len(self.parts)} parts" if self.betas else f"{len(self.points):,} weighted points"
 
     @cached_property
-    def parts(self) -> tuple[tuple[Part, Number], ...]:
+    def parts(self) -> tuple[tuple[PriorPart, Number], ...]:
         return (*((Point(p), weight) for p, weight in self.points), *self.betas)
 
     @cached_property
@@ -115,7 +115,7 @@ class Prior(Weighted):
     def _joint(self, k: int, n: int) -> list[Number]:
         """For each part, the chance that it is the true one and gives k successes in n trials."""
         is_rough = n * sum(bits(p) for p, _ in self.points if not isinstance(p, Approx)) > _EXACT_WORK
-        parts: list[tuple[Part, Number]] = [
+        parts: list[tuple[PriorPart, Number]] = [
             (Point(approx(p) if is_rough and p not in (0, 1) else p), weight) for p, weight in self.points
         ]
         parts += self.betas
@@ -180,7 +180,7 @@ class Prior(Weighted):
         return sorted([*pieces, *((p, p) for p in apart)])
 
 
-def _parts_of(distribution: Distribution, whole: Distribution) -> Iterator[tuple[Part, Number]]:
+def _parts_of(distribution: Distribution, whole: Distribution) -> Iterator[tuple[PriorPart, Number]]:
     """With weights that add up to 1."""
     if isinstance(distribution, Weighted):
         for component, share in distribution.components:

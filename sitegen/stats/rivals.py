@@ -25,7 +25,7 @@ from sitegen.stats.numbers import (
     divide,
     surely_equal,
 )
-from sitegen.stats.numerical.arrays import Array, chances, decimal, fraction
+from sitegen.stats.numerical.arrays import AnyArray, chances, decimal, fraction
 from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import HALF, Sides, chance, total, weighted_total
 
@@ -81,12 +81,12 @@ def _telling(rule: EstimationRule, other: EstimationRule) -> Sequence[Number]:
     return [HALF, 0, 1, *map(approx, humps)]
 
 
-def _gaps(rule: EstimationRule, other: EstimationRule, window: slice) -> Array:
+def _gaps(rule: EstimationRule, other: EstimationRule, window: slice) -> AnyArray:
     """One rule's estimates less the other's, as balls."""
     return apart(rule.anchors[window], other.anchors[window]) + (rule.offsets[window] - other.offsets[window])
 
 
-def _extra_squares(rule: EstimationRule, other: EstimationRule, p: Number, window: slice) -> Array:
+def _extra_squares(rule: EstimationRule, other: EstimationRule, p: Number, window: slice) -> AnyArray:
     """The difference of the squared misses, factored so that it is exactly 0 where the rules agree."""
     return _gaps(rule, other, window) * (rule.misses(p, window) + other.misses(p, window))
 
@@ -108,7 +108,7 @@ def _closer_at(rule: EstimationRule, other: EstimationRule, p: Number) -> Sides:
         nearer = Fraction(weights[abs(mine[0]) * theirs[1] < abs(theirs[0]) * mine[1]].sum(), weights.sum())
         return nearer, 1 - nearer
 
-    def nearer_after(window: slice) -> Array:
+    def nearer_after(window: slice) -> AnyArray:
         """1 or 0 for each outcome, or a ball that holds both where the estimates are too vague to call it a tie."""
         no, yes = as_balls([0, 1])
         vague = ball(Fraction(1, 10**DIGITS_TO_BE_EQUAL))

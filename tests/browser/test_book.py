@@ -71,7 +71,7 @@ def test_a_solution_is_folded_until_it_is_asked_for(visit):
 
 
 def test_a_reference_stays_on_one_line_and_text_stands_clear_of_a_number(browser, site):
-    table = '```{table} t\nfor: n\nin: [1]\nvalues: {a: n, b: n > 0}\n```\n\n'
+    table = "```{table} t\nfor: n\nin: [1]\nvalues: {a: n, b: n > 0}\n```\n\n"
     references = " ".join(f"{'i' * n} [](#t-table)" for n in range(40))
     assert site.write(table + references).run("build").status == 0
     with browser.new_context(viewport={"width": 360, "height": 700}) as context:

@@ -18,13 +18,13 @@ from sitegen.values.columns import Column
 _MOST_REPORTED = 20
 
 
-class Columns(Parameters):
+class ColumnRoles(Parameters):
     group: Annotated[str, "The column that names each row's group."]
     successes: Annotated[str, "The column that counts its successes, or holds a yes or a no."]
     trials: Annotated[str | None, "The column that counts its trials. Without it, each row is one trial."] = None
 
 
-def tallies(sheet: Sheet, columns: Columns) -> dict[str, tuple[int, int]]:
+def tallies(sheet: Sheet, columns: ColumnRoles) -> dict[str, tuple[int, int]]:
     """The groups come in order of first appearance."""
     _report(_bad_cells(sheet, columns))
     hits = _per_row(sheet.column(columns.successes), list if columns.trials else outcomes)
@@ -55,7 +55,7 @@ def _is_count(cell: object) -> bool:
     return isinstance(cell, int | Fraction) and cell.denominator == 1 and cell >= 0
 
 
-def _bad_cells(sheet: Sheet, columns: Columns) -> Iterator[Mistake]:
+def _bad_cells(sheet: Sheet, columns: ColumnRoles) -> Iterator[Mistake]:
     def each_that_is_not(wanted: str, name: str, bad: list[Any]) -> Iterator[Mistake]:
         for cell in bad:
             for row in sheet.groups(name)[cell]:

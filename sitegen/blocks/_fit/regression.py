@@ -21,14 +21,14 @@ from sitegen.values.functions.arithmetic import exp
 from sitegen.values.many import Operation
 from sitegen.values.operators import add, divide, multiply, subtract
 
-Likelihood: TypeAlias = Literal["normal", "binomial", "poisson"]
+FitFamily: TypeAlias = Literal["normal", "binomial", "poisson"]
 
 
 class Regression(Values):
     def __init__(
         self,
         method: LeastSquares | MaximumLikelihood,
-        family: Likelihood,
+        family: FitFamily,
         observed: Column,
         predictors: list[Predictor],
         level: Number,

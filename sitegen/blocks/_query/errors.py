@@ -8,7 +8,7 @@ from typing import Any
 import duckdb
 
 from sitegen.blocks._query.engine import MOST_GIGABYTES
-from sitegen.blocks._query.source import Source
+from sitegen.blocks._query.source import QueryText
 from sitegen.problems import Mistake, hint
 
 _RUNAWAY = "look for a join without a condition, or a recursion without an end"
@@ -36,7 +36,7 @@ def over_limit(error: Exception, seconds: float) -> Mistake | None:
     return None
 
 
-def told(error: duckdb.Error, source: Source, columns: Iterable[str], is_as_written: bool = True) -> Mistake:
+def told(error: duckdb.Error, source: QueryText, columns: Iterable[str], is_as_written: bool = True) -> Mistake:
     """`is_as_written` is false for an error in the rewritten query, whose positions are not the source's."""
     details = _details(error)
     position = int(details["position"]) if is_as_written and "position" in details else None

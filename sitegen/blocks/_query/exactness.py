@@ -6,9 +6,9 @@ from typing import NamedTuple
 from sitegen.blocks._query.arithmetic import EXACT, FLOAT, FUNCTIONS, SUMMARIES
 from sitegen.blocks._query.engine import quoted_text
 from sitegen.blocks._query.probing import find_types, is_group_key, places_of, type_of
-from sitegen.blocks._query.source import Source
+from sitegen.blocks._query.source import QueryText
 from sitegen.blocks._query.tree import (
-    Part,
+    SqlNode,
     arguments,
     called,
     children,
@@ -38,7 +38,7 @@ _VARIANCES = {"variance": 1, "var_samp": 1, "var_pop": 0, "stddev": 1, "stddev_s
 
 class _Program(NamedTuple):
     words: list[str]
-    inputs: list[Part]
+    inputs: list[SqlNode]
 
     def then(self, word: str) -> "_Program":
         return _Program([*self.words, word], self.inputs)
@@ -48,13 +48,13 @@ class _Program(NamedTuple):
         return quoted_text(" ".join(self.words))
 
     @property
-    def numbers(self) -> Part:
+    def numbers(self) -> SqlNode:
         """A row's inputs as one text, which is NULL if any of them is."""
         slots = (f"${position + 1}::varchar" for position in range(len(self.inputs)))
         return expression(" || ' ' || ".join(slots) or "''", *self.inputs)
 
 
-def keep_exact(select: Part, source: Source, has_floats: bool) -> None:
+def keep_exact(select: SqlNode, source: QueryText, has_floats: bool) -> None:
     """`has_floats` says whether any column or parameter is one."""
     for part in parts(select):
         if _cast_to(part) in ("FLOAT", "REAL", "FLOAT4"):
@@ -70,7 +70,7 @@ def keep_exact(select: Part, source: Source, has_floats: bool) -> None:
     _Rewriter(source).rewrite(select)
 
 
-def _is_cut_short(part: Part) -> bool:
+def _is_cut_short(part: SqlNode) -> bool:
     return called(part) in _INTERPOLATING and type_of(part) == "DECIMAL"
 
 
@@ -78,23 +78,23 @@ def _is_exact(kind: str) -> bool:
     return re.fullmatch(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DECIMAL", kind) is not None
 
 
-def _is_simple(part: Part) -> bool:
+def _is_simple(part: SqlNode) -> bool:
     """Whether nothing in it needs rewriting."""
     return all(inner.get("class") != "SUBQUERY" and type_of(inner) != "DOUBLE" for inner in parts(part))
 
 
-def _cast_to(part: Part) -> str:
+def _cast_to(part: SqlNode) -> str:
     return str(part["type_expr"].get("type_name", "")).upper() if part.get("class") == "CAST" else ""
 
 
-def _may_make_floats(part: Part) -> bool:
+def _may_make_floats(part: SqlNode) -> bool:
     if part.get("class") == "CONSTANT":
         return type_of(part) == "DOUBLE"
     is_plain_cast = _cast_to(part) in ("", "DATE", "VARCHAR", "TEXT", "INTEGER", "BIGINT", "TIMESTAMP")
     return not is_plain_cast or (is_call(part) and not _MAKES_NO_FLOATS.fullmatch(called(part)))
 
 
-def _summary_operands(call: Part) -> list[Part]:
+def _summary_operands(call: SqlNode) -> list[SqlNode]:
     """`percentile_cont(q) within group (order by x)` is parsed as a `quantile_cont` of q alone."""
     operands = arguments(call)
     if called(call) != "quantile_cont" or len(operands) == 2:
@@ -104,7 +104,7 @@ def _summary_operands(call: Part) -> list[Part]:
     return [order["expression"], share]
 
 
-def _over_same_rows(call: Part, template: str, *operands: Part) -> Part:
+def _over_same_rows(call: SqlNode, template: str, *operands: SqlNode) -> SqlNode:
     """Another aggregate with the filter and window of this one."""
     other = expression(template, *operands)
     made = copied(call) | {key: other[key] for key in ("function_name", "qualified_name", "arguments")}
@@ -114,10 +114,10 @@ def _over_same_rows(call: Part, template: str, *operands: Part) -> Part:
 
 
 class _Rewriter:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: QueryText) -> None:
         self._source = source
 
-    def rewrite(self, part: Part) -> None:
+    def rewrite(self, part: SqlNode) -> None:
         name = called(part)
         if name in _INTERPOLATING and any(called(operand) == "list_value" for operand in arguments(part)):
             raise self._source.mistake(part, f"`{name}` takes one share at a time; give each a column of its own")
@@ -135,7 +135,7 @@ class _Rewriter:
         else:
             self._rewrite_within(part)
 
-    def _rewrite_filter(self, test: Part) -> None:
+    def _rewrite_filter(self, test: SqlNode) -> None:
         """A quotient that is only compared needs no entry in the ledger, and small whole numbers divide correctly."""
         for operand in compared(test):
             sides = arguments(operand) if called(operand) == "/" and not is_group_key(operand) else []
@@ -148,17 +148,17 @@ class _Rewriter:
             quick = f"when abs({top}) < 1e14 and abs({bottom}) < 1e14 then {top} / nullif({bottom}, 0)"
             replace(operand, expression(f"case {quick} else $3 end", *sides, self._calculated(operand)))
 
-    def _rewrite_within(self, part: Part) -> None:
+    def _rewrite_within(self, part: SqlNode) -> None:
         for child in children(part):
             self.rewrite(child)
 
-    def _round_before(self, cast: Part) -> None:
+    def _round_before(self, cast: SqlNode) -> None:
         """As a decimal would be: the float for 2.675 is a little less than that, and DuckDB rounds 2.5 to 2."""
         sizes = cast["type_expr"]["children"]
         places = sizes[1] if len(sizes) == 2 else expression("3" if type_of(cast) == "DECIMAL" and not sizes else "0")
         cast["child"] = self._worked_out(self._programs([cast["child"], places]).then("round:2"))
 
-    def _calculated(self, call: Part) -> Part:
+    def _calculated(self, call: SqlNode) -> SqlNode:
         name = called(call)
         if name in FUNCTIONS:
             return self._worked_out(self._applied(call))
@@ -179,18 +179,18 @@ class _Rewriter:
         numbers = _over_same_rows(call, "string_agg($1, ' ')", program.numbers)
         return expression(f"summed_up('{name}', {program.text}, $1)", numbers)
 
-    def _worked_out(self, program: _Program) -> Part:
+    def _worked_out(self, program: _Program) -> SqlNode:
         return expression(f"worked_out({program.text}, $1)", program.numbers)
 
-    def _programs(self, operands: list[Part]) -> _Program:
+    def _programs(self, operands: list[SqlNode]) -> _Program:
         programs = [self._program(operand) for operand in operands]
         words = [word for program in programs for word in program.words]
         return _Program(words, [part for program in programs for part in program.inputs])
 
-    def _applied(self, call: Part) -> _Program:
+    def _applied(self, call: SqlNode) -> _Program:
         return self._programs(arguments(call)).then(f"{called(call)}:{len(arguments(call))}")
 
-    def _program(self, part: Part) -> _Program:
+    def _program(self, part: SqlNode) -> _Program:
         kind = type_of(part)
         can_be_opened = kind == "DOUBLE" and not is_group_key(part)
         if can_be_opened and called(part) in FUNCTIONS:
@@ -206,13 +206,13 @@ class _Rewriter:
         return _Program([FLOAT], [expression("$1::double", part)])
 
 
-def _by_own_aggregates(call: Part, program: _Program) -> _Program | None:
+def _by_own_aggregates(call: SqlNode, program: _Program) -> _Program | None:
     """The common summaries from those that DuckDB does exactly, which is much quicker than handing over each row."""
     if len(program.words) != 1 or not program.inputs or call.get("is_in_pivot"):
         return None
     name = called(call)
 
-    def of(*templates: str) -> list[Part]:
+    def of(*templates: str) -> list[SqlNode]:
         return [_over_same_rows(call, template, *program.inputs) for template in templates]
 
     if name == "median":

@@ -6,8 +6,8 @@ The engine's settings keep files and extensions out whatever passes here.
 import re
 from collections.abc import Container
 
-from sitegen.blocks._query.source import Source
-from sitegen.blocks._query.tree import Part, arguments, called, column_name, constant_text, parsed, parts
+from sitegen.blocks._query.source import QueryText
+from sitegen.blocks._query.tree import SqlNode, arguments, called, column_name, constant_text, parsed, parts
 from sitegen.problems import Mistake
 
 _ONE_SELECT = "a query is one `select`, which can only read the tables above it"
@@ -31,7 +31,7 @@ _TABLE_FUNCTIONS = ("range", "generate_series", "unnest")
 _STATEMENTS_THAT_CHANGE = re.compile(r"(INSERT|UPDATE|DELETE|MERGE|COPY|STATEMENT)\w*_NODE")
 
 
-def the_select(source: Source) -> Part:
+def the_select(source: QueryText) -> SqlNode:
     found = parsed(source.text)
     if found["error"] and found["error_type"] == "parser":
         position = int(found["position"]) if "position" in found else None
@@ -56,13 +56,13 @@ def _syntax_advice(message: str) -> str:
     return f"the SQL cannot be read at `{near[1]}`; look for a missing or extra comma or bracket, and {advice}"
 
 
-def check_parts(select: Part, source: Source) -> None:
+def check_parts(select: SqlNode, source: QueryText) -> None:
     for part in parts(select):
         if reason := _fault_of(part):
             raise source.mistake(part, reason)
 
 
-def _fault_of(part: Part) -> str | None:
+def _fault_of(part: SqlNode) -> str | None:
     kind = part.get("type")
     if kind == "SHOW_REF" or _STATEMENTS_THAT_CHANGE.fullmatch(str(kind)):
         return _ONE_SELECT
@@ -81,7 +81,7 @@ def _fault_of(part: Part) -> str | None:
     return _reason(name, _REFUSED_CALLS) if name else None
 
 
-def check_words(select: Part, source: Source, columns: Container[str]) -> None:
+def check_words(select: SqlNode, source: QueryText, columns: Container[str]) -> None:
     """SQL calls a few functions without brackets, unless a column has that name."""
     aliases = {part["alias"].lower() for part in parts(select) if part.get("alias") not in (None, column_name(part))}
     for part in parts(select):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 
 from sitegen.blocks._query.handing import Handed
-from sitegen.blocks._query.source import Source
+from sitegen.blocks._query.source import QueryText
 from sitegen.blocks._query.tables import Offered
 from sitegen.blocks._query.tree import (
-    Part,
+    SqlNode,
     arguments,
     called,
     column_name,
@@ -18,7 +18,7 @@ from sitegen.blocks._query.tree import (
 _PICKS_A_CELL = re.compile(r"min|max|first|last|any_value|mode|lag|lead|(first|last|nth)_value|arg_?m(in|ax)")
 
 
-def passed_on(select: Part, tables: list[Offered]) -> dict[str, Handed]:
+def passed_on(select: SqlNode, tables: list[Offered]) -> dict[str, Handed]:
     """By the names, in lower case, that they have in the result."""
     found = {name.lower(): column for table in tables for name, column in table.columns.items()}
     renamings = [item for query in parts(select) for item in query.get("select_list", []) if item["alias"]]
@@ -32,7 +32,7 @@ def passed_on(select: Part, tables: list[Offered]) -> dict[str, Handed]:
     return found
 
 
-def check_uses(select: Part, columns: Mapping[str, Handed], source: Source) -> None:
+def check_uses(select: SqlNode, columns: Mapping[str, Handed], source: QueryText) -> None:
     """Some columns can be read, but not be sorted, or not be grouped."""
     for part in parts(select):
         for key in _sorted_by(part):
@@ -45,7 +45,7 @@ def check_uses(select: Part, columns: Mapping[str, Handed], source: Source) -> N
                 raise column.ungroupable
 
 
-def _sorted_by(part: Part) -> list[Part]:
+def _sorted_by(part: SqlNode) -> list[SqlNode]:
     if called(part) in ("min", "max"):
         return arguments(part)
     keys = [order["expression"] for order in part.get("orders", [])]
@@ -54,7 +54,7 @@ def _sorted_by(part: Part) -> list[Part]:
     return keys
 
 
-def _grouped_by(part: Part) -> list[Part]:
+def _grouped_by(part: SqlNode) -> list[SqlNode]:
     if part.get("type") == "JOIN":
         return list(parts(part["condition"] or {}))
     if "select_list" not in part:

@@ -8,10 +8,10 @@ from itertools import combinations, pairwise
 
 from sitegen.blocks._query.engine import quoted_text
 from sitegen.blocks._query.handing import Handed
-from sitegen.blocks._query.source import Source
+from sitegen.blocks._query.source import QueryText
 from sitegen.blocks._query.tables import Offered
 from sitegen.blocks._query.tree import (
-    Part,
+    SqlNode,
     called,
     column_name,
     compared,
@@ -31,7 +31,7 @@ from sitegen.values.dates import Month, dates_in
 _ORDERINGS = ("COMPARE_LESSTHAN", "COMPARE_LESSTHANOREQUALTO", "COMPARE_GREATERTHAN", "COMPARE_GREATERTHANOREQUALTO")
 
 
-def match_joined(select: Part, tables: list[Offered]) -> None:
+def match_joined(select: SqlNode, tables: list[Offered]) -> None:
     """Two files may have settled on different spellings of one name. The later takes the earlier's."""
     for names in _joined_names(select):
         found = {(table, own): None for table in tables for name in names if (own := table.find(name))}
@@ -43,7 +43,7 @@ def match_joined(select: Part, tables: list[Offered]) -> None:
                     second.respell(right, spellings)
 
 
-def _joined_names(select: Part) -> Iterator[list[str]]:
+def _joined_names(select: SqlNode) -> Iterator[list[str]]:
     for part in parts(select):
         yield from ([name] for name in part.get("using_columns", []))
         if part.get("type") == "COMPARE_EQUAL" and column_name(part["left"]) and column_name(part["right"]):
@@ -63,7 +63,7 @@ def _respellings(one: Handed, other: Handed, one_name: str, other_name: str) -> 
     return spellings
 
 
-def match_compared(select: Part, tables: list[Offered], passed_on: Mapping[str, Handed], source: Source) -> None:
+def match_compared(select: SqlNode, tables: list[Offered], passed_on: Mapping[str, Handed], source: QueryText) -> None:
     by_name = {table.name: table for table in tables}
     mentions = list(outside_tables(select))
     for query in list(filter(is_query, parts(select))):
@@ -80,7 +80,7 @@ def match_compared(select: Part, tables: list[Offered], passed_on: Mapping[str, 
                 raise source.mistake(test, mistake) from None
 
 
-def _match(test: Part, columns: Mapping[str, Handed]) -> None:
+def _match(test: SqlNode, columns: Mapping[str, Handed]) -> None:
     operands = compared(test)
     named = [column for operand in operands if (column := _column_of(operand, columns))]
     literals = [operand for operand in operands if constant_text(operand) is not None]
@@ -96,17 +96,17 @@ def _match(test: Part, columns: Mapping[str, Handed]) -> None:
             literal["literal"]["text"] = _as_spelt(literal["literal"]["text"], named[0])
 
 
-def _column_of(operand: Part, columns: Mapping[str, Handed]) -> Handed | None:
+def _column_of(operand: SqlNode, columns: Mapping[str, Handed]) -> Handed | None:
     path = ".".join(operand.get("column_names", [])).lower()
     return columns.get(path) or columns.get(column_name(operand))
 
 
-def _month_in(literal: Part) -> Month | None:
+def _month_in(literal: SqlNode) -> Month | None:
     readings = dates_in(literal["literal"]["text"])
     return readings[0] if readings and isinstance(readings[0], Month) else None
 
 
-def _compare_months(operands: list[Part]) -> None:
+def _compare_months(operands: list[SqlNode]) -> None:
     """A month holds all its days."""
     for operand in operands:
         month = constant_text(operand) and _month_in(operand)
@@ -125,7 +125,7 @@ def _as_spelt(text: str, column: Handed) -> str:
     return own or text
 
 
-def _compare_ranks(operands: list[Part], columns: list[Handed]) -> None:
+def _compare_ranks(operands: list[SqlNode], columns: list[Handed]) -> None:
     """Each operand becomes its place among all the texts that are compared."""
     texts = [cell for column in columns for cell in column.originals.values()]
     texts += [text for operand in operands if (text := constant_text(operand)) is not None]

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from sitegen.blocks._query.ordering import is_aggregate
-from sitegen.blocks._query.tree import Part, arguments, called, children, column_name, parts
+from sitegen.blocks._query.tree import SqlNode, arguments, called, children, column_name, parts
 
 _ADDING = re.compile(r"sum|count(_star|_?if)?")
 
 
-def unaddable(select: Part, inherited: set[str]) -> set[str]:
+def unaddable(select: SqlNode, inherited: set[str]) -> set[str]:
     """The names, in lower case, of averages, ranks and the like, which have no total.
 
     `inherited` are those among the columns of the query's tables.
@@ -24,7 +24,7 @@ def unaddable(select: Part, inherited: set[str]) -> set[str]:
     return found
 
 
-def _spoilers(part: Part, known: set[str]) -> Iterator[Part]:
+def _spoilers(part: SqlNode, known: set[str]) -> Iterator[SqlNode]:
     """The parts for which the values of several rows cannot be added."""
     if part.get("class") == "WINDOW":
         if called(part) not in ("lag", "lead"):
@@ -39,5 +39,5 @@ def _spoilers(part: Part, known: set[str]) -> Iterator[Part]:
         yield from _spoilers(child, known)
 
 
-def _varies(part: Part) -> bool:
+def _varies(part: SqlNode) -> bool:
     return any(column_name(inner) or is_aggregate(inner) for inner in parts(part))

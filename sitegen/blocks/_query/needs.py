@@ -1,10 +1,10 @@
 """Which columns of a table a query reads. No other is converted, or can be at fault."""
 
-from sitegen.blocks._query.tree import Part, column_name, of_class, outside_tables, own_parts, parts
+from sitegen.blocks._query.tree import SqlNode, column_name, of_class, outside_tables, own_parts, parts
 from sitegen.values.sheet import Sheet
 
 
-def needed_columns(table: str, sheet: Sheet, select: Part) -> tuple[list[str], set[str]]:
+def needed_columns(table: str, sheet: Sheet, select: SqlNode) -> tuple[list[str], set[str]]:
     """The columns to offer, and those among them that the query names only to leave them out."""
     mentions = list(outside_tables(select))
     own = [mention for mention in mentions if mention["table_name"] == table]
@@ -31,7 +31,7 @@ def needed_columns(table: str, sheet: Sheet, select: Part) -> tuple[list[str], s
     return offered, unread
 
 
-def _words(select: Part, strangers: set[str]) -> dict[str, str]:
+def _words(select: SqlNode, strangers: set[str]) -> dict[str, str]:
     """What may be names of columns, by their lower case. Not those of the other tables, such as `strangers.x`."""
     paths = [part["column_names"] for part in of_class(select, "COLUMN_REF")]
     words = [path[-1] for path in paths if len(path) == 1 or path[0].lower() not in strangers]
@@ -40,7 +40,7 @@ def _words(select: Part, strangers: set[str]) -> dict[str, str]:
     return {word.lower(): word for word in words}
 
 
-def _left_out(query: Part, mentions: list[Part], aliases: set[str], sheet: Sheet) -> set[str] | None:
+def _left_out(query: SqlNode, mentions: list[SqlNode], aliases: set[str], sheet: Sheet) -> set[str] | None:
     """None if this `select` takes only the columns that it names. Otherwise it takes all but these."""
     inner = own_parts(query)
     own = [part for part in inner if any(part is mention for mention in mentions)]
@@ -60,6 +60,6 @@ def _left_out(query: Part, mentions: list[Part], aliases: set[str], sheet: Sheet
     return set.intersection(*stars) if stars else None
 
 
-def _takes_all(part: Part, whole_rows: set[str]) -> bool:
+def _takes_all(part: SqlNode, whole_rows: set[str]) -> bool:
     by_position = part.get("class") == "POSITIONAL_REFERENCE"
     return by_position or part.get("ref_type") == "NATURAL" or column_name(part) in whole_rows

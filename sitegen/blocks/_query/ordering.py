@@ -10,7 +10,7 @@ import duckdb
 
 from sitegen.blocks._query.engine import connection, quoted_name
 from sitegen.blocks._query.tree import (
-    Part,
+    SqlNode,
     arguments,
     as_sql,
     called,
@@ -38,7 +38,7 @@ _COUNTS_ROWS = ("row_number", "ntile", "lag", "lead")
 _PICKS_FROM_FRAME = ("first_value", "last_value", "nth_value")
 
 
-def settle_order(part: Part, around: Sequence[Part] = (), is_seen: bool = True) -> None:
+def settle_order(part: SqlNode, around: Sequence[SqlNode] = (), is_seen: bool = True) -> None:
     """`around` are the queries that hold this part. `is_seen` is false where only the set of its rows matters."""
     if is_query(part):
         is_limited = any(modifier["type"].startswith("LIMIT") for modifier in part["modifiers"])
@@ -56,13 +56,13 @@ def settle_order(part: Part, around: Sequence[Part] = (), is_seen: bool = True) 
 
 
 class _Select:
-    def __init__(self, query: Part, width: int) -> None:
+    def __init__(self, query: SqlNode, width: int) -> None:
         self._query = query
         self._width = width
         self._parts = own_parts(query | {"cte_map": {}, "from_table": {}})
         self._tables = _joined(query["from_table"])
         self._has_groups = bool(query["group_expressions"]) or query["aggregate_handling"] == "FORCE_AGGREGATES"
-        self._row_numbers: list[Part] = []
+        self._row_numbers: list[SqlNode] = []
 
     def settle(self, is_seen: bool) -> None:
         aggregates = [part for part in self._parts if is_aggregate(part)]
@@ -84,14 +84,14 @@ class _Select:
         elif is_shuffled or windows or distinct or _orders(self._query):
             _add_orders(self._query, self._numbered_rows())
 
-    def _settle_aggregate(self, aggregate: Part, is_shuffled: bool) -> None:
+    def _settle_aggregate(self, aggregate: SqlNode, is_shuffled: bool) -> None:
         orders = aggregate["order_bys"]["orders"]
         if aggregate["distinct"]:
             orders += _rising(arguments(aggregate)[:1])
         elif arguments(aggregate) and (orders or is_shuffled):
             orders += _rising(self._numbered_rows())
 
-    def _settle_window(self, window: Part) -> None:
+    def _settle_window(self, window: SqlNode) -> None:
         name = called(window)
         if name in _COUNTS_ROWS or "ROWS" in window["start"] + window["end"].replace("UNBOUNDED", ""):
             window["orders"] += _rising(self._row_keys())
@@ -101,7 +101,7 @@ class _Select:
             leading = window["arg_orders"] or ([] if window["distinct"] else map(copied, window["orders"]))
             window["arg_orders"] = [*leading, *_rising(keys)]
 
-    def _row_keys(self) -> list[Part]:
+    def _row_keys(self) -> list[SqlNode]:
         """What tells apart the rows that a window sees."""
         if not self._has_groups:
             return self._numbered_rows()
@@ -109,7 +109,7 @@ class _Select:
         keys = [spelled_out(key, items) for key in self._query["group_expressions"]] or items
         return [key for key in keys if not any(map(_is_no_key, parts(key)))]
 
-    def _numbered_rows(self) -> list[Part]:
+    def _numbered_rows(self) -> list[SqlNode]:
         """Gives each table a column with its rows' numbers, which `*` leaves out."""
         if not self._row_numbers:
             for position, table in enumerate(self._tables, 1):
@@ -122,15 +122,15 @@ class _Select:
         return self._row_numbers
 
 
-def is_aggregate(part: Part) -> bool:
+def is_aggregate(part: SqlNode) -> bool:
     return part.get("class") == "FUNCTION" and AGGREGATE.fullmatch(called(part)) is not None
 
 
-def _is_no_key(part: Part) -> bool:
+def _is_no_key(part: SqlNode) -> bool:
     return is_aggregate(part) or part.get("class") in ("WINDOW", "STAR")
 
 
-def _joined(table: Part) -> list[Part]:
+def _joined(table: SqlNode) -> list[SqlNode]:
     """The tables whose columns a `from` offers."""
     if table["type"] != "JOIN":
         return [] if table["type"] == "EMPTY" else [table]
@@ -138,7 +138,7 @@ def _joined(table: Part) -> list[Part]:
     return _joined(table["left"]) + ([] if only_filters else _joined(table["right"]))
 
 
-def _add_row_numbers(table: Part, column: str) -> str:
+def _add_row_numbers(table: SqlNode, column: str) -> str:
     """In place. Gives the name by which the query knows the table."""
     alias: str = table["alias"] or table.get("table_name") or called(table.get("function", {})) or f"{column}'s"
     numbering = f"select *, row_number() over () as {quoted_name(column)} from t"
@@ -149,18 +149,18 @@ def _add_row_numbers(table: Part, column: str) -> str:
     return alias
 
 
-def _rising(keys: Sequence[Part]) -> list[Part]:
+def _rising(keys: Sequence[SqlNode]) -> list[SqlNode]:
     return [
         {"type": "ASCENDING", "null_order": "NULLS LAST", "expression": copied(key) | {"alias": ""}} for key in keys
     ]
 
 
-def _orders(query: Part) -> list[Part]:
+def _orders(query: SqlNode) -> list[SqlNode]:
     found = (modifier["orders"] for modifier in query["modifiers"] if modifier["type"] == "ORDER_MODIFIER")
     return next(found, [])
 
 
-def _add_orders(query: Part, keys: Sequence[Part]) -> None:
+def _add_orders(query: SqlNode, keys: Sequence[SqlNode]) -> None:
     orders = _orders(query)
     if not orders:
         position = sum(modifier["type"] == "DISTINCT_MODIFIER" for modifier in query["modifiers"])
@@ -169,26 +169,26 @@ def _add_orders(query: Part, keys: Sequence[Part]) -> None:
         orders += _rising(keys)
 
 
-def _order_by_columns(query: Part, width: int) -> None:
+def _order_by_columns(query: SqlNode, width: int) -> None:
     if _orders(query):
         _add_orders(query, [expression(str(position + 1)) for position in range(width)])
     else:
         _add_orders(query, [_orders(query_of("select 1 order by all"))[0]["expression"]])
 
 
-def _width(query: Part, around: Sequence[Part]) -> int:
+def _width(query: SqlNode, around: Sequence[SqlNode]) -> int:
     """How many columns it gives."""
     items = query.get("select_list", [])
     if items and not any(part.get("class") == "STAR" for item in items for part in own_parts(item)):
         return len(items)
-    alone: Part = query
+    alone: SqlNode = query
     for outer in reversed(around):
         visible = []
         for table in defined_tables(outer):
             if any(part is query for part in parts(table)):
                 break
             visible.append(table)
-        holder: Part = query_of("from (select 1)") | {"cte_map": {"map": visible}}
+        holder: SqlNode = query_of("from (select 1)") | {"cte_map": {"map": visible}}
         holder["from_table"]["subquery"]["node"] = alone
         alone = holder
     try:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sitegen.blocks._query.source import stretch_of
-from sitegen.blocks._query.tree import Part, arguments, called, children, constant_text, is_query
+from sitegen.blocks._query.tree import SqlNode, arguments, called, children, constant_text, is_query
 
 _TOKEN = re.compile(
     rb"""(?P<comment>--[^\r\n]*|/\*)
@@ -21,7 +21,7 @@ _SEARCHES = re.compile(r".*(contains|position|indexof|has|has_any|has_all)|count
 _ORDERING = re.compile(r"COMPARE_(LESS|GREATER|(NOT_)?BETWEEN).*")
 
 
-def without_private_values(sql: str, select: Part) -> str:
+def without_private_values(sql: str, select: SqlNode) -> str:
     """A literal is hidden unless it is known to be harmless."""
     public = {at for part in _public(select, False, False) for at in _positions(part, len(sql.encode()))}
     pieces = []
@@ -51,12 +51,12 @@ def _end_of_comment(sql: bytes, start: int) -> int:
     return len(sql)
 
 
-def _positions(part: Part, size: int) -> range:
+def _positions(part: SqlNode, size: int) -> range:
     position, length = stretch_of(part)
     return range(position, position + length) if position < size else range(0)
 
 
-def _public(part: Part, is_picking: bool, is_bound: bool) -> Iterator[Part]:
+def _public(part: SqlNode, is_picking: bool, is_bound: bool) -> Iterator[SqlNode]:
     """`is_picking` holds within a test, and `is_bound` if the nearest test is `<` or its like."""
     kind = str(part.get("type"))
     constant = part["child"] if part.get("class") == "CAST" else part  # as in `date '2027-01-31'`
@@ -78,7 +78,7 @@ def _public(part: Part, is_picking: bool, is_bound: bool) -> Iterator[Part]:
             yield from _public(child, is_picking or key in _FILTERS, is_bound and key not in _FILTERS)
 
 
-def _labels(part: Part) -> list[Part]:
+def _labels(part: SqlNode) -> list[SqlNode]:
     """What goes into the result as it stands."""
     if is_query(part):
         return [item for item in part.get("select_list", []) if item["alias"]]
@@ -87,11 +87,11 @@ def _labels(part: Part) -> list[Part]:
     return [part[key] for key in ("then_expr", "else_expr") if part.get(key)]
 
 
-def _is_constant(part: Part) -> bool:
+def _is_constant(part: SqlNode) -> bool:
     return bool(part["class"] == "CONSTANT")
 
 
-def _is_harmless(constant: Part, is_picking: bool, is_bound: bool) -> bool:
+def _is_harmless(constant: SqlNode, is_picking: bool, is_bound: bool) -> bool:
     text = constant_text(constant)
     may_show = is_bound or not is_picking
     if text is None:

@@ -7,7 +7,7 @@ import duckdb
 
 from sitegen.blocks._query.engine import connection, one_value
 from sitegen.blocks._query.tree import (
-    Part,
+    SqlNode,
     arguments,
     as_sql,
     called,
@@ -36,7 +36,7 @@ _MOST_DIGITS = 38  # of a decimal
 _LITERALS = {"INTEGER": "INTEGER", "NUMERIC": "DECIMAL"}
 
 
-def type_of(part: Part) -> str:
+def type_of(part: SqlNode) -> str:
     """Such as `DECIMAL`; nothing where it was not found."""
     if part.get("class") == "CONSTANT":
         is_float = _is_float(part["literal"])
@@ -44,18 +44,18 @@ def type_of(part: Part) -> str:
     return str(part.get(_TYPE, ""))
 
 
-def _is_float(literal: Part) -> bool:
+def _is_float(literal: SqlNode) -> bool:
     return literal["kind"] == "NUMERIC" and ("e" in literal["text"].lower() or len(literal["text"]) > _MOST_DIGITS)
 
 
-def places_of(part: Part) -> int | None:
+def places_of(part: SqlNode) -> int | None:
     """The decimals of an exact number, if they are known."""
     if part.get("class") == "CONSTANT":
         return len(part["literal"]["text"].partition(".")[2])
     return part.get(_PLACES) if type_of(part) == "DECIMAL" else 0
 
 
-def find_types(select: Part) -> None:
+def find_types(select: SqlNode) -> None:
     """Wraps each expression of a copy in a struct with a tagged field, whose type the plan then states."""
     tags: dict[str, str] = {}
     for scope, query in enumerate(filter(is_query, parts(select))):
@@ -75,12 +75,12 @@ def find_types(select: Part) -> None:
             part[_TYPE], part[_PLACES] = types.get(part.pop(_TAG)) or (_type_alone(part), None)
 
 
-def is_group_key(part: Part) -> bool:
+def is_group_key(part: SqlNode) -> bool:
     """Whether `group by` names it too. It must then be rewritten as a whole, and in the same way."""
     return _KEY in part
 
 
-def _mark_group_keys(query: Part) -> None:
+def _mark_group_keys(query: SqlNode) -> None:
     items = query.get("select_list", [])
     is_by_all = query.get("aggregate_handling") == "FORCE_AGGREGATES"
     keys = items if is_by_all else [spelled_out(key, items) for key in query.get("group_expressions", [])]
@@ -90,7 +90,7 @@ def _mark_group_keys(query: Part) -> None:
             part[_KEY] = True
 
 
-def _type_alone(part: Part) -> str:
+def _type_alone(part: SqlNode) -> str:
     """The plan may hold only the value of an expression without columns. It lacks what nothing uses."""
     try:
         return connection().sql(as_sql(query_of("select 1") | {"select_list": [part]})).types[0].id.upper()
@@ -98,7 +98,7 @@ def _type_alone(part: Part) -> str:
         return ""
 
 
-def _of_interest(query: Part) -> list[Part]:
+def _of_interest(query: SqlNode) -> list[SqlNode]:
     found = []
     for part in own_parts(query):
         if is_call(part) and called(part) not in _NOT_PROBED:

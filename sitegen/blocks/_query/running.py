@@ -18,9 +18,9 @@ from sitegen.blocks._query.ordering import settle_order
 from sitegen.blocks._query.parameters import literal
 from sitegen.blocks._query.privacy import without_private_values
 from sitegen.blocks._query.result import Result
-from sitegen.blocks._query.source import Source, stretch_of
+from sitegen.blocks._query.source import QueryText, stretch_of
 from sitegen.blocks._query.tables import Offered, declared
-from sitegen.blocks._query.tree import Part, as_sql, compared, of_class, outside_tables, parts, query_of
+from sitegen.blocks._query.tree import SqlNode, as_sql, compared, of_class, outside_tables, parts, query_of
 from sitegen.problems import AlreadyReported, Mistake, Problems
 from sitegen.values.columns import Column
 from sitegen.values.dates import Month
@@ -33,7 +33,7 @@ class _TooLong(Exception):
 
 @engine.recovering()
 def result_of(script: Script) -> Result:
-    source = Source.at(script.text, script.place)
+    source = QueryText.at(script.text, script.place)
     select = guard.the_select(source)
     guard.check_parts(select, source)
     script.show_as(without_private_values(source.text, select))
@@ -48,7 +48,7 @@ def result_of(script: Script) -> Result:
     return Result(columns, [name for name in columns if name.lower() in without_total])
 
 
-def _looked_up(select: Part, source: Source, script: Script) -> tuple[dict[str, Sheet], dict[str, object]]:
+def _looked_up(select: SqlNode, source: QueryText, script: Script) -> tuple[dict[str, Sheet], dict[str, object]]:
     """Every name is asked for, even after one has failed, since that tells which controls the query follows."""
     problems = Problems()
     sheets: dict[str, Sheet] = {}
@@ -74,7 +74,7 @@ def _looked_up(select: Part, source: Source, script: Script) -> tuple[dict[str, 
 
 
 @contextmanager
-def _at(part: Part, source: Source) -> Iterator[None]:
+def _at(part: SqlNode, source: QueryText) -> Iterator[None]:
     try:
         yield
     except Mistake as mistake:
@@ -90,7 +90,7 @@ def _room_for_result() -> Iterator[None]:
 
 
 class _Run:
-    def __init__(self, source: Source, sheets: Mapping[str, Sheet], values: Mapping[str, object], as_floats: bool):
+    def __init__(self, source: QueryText, sheets: Mapping[str, Sheet], values: Mapping[str, object], as_floats: bool):
         select = query_of(source.text)
         self._as_floats = as_floats
         self._ledger = Ledger()
@@ -161,7 +161,7 @@ class _Run:
             connection().execute(source.text).fetchall()
 
     @contextmanager
-    def _telling(self, as_written: Source | None = None) -> Iterator[None]:
+    def _telling(self, as_written: QueryText | None = None) -> Iterator[None]:
         try:
             yield
         except (duckdb.Error, MemoryError) as error:

@@ -3,38 +3,38 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sitegen.blocks._query.tree import Part, parts
+from sitegen.blocks._query.tree import SqlNode, parts
 from sitegen.problems import Mistake, Place
 
 
 @dataclass(frozen=True)
-class Source:
+class QueryText:
     text: str
     lines: list[int]  # DuckDB counts places in bytes
     start: Place
 
     @staticmethod
-    def at(text: str, start: Place) -> "Source":
+    def at(text: str, start: Place) -> "QueryText":
         rows = enumerate(text.encode().split(b"\n"), start.line)
-        return Source(text, [line for line, row in rows for _ in range(len(row) + 1)], start)
+        return QueryText(text, [line for line, row in rows for _ in range(len(row) + 1)], start)
 
     def place(self, position: int | None) -> Place:
         last = max(len(self.text.rstrip().encode()) - 1, 0)
         return self.start if position is None else Place(self.start.file, self.lines[min(position, last)])
 
-    def mistake(self, part: Part, message: object) -> Mistake:
+    def mistake(self, part: SqlNode, message: object) -> Mistake:
         positions = (inner.get("query_location", len(self.lines)) for inner in parts(part))
         return Mistake(str(message), self.place(next((at for at in positions if at < len(self.lines)), None)))
 
-    def with_replaced(self, stretches: Mapping[tuple[int, int], str]) -> "Source":
+    def with_replaced(self, stretches: Mapping[tuple[int, int], str]) -> "QueryText":
         """Each stretch is a position and a length. What replaces it counts as being on its line."""
         text = self.text.encode()
         lines = list(self.lines)
         for (position, length), words in sorted(stretches.items(), reverse=True):
             text = text[:position] + words.encode() + text[position + length :]
             lines[position : position + length] = [lines[position]] * len(words.encode())
-        return Source(text.decode(), lines, self.start)
+        return QueryText(text.decode(), lines, self.start)
 
 
-def stretch_of(part: Part) -> tuple[int, int]:
+def stretch_of(part: SqlNode) -> tuple[int, int]:
     return part["query_location"], part["query_location_length"]

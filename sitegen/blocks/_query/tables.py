@@ -9,7 +9,7 @@ import numpy as np
 from sitegen.blocks._query.engine import connection, quoted_name
 from sitegen.blocks._query.handing import ALL_NULL, Handed, handed, respelled
 from sitegen.blocks._query.needs import needed_columns
-from sitegen.blocks._query.tree import Part
+from sitegen.blocks._query.tree import SqlNode
 from sitegen.problems import Mistake
 from sitegen.values.sheet import Sheet
 
@@ -19,7 +19,7 @@ _handed: WeakKeyDictionary[Sheet, dict[Hashable, Handed]] = WeakKeyDictionary() 
 class Offered:
     """One table."""
 
-    def __init__(self, name: str, sheet: Sheet, select: Part, as_floats: bool) -> None:
+    def __init__(self, name: str, sheet: Sheet, select: SqlNode, as_floats: bool) -> None:
         self.name = name
         self.sheet = sheet
         named, unread = needed_columns(name, sheet, select)

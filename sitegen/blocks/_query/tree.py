@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from sitegen.blocks._query.engine import one_value
 
-Part: TypeAlias = dict[str, Any]
+SqlNode: TypeAlias = dict[str, Any]
 
 
 @lru_cache(maxsize=256)
@@ -15,40 +15,40 @@ def _serialized(sql: str) -> str:
     return str(one_value("select json_serialize_sql(?)", sql))
 
 
-def parsed(sql: str) -> Part:
+def parsed(sql: str) -> SqlNode:
     """Holds `statements`, or else an `error`."""
     return dict(json.loads(_serialized(sql)))
 
 
-def query_of(sql: str) -> Part:
+def query_of(sql: str) -> SqlNode:
     return dict(parsed(sql)["statements"][0]["node"])
 
 
-def as_sql(query: Part) -> str:
+def as_sql(query: SqlNode) -> str:
     statement = {"error": False, "statements": [{"node": query}]}
     return str(one_value("select json_deserialize_sql(?)", json.dumps(statement)))
 
 
-def expression(template: str, *operands: Part) -> Part:
+def expression(template: str, *operands: SqlNode) -> SqlNode:
     """In the template, `$1` stands for the first operand."""
-    made: Part = query_of(f"select {template}")["select_list"][0]
+    made: SqlNode = query_of(f"select {template}")["select_list"][0]
     for slot in of_class(made, "PARAMETER"):
         replace(slot, copied(operands[int(slot["identifier"]) - 1]))
     return made
 
 
-def copied(part: Part) -> Part:
+def copied(part: SqlNode) -> SqlNode:
     return dict(json.loads(json.dumps(part)))
 
 
-def replace(part: Part, other: Part) -> None:
+def replace(part: SqlNode, other: SqlNode) -> None:
     """In place. The name that `as` gave stays."""
     other = {**other, "alias": part.get("alias", "")}
     part.clear()
     part.update(other)
 
 
-def children(holder: Any) -> Iterator[Part]:
+def children(holder: Any) -> Iterator[SqlNode]:
     for child in holder.values() if isinstance(holder, dict) else holder:
         if isinstance(child, dict):
             yield child
@@ -56,7 +56,7 @@ def children(holder: Any) -> Iterator[Part]:
             yield from children(child)
 
 
-def parts(root: Part, skipping: Callable[[Part], bool] = lambda part: False) -> Iterator[Part]:
+def parts(root: SqlNode, skipping: Callable[[SqlNode], bool] = lambda part: False) -> Iterator[SqlNode]:
     """The root and all within it, outermost first."""
     yield root
     for child in children(root):
@@ -64,54 +64,54 @@ def parts(root: Part, skipping: Callable[[Part], bool] = lambda part: False) -> 
             yield from parts(child, skipping)
 
 
-def own_parts(query: Part) -> list[Part]:
+def own_parts(query: SqlNode) -> list[SqlNode]:
     """Without those of the queries inside it."""
     return list(parts(query, skipping=is_query))
 
 
-def of_class(root: Part, name: str) -> list[Part]:
+def of_class(root: SqlNode, name: str) -> list[SqlNode]:
     return [part for part in parts(root) if part.get("class") == name]
 
 
-def is_query(part: Part) -> bool:
+def is_query(part: SqlNode) -> bool:
     return "modifiers" in part
 
 
-def is_call(part: Part) -> bool:
+def is_call(part: SqlNode) -> bool:
     return part.get("class") in ("FUNCTION", "WINDOW")
 
 
-def called(part: Part) -> str:
+def called(part: SqlNode) -> str:
     """The function's name, or nothing for a part that is no call."""
     return str(part.get("function_name", "")).lower()
 
 
-def arguments(call: Part) -> list[Part]:
+def arguments(call: SqlNode) -> list[SqlNode]:
     return [argument["expression"] for argument in call["arguments"]]
 
 
-def orders_within(call: Part) -> list[Part]:
+def orders_within(call: SqlNode) -> list[SqlNode]:
     return list(call["order_bys"]["orders"] if call["class"] == "FUNCTION" else call["arg_orders"])
 
 
-def column_name(part: Part) -> str:
+def column_name(part: SqlNode) -> str:
     """In lower case, as SQL compares names. Nothing for a part that is no column."""
     return str(part["column_names"][-1]).lower() if part.get("class") == "COLUMN_REF" else ""
 
 
-def constant_text(part: Part) -> str | None:
+def constant_text(part: SqlNode) -> str | None:
     is_text = part.get("class") == "CONSTANT" and part["literal"]["kind"] == "STRING"
     return part["literal"]["text"] if is_text else None
 
 
-def spelled_out(key: Part, items: list[Part]) -> Part:
+def spelled_out(key: SqlNode, items: list[SqlNode]) -> SqlNode:
     """`group by` and `order by` may name a column of the result by its position or its alias."""
     if key["class"] == "CONSTANT" and key["literal"]["kind"] == "INTEGER":
         return items[min(int(key["literal"]["text"]), len(items)) - 1]
     return next((item for item in items if item["alias"] and item["alias"].lower() == column_name(key)), key)
 
 
-def compared(test: Part) -> list[Part]:
+def compared(test: SqlNode) -> list[SqlNode]:
     """The operands of `=`, `<`, `between`, `in` and their like. Nothing for any other part."""
     if called(test) == "contains" and called(arguments(test)[0]) == "list_value":  # `x in [1, 2]`
         return [*arguments(arguments(test)[0]), *arguments(test)[1:]]
@@ -120,12 +120,12 @@ def compared(test: Part) -> list[Part]:
     return [test[side] for side in ("left", "right", "input", "lower", "upper") if side in test] or test["children"]
 
 
-def defined_tables(query: Part) -> list[Part]:
+def defined_tables(query: SqlNode) -> list[SqlNode]:
     """What its `with` defines, each with a `key` and a `value`."""
     return list(query["cte_map"]["map"])
 
 
-def outside_tables(part: Part, defined: frozenset[str] = frozenset()) -> Iterator[Part]:
+def outside_tables(part: SqlNode, defined: frozenset[str] = frozenset()) -> Iterator[SqlNode]:
     """The mentions of tables that no `with` defines."""
     if part.get("type") == "BASE_TABLE" and part["table_name"].lower() not in defined:
         yield part

@@ -12,7 +12,7 @@ from threading import Lock
 from typing import Any
 
 from sitegen.commands._console import show_progress
-from sitegen.commands._preview.edition import Files, Outcome
+from sitegen.commands._preview.edition import BuildOutcome, Files
 from sitegen.pipeline.options import Options
 from sitegen.pipeline.whereabouts import Whereabouts, noting, read_notes
 from sitegen.problems import Failure, Place, Problem, Problems
@@ -44,16 +44,16 @@ class Builder:
         with suppress(OSError):  # `outcome` tells of its death
             self._line.send("build")
 
-    def outcome(self, seconds: float) -> Outcome | None:
+    def outcome(self, seconds: float) -> BuildOutcome | None:
         """None if the build has not ended within that time."""
         try:
             if not self._line.poll(seconds):
                 return None
-            outcome: Outcome = self._line.recv()
+            outcome: BuildOutcome = self._line.recv()
         except (EOFError, OSError):
             where = self.whereabouts()
             cause = "the build died here, perhaps for lack of memory or by a fault in the site's own code"
-            outcome = Outcome([Problem(Place((where and where.article) or "content"), cause)], read={})
+            outcome = BuildOutcome([Problem(Place((where and where.article) or "content"), cause)], read={})
             self.close()
         self._end_turn()
         return outcome
@@ -110,7 +110,7 @@ def _work(line: Any, root: Path, options: Options, gc_threshold: tuple[int, int,
                 except Unfinished as unfinished:
                     site = unfinished.site
                     raise
-            outcome = Outcome(Failure(problems).problems, read)
+            outcome = BuildOutcome(Failure(problems).problems, read)
             if site and site is not last:
                 outcome = outcome.with_site(site.pages, site.files, sent)
             line.send(outcome)

@@ -13,24 +13,24 @@ if TYPE_CHECKING:
 Files = Mapping[str, bytes]
 
 
-class Origin(NamedTuple):
+class PageSource(NamedTuple):
     """Of one page."""
 
     sources: frozenset[str]  # the files whose problems are its own
     has_failed: bool
 
 
-class Outcome(NamedTuple):
+class BuildOutcome(NamedTuple):
     problems: list[Problem]
     read: Digests
     files: Mapping[str, bytes | None] = {}  # None for one that is as the last outcome had it
-    origins: Mapping[str, Origin] = {}  # by address
+    origins: Mapping[str, PageSource] = {}  # by address
 
-    def with_site(self, pages: Sequence["Page"], files: Files, sent: Files) -> "Outcome":
+    def with_site(self, pages: Sequence["Page"], files: Files, sent: Files) -> "BuildOutcome":
         origins = {}
         for page in pages:
             sources = {page.source, *(link[0] for link in page.links), *(problem[0] for problem in page.problems)}
-            origins[page.address] = Origin(frozenset(sources), has_failed=bool(page.problems))
+            origins[page.address] = PageSource(frozenset(sources), has_failed=bool(page.problems))
         news = {path: None if sent.get(path) == content else content for path, content in files.items()}
         return self._replace(files=news, origins=origins)
 
@@ -39,11 +39,11 @@ class Edition(NamedTuple):
     files: Mapping[str, bytes] = {}
     version: str = ""
     problems: Sequence[Problem] = ()
-    origins: Mapping[str, Origin] = {}
+    origins: Mapping[str, PageSource] = {}
     held_back: frozenset[str] = frozenset()  # the files that are left from an earlier build
     built: Mapping[str, bytes] = {}  # the last that the builder made, shown or not
 
-    def after(self, outcome: Outcome) -> "Edition":
+    def after(self, outcome: BuildOutcome) -> "Edition":
         if not outcome.files:
             return self._replace(problems=outcome.problems, origins={}, held_back=frozenset(self.files))
         built = {path: self.built[path] if content is None else content for path, content in outcome.files.items()}

@@ -1,6 +1,6 @@
 """Footnotes: their marks, and the notes that these share."""
 
-from sitegen.model.article import Part
+from sitegen.model.article import FenceContent
 from sitegen.model.slots import Container, Footnote, Heading, Note, walk
 from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.document import Document
@@ -27,7 +27,9 @@ def fill_note(document: Document, note: Note, html: str) -> None:
     if nested := next((slot for slot in slots if isinstance(slot, Footnote)), None):
         document.problems.add(nested.place, "a footnote cannot hold another footnote; move this one into the text")
         return
-    holds_blocks = _BLOCK_TAG.search(html) or any(isinstance(slot, Container | Heading | Part) for slot in slots)
+    holds_blocks = _BLOCK_TAG.search(html) or any(
+        isinstance(slot, Container | Heading | FenceContent) for slot in slots
+    )
     note.is_inline = not holds_blocks
     if note.is_inline:
         html = _PARAGRAPH_TAG.sub("", _BETWEEN_PARAGRAPHS.sub("<br>", html))

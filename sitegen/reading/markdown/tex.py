@@ -31,7 +31,7 @@ _SHORT = lazy_pattern(r"(?:(?!\\(?:\\|label|tag|begin)).){1,60}")
 _VALUE = lazy_pattern(rf"\\\\|<!--|\\val(?![A-Za-z])(?:\s*\{{(?P<source>{INSIDE})\}})?")
 
 
-class Span(NamedTuple):
+class MathSpan(NamedTuple):
     """Math in a text: the positions of its TeX, and the one after its closing delimiter."""
 
     start: int
@@ -49,7 +49,7 @@ def closer_of(opener: str) -> str:
     return {"$$": r"(?<![^\\]\\)\$\$", r"\(": r"(?<![^\\]\\)\\\)", r"\[": r"(?<![^\\]\\)\\\]"}[opener]
 
 
-def find_math(source: SourceText, start: int) -> Span | None:
+def find_math(source: SourceText, start: int) -> MathSpan | None:
     """The math that opens at `start`, if any does."""
     text = source.text
     if opener := _OPENER.match(text, start):
@@ -57,14 +57,14 @@ def find_math(source: SourceText, start: int) -> Span | None:
         if not closer or closer.start() == opener.end():
             return None
         if opener[0].startswith(r"\begin"):
-            return Span(start, closer.end(), closer.end(), display=True)
+            return MathSpan(start, closer.end(), closer.end(), display=True)
         if opener[0].endswith("[") and _BRACKETED_WORDS.fullmatch(text, opener.end(), closer.start()):
             return None
         is_inline = opener[0].endswith("(") or (opener[0] == "$$" and _is_in_a_sentence(text, start, closer.end()))
-        return Span(opener.end(), closer.start(), closer.end(), display=not is_inline)
+        return MathSpan(opener.end(), closer.start(), closer.end(), display=not is_inline)
     if math := math_at(text, start):
         tex, end = math
-        return Span(tex.start, tex.stop, end, display=False)
+        return MathSpan(tex.start, tex.stop, end, display=False)
     return None
 
 

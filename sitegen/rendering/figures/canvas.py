@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sitegen.rendering.figures.surface import Array
+from sitegen.stats.numerical.floats import Floats
 
 _TOLERANCE = 0.15  # how far a simplified line may stray
 _WORTH_SIMPLIFYING = 400  # points; fewer weigh too little to repay importing matplotlib
@@ -19,7 +19,7 @@ _MOST_FINE_DOTS = 120
 class Stroke(NamedTuple):
     """Rows of x and y on the page. A row of NaN lifts the pen."""
 
-    points: Array
+    points: Floats
     classes: str
     form: Literal["line", "closed", "dots"] = "line"
     colour: str = ""  # in place of that of its classes
@@ -32,7 +32,7 @@ class Stroke(NamedTuple):
         return f'<path class="{self.classes}"{colour} d="{steps.replace(" -", "-")}"/>' if steps else ""
 
 
-def simplified(line: Array) -> Array:
+def simplified(line: Floats) -> Floats:
     """A long line without the points that do not change its course."""
     if len(line) < _WORTH_SIMPLIFYING:
         return line
@@ -45,7 +45,7 @@ def simplified(line: Array) -> Array:
     return np.insert(np.asarray(cleaned.vertices, float)[:-1], starts[1:], np.nan, axis=0)
 
 
-def _lines(points: Array, close: str) -> str:
+def _lines(points: Floats, close: str) -> str:
     known = ~np.isnan(points[:, 0] + points[:, 1])
     starts = np.flatnonzero((known & ~np.append(False, known[:-1]))[known]).tolist()
     if not starts:
@@ -66,7 +66,7 @@ def _step(dx: int, dy: int) -> str:
     return f"h{dx / 10:g}" if dx else f"v{dy / 10:g}" if dy else ""
 
 
-def _dots(points: Array) -> str:
+def _dots(points: Floats) -> str:
     """A dot is the round cap of a line of no length, so that the stylesheet sets its size."""
     if len(points) <= _MOST_FINE_DOTS:
         return "".join(f"M{x:g} {y:g}h0" for x, y in points.round(1).tolist())

@@ -7,8 +7,9 @@ from sitegen.model.shapes import Spots, Tiles, Trace
 from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.drawing import Drawn, Placed
 from sitegen.rendering.figures.frame import Frame
-from sitegen.rendering.figures.surface import WIDTH, Array
+from sitegen.rendering.figures.surface import WIDTH
 from sitegen.rendering.figures.thinning import along
+from sitegen.stats.numerical.floats import Floats
 
 _DEEPEST = 3
 _HIDDEN_SHARE = 0.12  # of a line; less is a crossing
@@ -72,11 +73,11 @@ class _Cover:
         self._corner = np.array(frame.plot[:2]) - 4
         self._depths = np.zeros((WIDTH + 8, int(frame.plot.bottom - frame.plot.top) + 10), np.uint8)
 
-    def at(self, points: Array) -> NDArray[np.uint8]:
+    def at(self, points: Floats) -> NDArray[np.uint8]:
         x, y = np.rint(points - self._corner).astype(int).T
         return np.asarray(self._depths[x, y])
 
-    def add(self, points: Array, depths: "int | NDArray[np.uint8]", reach: int) -> None:
+    def add(self, points: Floats, depths: "int | NDArray[np.uint8]", reach: int) -> None:
         x, y = np.floor(points - self._corner).astype(int).T
         near = np.arange(1 - reach, reach + 1)
         block = (x + near[:, None, None], y + near[None, :, None])

@@ -10,13 +10,14 @@ from sitegen.rendering.figures.canvas import Stroke, simplified
 from sitegen.rendering.figures.clearance import CELL
 from sitegen.rendering.figures.frame import Frame
 from sitegen.rendering.figures.scene import Item, stands_on_zero
-from sitegen.rendering.figures.surface import Array, colour_class
+from sitegen.rendering.figures.surface import colour_class
 from sitegen.rendering.figures.thinning import THINNEST, along, cut, distinct, envelope, merged, segments
+from sitegen.stats.numerical.floats import Floats
 
 _MOST_SEGMENTS = 1000
 _MOST_BARS = 400
 _NARROW = 7  # a bin that has no room for an outline
-_NOTHING: Array = np.empty((0, 2))
+_NOTHING: Floats = np.empty((0, 2))
 _CORNERS = np.array([[0, 0], [-1, -1], [-1, 1], [1, -1], [1, 1]])
 
 
@@ -25,13 +26,13 @@ class Placed:
     """One shape on the page."""
 
     strokes: list[Stroke]
-    targets: Array  # left, top, right and bottom of each item, or NaN where it is not seen
-    lines: Array = field(default_factory=lambda: _NOTHING)
-    dots: Array = field(default_factory=lambda: _NOTHING)
-    anchors: Array | None = None  # where a label may hang, if not all along its lines and dots
+    targets: Floats  # left, top, right and bottom of each item, or NaN where it is not seen
+    lines: Floats = field(default_factory=lambda: _NOTHING)
+    dots: Floats = field(default_factory=lambda: _NOTHING)
+    anchors: Floats | None = None  # where a label may hang, if not all along its lines and dots
 
     @cached_property
-    def traced(self) -> Array:
+    def traced(self) -> Floats:
         return along(self.lines, CELL) if len(self.lines) else _NOTHING
 
 
@@ -43,7 +44,7 @@ class Drawn:
     placed: list[Placed]
 
     @cached_property
-    def ink(self) -> Array:
+    def ink(self) -> Floats:
         """Points that no label may cover."""
         clouds = [_NOTHING]
         for shape, placed in zip(self.item.shapes, self.placed, strict=True):
@@ -52,7 +53,7 @@ class Drawn:
         return np.vstack(clouds)
 
     @cached_property
-    def anchors(self) -> Array:
+    def anchors(self) -> Floats:
         first = self.placed[0]
         return np.vstack([first.dots, first.traced]) if first.anchors is None else first.anchors
 
@@ -62,7 +63,7 @@ def drawn(item: Item, frame: Frame) -> Drawn:
     return Drawn(item, [_placed(shape, frame, colour) for shape in item.shapes])
 
 
-def dot_strokes(points: Array, classes: str) -> list[Stroke]:
+def dot_strokes(points: Floats, classes: str) -> list[Stroke]:
     """A hollow dot is a small one, in the paper's colour, on a full one."""
     strokes = [Stroke(points, classes, "dots")]
     if "hollow" in classes:
@@ -70,7 +71,7 @@ def dot_strokes(points: Array, classes: str) -> list[Stroke]:
     return strokes
 
 
-def outlines(boxes: Array) -> Array:
+def outlines(boxes: Floats) -> Floats:
     """Rows of left, top, right and bottom, as one run of corners."""
     left, top, right, bottom = boxes.T
     lift = np.full(len(boxes), np.nan)
@@ -91,23 +92,23 @@ def _placed(shape: Shape, frame: Frame, colour: str) -> Placed:
             return _tiles(shape, frame, colour)
 
 
-def _points(x: Coordinates, y: Coordinates, frame: Frame) -> Array:
+def _points(x: Coordinates, y: Coordinates, frame: Frame) -> Floats:
     """On the page, with NaN for each point that has no place there."""
     values = np.array([x, y], float)
     values[:, ~(np.isfinite(values) & ((values > 0) | [[not frame.x.log], [not frame.y.log]])).all(axis=0)] = np.nan
     return np.column_stack([frame.x(values[0]), frame.y(values[1])])
 
 
-def _known(points: Array) -> Array:
+def _known(points: Floats) -> Floats:
     return points[~np.isnan(points[:, 1])]
 
 
-def _seen(points: Array, frame: Frame) -> Array:
+def _seen(points: Floats, frame: Frame) -> Floats:
     """With NaN for those outside the plot."""
     return np.where((frame.x.holds(points[:, 0]) & frame.y.holds(points[:, 1]))[:, None], points, np.nan)
 
 
-def _with_gaps(points: Array, gaps: Coordinates) -> Array:
+def _with_gaps(points: Floats, gaps: Coordinates) -> Floats:
     return np.insert(points, np.asarray(gaps, int), np.nan, axis=0) if len(gaps) else points
 
 
@@ -154,7 +155,7 @@ def _fill(fill: Fill, frame: Frame, colour: str) -> Placed:
     return Placed([Stroke(lines, f"{fill.looks} {colour}")], targets, lines, anchors=anchors)
 
 
-def _edge(points: Array, frame: Frame) -> Array:
+def _edge(points: Floats, frame: Frame) -> Floats:
     """A region's edge, which follows the plot's where the curve leaves it above or below."""
     points = simplified(envelope(points))
     edge = _known(cut(points, frame.plot._replace(top=-np.inf, bottom=np.inf)))
@@ -165,7 +166,7 @@ def _edge(points: Array, frame: Frame) -> Array:
     return edge
 
 
-def _inner(top: Array, base: Array) -> Array:
+def _inner(top: Floats, base: Floats) -> Floats:
     columns = np.linspace(top[0, 0], top[-1, 0], 9)[1:-1]
     floor = np.interp(columns, *base.T) if len(base) else np.interp(columns, *top.T)
     heights = np.interp(columns, *top.T) - floor
@@ -223,7 +224,7 @@ def _tiles(tiles: Tiles, frame: Frame, colour: str) -> Placed:
     return Placed(strokes, targets, np.vstack([outline, spines]), anchors=tops)
 
 
-def _visible(boxes: Array, frame: Frame) -> Array:
+def _visible(boxes: Floats, frame: Frame) -> Floats:
     """Bars that are thinner than a line are widened, and merged with their neighbours."""
     is_level = frame.y.start < frame.y.end
     order = [1, 0, 3, 2] if is_level else [0, 1, 2, 3]

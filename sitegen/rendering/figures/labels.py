@@ -11,8 +11,9 @@ from sitegen.rendering.figures.clearance import Ink, overlaps, within
 from sitegen.rendering.figures.drawing import Drawn
 from sitegen.rendering.figures.frame import Frame
 from sitegen.rendering.figures.scene import Item, stands_on_zero
-from sitegen.rendering.figures.surface import COLOURS, LINE, WIDTH, Array, Rect, colour_class
+from sitegen.rendering.figures.surface import COLOURS, LINE, WIDTH, Rect, colour_class
 from sitegen.rendering.figures.text import Text, width, wrap
+from sitegen.stats.numerical.floats import Floats
 
 _MOST_ANCHORS = 32
 _WIDEST = 420
@@ -101,7 +102,7 @@ def _place(drawn: Drawn, around: _Surroundings) -> DirectLabel | None:
     return None
 
 
-def _best(boxes: Array, cost: Array, around: _Surroundings) -> int | None:
+def _best(boxes: Floats, cost: Floats, around: _Surroundings) -> int | None:
     """The clear box that costs least, once nearness to rivals is counted."""
     letters = boxes + np.array([[0], [2], [0], [-2]])
     clear = within(boxes, around.room) & ~around.ink.touches(letters) & ~overlaps(boxes, around.taken, _WORD_SPACE)
@@ -113,7 +114,7 @@ def _best(boxes: Array, cost: Array, around: _Surroundings) -> int | None:
     return int(candidates[(cost[candidates] + crowding).round(6).argmin()])
 
 
-def _anchors(drawn: Drawn) -> tuple[Array, Array]:
+def _anchors(drawn: Drawn) -> tuple[Floats, Floats]:
     """Some points of a mark, which cost more the further they are from where a reader looks first."""
     points, shape = drawn.anchors, drawn.item.shapes[0]
     x, y = points.T
@@ -132,7 +133,7 @@ def _anchors(drawn: Drawn) -> tuple[Array, Array]:
     return points[chosen].T.round(1), distance[chosen] / 200
 
 
-def _attempts(item: Item) -> Iterator[tuple[float, Array]]:
+def _attempts(item: Item) -> Iterator[tuple[float, Floats]]:
     """Distances from the anchor, each with its sides: first close by, then at the end of a leader line."""
     spots = [shape for shape in item.shapes if isinstance(shape, Spots)]
     if isinstance(item.shapes[0], Fill):

@@ -15,10 +15,11 @@ from sitegen.model.marks import Channel
 from sitegen.model.shapes import Fill, Trace
 from sitegen.problems import Mistake
 from sitegen.rendering.figures.drawing import Drawn
-from sitegen.rendering.figures.surface import Array, colour_class
+from sitegen.rendering.figures.surface import colour_class
 from sitegen.rendering.figures.text import one_line
 from sitegen.rendering.figures.thinning import cells
 from sitegen.rendering.figures.ticks import format_of
+from sitegen.stats.numerical.floats import Floats
 from sitegen.values.digits import MINUS
 from sitegen.values.formats import DEFAULT, Format, reads
 from sitegen.values.languages import local, spoken
@@ -85,7 +86,7 @@ def _readings(drawn: Drawn, share: float) -> Readings:
     return Readings(one_line(mark.label or mark.name), colour_class(mark.colour), headings, lines)
 
 
-def _picked(targets: Array, most: int, is_in_order: bool) -> Any:
+def _picked(targets: Floats, most: int, is_in_order: bool) -> Any:
     """Rows from all over the mark, with its highest and its lowest."""
     seen = np.flatnonzero(~np.isnan(targets[:, 0]))
     if len(seen) <= most:

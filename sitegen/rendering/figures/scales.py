@@ -11,7 +11,7 @@ from sitegen.model.axes import Axis, Direction, Span
 from sitegen.model.shapes import Coordinates, Fill, Shape, Spans, Spots, Tiles, Trace
 from sitegen.problems import Mistake
 from sitegen.rendering.figures.scene import Scene, stands_on_zero
-from sitegen.rendering.figures.surface import Array
+from sitegen.stats.numerical.floats import Floats
 
 _LARGEST = 1e300
 _FAR = 1e9  # page units: where infinity is put, to be cut off like anything else
@@ -26,7 +26,7 @@ class Scale(NamedTuple):
     start: float
     end: float
 
-    def __call__(self, values: Coordinates) -> Array:
+    def __call__(self, values: Coordinates) -> Floats:
         at, low, high = np.asarray(values, float), self.low, self.high
         with np.errstate(all="ignore"):
             if self.log:
@@ -35,10 +35,10 @@ class Scale(NamedTuple):
         # Rounding twice keeps noise in the last digit from deciding a tie, such as 0.125.
         return np.asarray(np.minimum(np.maximum(placed, -_FAR), _FAR).round(5).round(2))
 
-    def clamp(self, placed: Array) -> Array:
+    def clamp(self, placed: Floats) -> Floats:
         return np.minimum(np.maximum(placed, min(self.start, self.end)), max(self.start, self.end))
 
-    def holds(self, placed: Array) -> NDArray[np.bool_]:
+    def holds(self, placed: Floats) -> NDArray[np.bool_]:
         return np.asarray(self.clamp(placed) == placed)
 
 

@@ -18,8 +18,9 @@ from sitegen.rendering.figures.frame import MARGIN, Frame, numbers_below
 from sitegen.rendering.figures.key import Key
 from sitegen.rendering.figures.pointing import texts_of
 from sitegen.rendering.figures.scales import Scale
-from sitegen.rendering.figures.surface import DESKTOP_TYPE, LINE, PHONE_TYPE, WIDTH, Array, Rect
+from sitegen.rendering.figures.surface import DESKTOP_TYPE, LINE, PHONE_TYPE, WIDTH, Rect
 from sitegen.rendering.figures.text import Text, one_line, width
+from sitegen.stats.numerical.floats import Floats
 
 _LEVELS = 41  # odd, so that zero has the middle one to itself
 _MOST_PATHS = 600  # more cells weigh less as a picture
@@ -38,7 +39,7 @@ class Picture(NamedTuple):
         return f'<image x="{left}" y="{top}" width="{right - left}" height="{bottom - top}" href="{source}"/>'
 
 
-def shaded(tiles: Tiles, boxes: Array, frame: Frame) -> list[Stroke | Text | Picture]:
+def shaded(tiles: Tiles, boxes: Floats, frame: Frame) -> list[Stroke | Text | Picture]:
     """The cells, with their values written in them where there is room."""
     assert tiles.shades and tiles.values is not None
     seen = ~np.isnan(boxes[:, 0]) & np.isfinite(tiles.values)
@@ -87,14 +88,14 @@ def _levels(values: Coordinates, axis: Axis) -> NDArray[np.intp]:
     return np.asarray(Scale(*axis.limits, False, 0, _LEVELS)(values).clip(0, _LEVELS - 1), np.intp)
 
 
-def _cells(boxes: Array, levels: NDArray[np.intp], palette: NDArray[np.uint8], classes: str) -> list[Stroke]:
+def _cells(boxes: Floats, levels: NDArray[np.intp], palette: NDArray[np.uint8], classes: str) -> list[Stroke]:
     return [
         Stroke(outlines(boxes[levels == level]), classes, "closed", f"#{palette[level].tobytes().hex()}")
         for level in np.unique(levels)
     ]
 
 
-def _numbers(texts: list[str], boxes: Array, is_pale: NDArray[np.bool_]) -> list[Text]:
+def _numbers(texts: list[str], boxes: Floats, is_pale: NDArray[np.bool_]) -> list[Text]:
     wide, tall = (boxes[:, 2:] - boxes[:, :2]).min(axis=0) - 4
     widest = max(texts, key=width)
     fits = [size for size in (PHONE_TYPE, DESKTOP_TYPE) if width(widest, size) <= wide and size <= tall]
@@ -107,7 +108,7 @@ def _numbers(texts: list[str], boxes: Array, is_pale: NDArray[np.bool_]) -> list
     ]
 
 
-def _picture(boxes: Array, levels: NDArray[np.intp], palette: NDArray[np.uint8], plot: Rect) -> Picture:
+def _picture(boxes: Floats, levels: NDArray[np.intp], palette: NDArray[np.uint8], plot: Rect) -> Picture:
     pixels = np.full((int(plot.bottom - plot.top), int(plot.right - plot.left)), _LEVELS, np.uint8)
     corners = np.rint(boxes - plot[:2] * 2).astype(int).tolist()
     for (left, top, right, bottom), level in zip(corners, levels.tolist(), strict=True):

@@ -2,10 +2,6 @@
 
 from typing import NamedTuple, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
-Array: TypeAlias = NDArray[np.float64]
 Ticks: TypeAlias = list[tuple[float, str]]
 
 WIDTH = 680

@@ -7,14 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.rendering.figures.surface import Array, Rect
+from sitegen.rendering.figures.surface import Rect
+from sitegen.stats.numerical.floats import Floats
 
 THINNEST = 1.5
 _MOST_POINTS = 1000
 _STRETCHES = 400
 
 
-def envelope(points: Array) -> Array:
+def envelope(points: Floats) -> Floats:
     """A long curve by the highest and lowest point of each narrow stretch, so that no spike is lost."""
     if len(points) <= _MOST_POINTS:
         return points
@@ -41,7 +42,7 @@ class Buckets(NamedTuple):
     size: float
 
 
-def cells(rows: Array, most: int) -> Buckets:
+def cells(rows: Floats, most: int) -> Buckets:
     """The rows by the cells of a fine grid that leaves few enough. It is laid like bricks, which shows less."""
     # Of very many rows, a few tell the least size that could do.
     size = cells(rows[::16], most).size if len(rows) > 32 * most else 1.0
@@ -55,11 +56,11 @@ def cells(rows: Array, most: int) -> Buckets:
         size = math.ceil(2 * size * (len(firsts) / most) ** 0.5) / 2
 
 
-def distinct(rows: Array, most: int) -> Array:
+def distinct(rows: Floats, most: int) -> Floats:
     return rows if len(rows) <= most else rows[np.sort(cells(rows, most).firsts)]
 
 
-def merged(at: Array, low: Array, high: Array) -> tuple[Array, Array, Array]:
+def merged(at: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats, Floats]:
     """Bars that are too close to tell apart, as one that reaches as far as any of them."""
     columns, column = np.unique(at // THINNEST, return_inverse=True)
     least, most = np.full(len(columns), np.inf), np.full(len(columns), -np.inf)
@@ -68,12 +69,12 @@ def merged(at: Array, low: Array, high: Array) -> tuple[Array, Array, Array]:
     return (columns + 0.5) * THINNEST, least, most
 
 
-def segments(starts: Array, ends: Array) -> Array:
+def segments(starts: Floats, ends: Floats) -> Floats:
     """Separate lines as one run of points, with the pen lifted between them."""
     return np.hstack([starts, ends, np.full_like(starts, np.nan)]).reshape(-1, 2)
 
 
-def cut(points: Array, plot: Rect) -> Array:
+def cut(points: Floats, plot: Rect) -> Floats:
     """The parts of a line that lie inside the plot."""
     least, most = np.array(plot[:2]), np.array(plot[2:])
     if not ((points < least) | (points > most)).any():
@@ -92,7 +93,7 @@ def cut(points: Array, plot: Rect) -> Array:
     return pieces[keep.ravel()]
 
 
-def along(points: Array, spacing: float) -> Array:
+def along(points: Floats, spacing: float) -> Floats:
     """Points on a line, at most `spacing` apart."""
     step = points[1:] - points[:-1]
     lengths = np.maximum(abs(step[:, 0]), abs(step[:, 1])) + 1e-6

@@ -7,11 +7,11 @@ from fractions import Fraction
 from typing import Any
 
 from sitegen.stats.balls import ball, from_ball
-from sitegen.stats.distribution import NEGLIGIBLE, TRY_SIMULATE, Distribution
+from sitegen.stats.distribution import NEGLIGIBLE, Distribution
 from sitegen.stats.distribution.finite import MOST_OUTCOMES, Finite, check_size
 from sitegen.stats.distribution.mixture import mixture
 from sitegen.stats.inputs import is_exact, number
-from sitegen.stats.numbers import EXACT_BITS, Number, Refusal, divide, log
+from sitegen.stats.numbers import EXACT_BITS, Number
 
 _BY_HAND = 5_000  # pairs of values that take less time than importing flint
 _POWER_BY_HAND = 50_000  # the same for the steps of a power

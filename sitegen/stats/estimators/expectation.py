@@ -11,14 +11,14 @@ import numpy as np
 from sitegen.stats.balls import ball, from_ball, wide_precision
 from sitegen.stats.families.beta import Beta
 from sitegen.stats.numbers import Approx, Exact, Number, approx, bits
-from sitegen.stats.numerical.arrays import Array, chances, fraction
+from sitegen.stats.numerical.arrays import AnyArray, chances, fraction
 
 _EXACT_SIZE = 2000  # trials × bits of p
 _REACH = 7  # by Hoeffding's inequality, h lies more than 7√n from np with a chance under 10⁻⁴²
 _BEYOND_REACH = Approx.of(0, absolute=2e-42)
 
 
-def as_balls(numbers: Iterable[Number]) -> Array:
+def as_balls(numbers: Iterable[Number]) -> AnyArray:
     """Work on the result within `wide_precision`."""
     listed = list(numbers)
     distinct = {id(x): x for x in listed}  # many estimates share an anchor
@@ -27,7 +27,7 @@ def as_balls(numbers: Iterable[Number]) -> Array:
     return np.fromiter((balls[id(x)] for x in listed), object)
 
 
-def apart(left: Array, right: Array) -> Array:
+def apart(left: AnyArray, right: AnyArray) -> AnyArray:
     """The differences of balls, where two with one middle are known to be the same number."""
     return np.fromiter((gap.mid() if gap.mid().is_zero() else gap for gap in left - right), object)
 
@@ -43,13 +43,13 @@ def predicted(part: Beta, trials: int) -> Iterator[Number]:
 
 
 @lru_cache(maxsize=64)
-def ways(trials: int, p: Exact) -> Array:
+def ways(trials: int, p: Exact) -> AnyArray:
     """The chance of each number of successes, times the denominator of p to the power n."""
     win, lose = p.numerator, p.denominator - p.numerator
     return np.array([math.comb(trials, h) * win**h * lose ** (trials - h) for h in range(trials + 1)], dtype=object)
 
 
-def expectation(trials: int, p: Number, terms: Callable[[slice], Array], largest: Number) -> Number:
+def expectation(trials: int, p: Number, terms: Callable[[slice], AnyArray], largest: Number) -> Number:
     """The mean of a quantity that `terms` gives as balls for a range of h, and whose size never passes `largest`."""
     middle = round(trials * float(p))
     if p in (0, 1):
@@ -64,10 +64,10 @@ def expectation(trials: int, p: Number, terms: Callable[[slice], Array], largest
     return _mean(trials, p, everything, terms)
 
 
-def _mean(trials: int, p: Number, window: slice, terms: Callable[[slice], Array]) -> Number:
+def _mean(trials: int, p: Number, window: slice, terms: Callable[[slice], AnyArray]) -> Number:
     with wide_precision():
         odds = ball(p) / ball(1 - p)
         ratios = (odds * (trials - h) / (h + 1) for h in range(window.start, window.stop - 1))
-        weights: Array = np.fromiter(accumulate(ratios, mul, initial=ball(1)), object)
+        weights: AnyArray = np.fromiter(accumulate(ratios, mul, initial=ball(1)), object)
         mean = weights @ terms(window) / weights.sum()
         return 0 if mean.is_zero() else from_ball(mean)

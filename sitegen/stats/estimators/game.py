@@ -8,17 +8,17 @@ import numpy as np
 
 from sitegen.stats.distribution.point import Point
 from sitegen.stats.numbers import Number
-from sitegen.stats.numerical.arrays import Array, chances, solve
+from sitegen.stats.numerical.arrays import AnyArray, chances, solve
 from sitegen.stats.sums import HALF
 
 
 class Reply(NamedTuple):
     """The rule of least weighted loss."""
 
-    weights: Array
-    marginal: Array  # the chance of each outcome under the weights
-    rule: Array  # estimates, less 1/2
-    losses: Array
+    weights: AnyArray
+    marginal: AnyArray  # the chance of each outcome under the weights
+    rule: AnyArray  # estimates, less 1/2
+    losses: AnyArray
 
     @property
     def floor(self) -> Any:
@@ -52,7 +52,7 @@ class EstimationGame:
         # A folded rule is unbiased at 1/2 of itself.
         self.equations = len(kept) - (self.folded and HALF in kept)
 
-    def reply(self, weights: Array) -> Reply:
+    def reply(self, weights: AnyArray) -> Reply:
         marginal = weights @ self.chances
         if self.unbiased:
             rule = self._least(marginal, self.targets[: self.equations, None])[:, 0]
@@ -61,7 +61,7 @@ class EstimationGame:
         losses = self.chances @ (rule * rule) - 2 * (self.pulls @ rule) + self.targets * self.targets
         return Reply(weights, marginal, rule, losses)
 
-    def curvature(self, reply: Reply) -> Array:
+    def curvature(self, reply: Reply) -> AnyArray:
         """How fast each loss falls as each weight grows: the Hessian of the floor, negated."""
         slopes = self.chances * reply.rule - self.pulls
         moves = (slopes / reply.marginal).T
@@ -69,13 +69,13 @@ class EstimationGame:
             moves = moves - self._least(reply.marginal, self.signed[: self.equations] @ moves)
         return 2 * (slopes @ moves)
 
-    def unfold(self, rule: Array, sign: int) -> Array:
+    def unfold(self, rule: AnyArray, sign: int) -> AnyArray:
         """One entry for each h from 0 to n, where mirrored entries differ by `sign`."""
         if not self.folded:
             return rule
         return np.concatenate([rule, [0] * (1 - self.trials % 2) + list(sign * rule[::-1])])
 
-    def _least(self, marginal: Array, means: Array) -> Array:
+    def _least(self, marginal: AnyArray, means: AnyArray) -> AnyArray:
         """For each column of `means`, the rule with those means whose weighted square is least."""
         equations = self.signed[: self.equations]
         spread = (equations / marginal).T

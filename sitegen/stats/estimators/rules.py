@@ -24,7 +24,7 @@ from sitegen.stats.numbers import (
     certain_sign,
     surely_equal,
 )
-from sitegen.stats.numerical.arrays import Array, chances, fraction
+from sitegen.stats.numerical.arrays import AnyArray, chances, fraction
 from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.priors import Prior
 from sitegen.stats.sums import HALF, total
@@ -99,7 +99,7 @@ class EstimationRule:
         """The mean squared distance from p."""
         p = self.checked(p)
 
-        def squares(window: slice) -> Array:
+        def squares(window: slice) -> AnyArray:
             misses = self.misses(p, window)
             return misses * misses
 
@@ -203,23 +203,23 @@ class EstimationRule:
             self.estimate(h)
         return p
 
-    def misses(self, p: Number, window: slice) -> Array:
+    def misses(self, p: Number, window: slice) -> AnyArray:
         """Estimate − p for a range of h, as balls."""
         return apart(self.anchors[window], as_balls([p])) + self.offsets[window]
 
-    def exact_misses(self, p: Number) -> tuple[Array, int] | None:
+    def exact_misses(self, p: Number) -> tuple[AnyArray, int] | None:
         """The same in whole numbers over one denominator, where that is cheap."""
         if isinstance(p, Approx) or not is_cheap(self.trials, p) or not self._in_whole_numbers:
             return None
         tops, bottom = self._in_whole_numbers
         return tops * p.denominator - bottom * p.numerator, bottom * p.denominator
 
-    def _exact_mean(self, p: Number, tops: Array, bottom: int) -> Number:
+    def _exact_mean(self, p: Number, tops: AnyArray, bottom: int) -> Number:
         p = fraction(p)
         return bounded(Fraction(ways(self.trials, p) @ tops, bottom * p.denominator**self.trials))
 
     @cached_property
-    def _in_whole_numbers(self) -> tuple[Array, int] | None:
+    def _in_whole_numbers(self) -> tuple[AnyArray, int] | None:
         estimates = []
         bottom = 1
         for anchor, offset, _ in self._entries:
@@ -237,11 +237,11 @@ class EstimationRule:
         return [self._entry(h) for h in range(self.trials + 1)]
 
     @cached_property
-    def anchors(self) -> Array:
+    def anchors(self) -> AnyArray:
         return as_balls(entry.anchor for entry in self._entries)
 
     @cached_property
-    def offsets(self) -> Array:
+    def offsets(self) -> AnyArray:
         return as_balls(entry.offset for entry in self._entries)
 
     @cached_property
@@ -253,7 +253,7 @@ class EstimationRule:
         return 2 + from_ball(max(estimate.abs_upper() for estimate in self.anchors + self.offsets))
 
     @cached_property
-    def _departures(self) -> Array:
+    def _departures(self) -> AnyArray:
         frequencies = as_balls(Fraction(h, self.trials or 1) for h in range(self.trials + 1))
         with wide_precision():
             return apart(self.anchors, frequencies) + self.offsets

@@ -18,7 +18,7 @@ import numpy as np
 from sitegen.stats.estimators.game import EstimationGame, Reply, is_mirrored
 from sitegen.stats.estimators.rules import Estimate
 from sitegen.stats.numbers import WIDE, Approx, Number, Refusal, bits
-from sitegen.stats.numerical.arrays import Array, decimal, solve
+from sitegen.stats.numerical.arrays import AnyArray, decimal, solve
 from sitegen.stats.sums import HALF
 
 _GOAL = Decimal("1e-16")  # the error in an estimate at which to stop
@@ -28,12 +28,12 @@ _SHORT = Context(20)
 _EXACT_SIZE = 20_000  # trials² × bits of the points, which is about the length of the fractions
 
 
-class Solution(NamedTuple):
+class SolvedGame(NamedTuple):
     estimates: list[Estimate]
     max_loss: Number
 
 
-def solve_minimax(trials: int, points: Sequence[Fraction], unbiased: bool) -> Solution:
+def solve_minimax(trials: int, points: Sequence[Fraction], unbiased: bool) -> SolvedGame:
     """For two or more rising points, not only 0 and 1. An `unbiased` rule needs as many trials as points."""
     with localcontext(WIDE, rounding=ROUND_HALF_EVEN) as context:
         path = _Path(trials, points, unbiased)
@@ -59,10 +59,10 @@ def solve_minimax(trials: int, points: Sequence[Fraction], unbiased: bool) -> So
             Estimate(points[i], Approx(estimate - targets[i], error)) if error else Estimate(HALF)
             for i, estimate, error in zip(anchors, rule, errors, strict=True)
         ]
-        return Solution(estimates, Approx(best.floor, max(path.gap(best), _GOAL**2 * best.floor)))
+        return SolvedGame(estimates, Approx(best.floor, max(path.gap(best), _GOAL**2 * best.floor)))
 
 
-def _in_fractions(trials: int, points: Sequence[Fraction], unbiased: bool, weights: Array) -> Solution | None:
+def _in_fractions(trials: int, points: Sequence[Fraction], unbiased: bool, weights: AnyArray) -> SolvedGame | None:
     """The exact rule, if nature's weights are simple fractions, as when one p carries them all."""
     if trials**2 * sum(map(bits, points)) > _EXACT_SIZE:
         return None
@@ -74,7 +74,7 @@ def _in_fractions(trials: int, points: Sequence[Fraction], unbiased: bool, weigh
         return None
     game = EstimationGame(trials, points, unbiased, Fraction)
     reply = game.reply(guess)
-    return None if reply.gap else Solution([Estimate(HALF + x) for x in game.unfold(reply.rule, -1)], reply.floor)
+    return None if reply.gap else SolvedGame([Estimate(HALF + x) for x in game.unfold(reply.rule, -1)], reply.floor)
 
 
 class _Path:
@@ -102,11 +102,11 @@ class _Path:
     def gap(self, reply: Reply) -> Decimal:
         return Decimal(max(reply.gap, Decimal(1).scaleb(self.spare - self.precision)))
 
-    def errors(self, reply: Reply) -> Array:
+    def errors(self, reply: Reply) -> AnyArray:
         """A bound on how far each estimate is from the minimax rule's."""
         gap = self.gap(reply)
         with localcontext(prec=6):
-            errors: Array = np.sqrt(2 * gap / reply.marginal)
+            errors: AnyArray = np.sqrt(2 * gap / reply.marginal)
         if self.unbiased:
             return errors
         # This rule is a posterior mean: it rises with h and stays among the points, which pins the rare outcomes.
@@ -145,7 +145,7 @@ class _Path:
     def _cost(self, precision: int) -> float:
         return (self.step_cost + 2000) * (1 + (precision / 200) ** 2)
 
-    def _step(self, reply: Reply, slacks: Array, barrier: Decimal) -> tuple[Reply, Array]:
+    def _step(self, reply: Reply, slacks: AnyArray, barrier: Decimal) -> tuple[Reply, AnyArray]:
         """One primal-dual Newton step, and how far each loss then lies below the common level."""
         weights = reply.weights
         matrix = self.game.curvature(reply) + np.diag(slacks / weights)

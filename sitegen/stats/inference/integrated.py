@@ -15,7 +15,7 @@ from sitegen.stats.distribution.weights import widened
 from sitegen.stats.inference.likelihood import IRREGULAR, TOO_MUCH, Likelihood
 from sitegen.stats.inference.marginal import WORST_ERROR, Marginal, certain
 from sitegen.stats.inference.model import Impossible, Inference, Inquiry
-from sitegen.stats.inference.panels import Heights
+from sitegen.stats.inference.panels import PanelHeights
 from sitegen.stats.inference.predicted import Predicted
 from sitegen.stats.inference.terrain import Terrain
 from sitegen.stats.inputs import number
@@ -62,7 +62,7 @@ class Integrated(Inference):
         sums = np.full((2, len(values)), -np.inf)
         for row, logs in zip(sums, terrain.masses, strict=True):
             np.logaddexp.at(row, terrain.picks[unknown], logs)
-        return Finite.of(values, [certain(Heights(*pair)) for pair in sums.T], self._lost)
+        return Finite.of(values, [certain(PanelHeights(*pair)) for pair in sums.T], self._lost)
 
     def _next(self) -> Distribution:
         return mixture([self._predicted(terrain) for terrain in self.terrains], self.weights)

@@ -12,7 +12,7 @@ from sitegen.stats.inference.model import Inquiry
 from sitegen.stats.numbers import Refusal
 from sitegen.stats.numerical.floats import Floats
 
-Values: TypeAlias = Sequence[Any]  # for each unknown: an array, all with the same first axis, or one text
+Candidates: TypeAlias = Sequence[Any]  # for each unknown: an array, all with the same first axis, or one text
 MOST_WORK = 24 * 10**8  # places times their `cost`
 TOO_MUCH = "this posterior is too much work to integrate; use fewer unknowns, fewer values of them, or fewer data"
 IRREGULAR = "this posterior is too irregular to integrate; narrow the priors, or make the unknowns discrete"
@@ -34,7 +34,7 @@ class Likelihood:
         self.cost = self.rows + 20  # of one place, in observations
         self.allowance = MOST_WORK  # what is left of the work that one answer may take
 
-    def __call__(self, values: Values) -> Floats:
+    def __call__(self, values: Candidates) -> Floats:
         """Minus infinity where the model has no value. `check` decides whether that matters."""
         shape = _shape(values)
         self.allowance -= int(np.prod(shape)) * self.cost + _COST_OF_A_CALL
@@ -44,18 +44,18 @@ class Likelihood:
         parts = [_where_valid(self._summed, _rows(values, slice(i, i + step))) for i in range(0, shape[0], step)]
         return np.concatenate(parts) if parts else np.empty(shape)
 
-    def of_model(self, log_of: Callable[[Distribution], Floats], values: Values) -> Floats:
+    def of_model(self, log_of: Callable[[Distribution], Floats], values: Candidates) -> Floats:
         """Another logarithm that depends on the model, which has no columns."""
         return _where_valid(lambda values: log_of(self.model.over(values)), values)
 
     @np.errstate(all="ignore")
-    def check(self, values: Values) -> None:
+    def check(self, values: Candidates) -> None:
         """Refuses flat arrays of values at which the model has none, unless rounding took it to its edge."""
         for start in range(0, _shape(values)[0], max(1, _AT_A_TIME // max(1, self.count))):
             part = _rows(values, slice(start, start + max(1, _AT_A_TIME // max(1, self.count))))
             _where_valid(lambda values: self.model.over(values).log_heights(floats(0)), part, is_strict=True)
 
-    def _summed(self, values: Values) -> Floats:
+    def _summed(self, values: Candidates) -> Floats:
         if self._squares is None:
             logs = self.model.over(values).log_heights(self.observed)
             return floats((np.broadcast_to(logs, (*logs.shape[:-1], len(self._repeats))) @ self._repeats)[..., None])
@@ -81,16 +81,16 @@ def _reduced_squares(inquiry: Inquiry, observed: Floats) -> Floats | None:
     return floats(np.linalg.qr(table, mode="r"))
 
 
-def _shape(values: Values) -> tuple[int, ...]:
+def _shape(values: Candidates) -> tuple[int, ...]:
     return np.broadcast_shapes((1,), *(value.shape for value in values if isinstance(value, np.ndarray)))
 
 
-def _rows(values: Values, rows: Any) -> list[Any]:
+def _rows(values: Candidates, rows: Any) -> list[Any]:
     return [value[rows] if isinstance(value, np.ndarray) else value for value in values]
 
 
 @np.errstate(all="ignore")
-def _where_valid(f: Callable[[Values], Floats], values: Values, is_strict: bool = False) -> Floats:
+def _where_valid(f: Callable[[Candidates], Floats], values: Candidates, is_strict: bool = False) -> Floats:
     """`f` takes and gives a further axis, for the observations. Places where it refuses are left out."""
     shape = _shape(values)
     try:

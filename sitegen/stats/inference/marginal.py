@@ -11,7 +11,7 @@ from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import FloatSides, floats
 from sitegen.stats.distribution.integrals import Unsettled
 from sitegen.stats.inference.likelihood import IRREGULAR
-from sitegen.stats.inference.panels import TO_SERIES, WEIGHTS, Heights, Panels
+from sitegen.stats.inference.panels import TO_SERIES, WEIGHTS, PanelHeights, Panels
 from sitegen.stats.inference.terrain import Terrain
 from sitegen.stats.numbers import Approx, Number, Refusal, divide
 from sitegen.stats.numerical.floats import Floats
@@ -23,7 +23,7 @@ _SURE = 1e-5  # a tail with a greater relative error is integrated on its own
 _WIDEST = 1e8  # standard deviations, beyond which moments ask for no further care
 
 
-def certain(found: Heights) -> Number:
+def certain(found: PanelHeights) -> Number:
     """An integral as a number."""
     log, error = float(found.logs), float(found.errors)
     if log == -np.inf:
@@ -142,7 +142,7 @@ class Marginal(Continuous):
             tail = tail + Approx.of(0.0, absolute=2 * float(x.error) * float(self.heights(floats(x))))
         return (1 - tail, tail) if side else (tail, 1 - tail)
 
-    def _share(self, found: Heights) -> Number:
+    def _share(self, found: PanelHeights) -> Number:
         return divide(certain(found), certain(self._terrain.total))
 
     @np.errstate(all="ignore")
@@ -152,7 +152,7 @@ class Marginal(Continuous):
         t = self._gauge.place(floats([float(x)]))
         self._terrain.start()
         found = self._terrain.across(self._axis, t, floats([-np.inf]))
-        return self._share(Heights(*(logs[0] - self._gauge.log_slope(t)[0] for logs in found)))
+        return self._share(PanelHeights(*(logs[0] - self._gauge.log_slope(t)[0] for logs in found)))
 
     def _quantile(self, q: Number) -> Number:
         below, above = float(q), float(1 - q)

@@ -30,13 +30,13 @@ _MOST_ROUNDS = 300
 _MOST_ADDED = 200  # panels of one integral
 
 
-class Heights(NamedTuple):
+class PanelHeights(NamedTuple):
     logs: Floats
     errors: Floats
 
 
 # For the integral that each row belongs to, places, and the floor of each height.
-Integrand: TypeAlias = Callable[[Positions, Floats, Floats], Heights]
+Integrand: TypeAlias = Callable[[Positions, Floats, Floats], PanelHeights]
 
 
 class Course(NamedTuple):
@@ -64,7 +64,7 @@ class Panels:
     inherited: Floats  # that of the heights
 
     @staticmethod
-    def of(owner: Positions, low: Floats, high: Floats, heights: Heights) -> "Panels":
+    def of(owner: Positions, low: Floats, high: Floats, heights: PanelHeights) -> "Panels":
         top = heights.logs.max(axis=1)
         values = np.exp(heights.logs - np.where(top > -np.inf, top, 0)[:, None])
         log_width = np.log(high - low)
@@ -128,8 +128,8 @@ class Panels:
             errors = np.logaddexp(errors, np.where(is_meant, -np.inf, self.beyond(side)))
         return floats(errors)
 
-    def totals(self, course: Course) -> Heights:
-        return Heights(self.by_owner(self.mass), self.by_owner(self.errors(course)))
+    def totals(self, course: Course) -> PanelHeights:
+        return PanelHeights(self.by_owner(self.mass), self.by_owner(self.errors(course)))
 
     def share_below(self, rows: Positions, t: Floats) -> Floats:
         """The share of each of these panels' mass that lies left of t."""

@@ -16,13 +16,13 @@ from sitegen.stats.distribution.floats import floats
 from sitegen.stats.inference import humps
 from sitegen.stats.inference.gauges import Gauge
 from sitegen.stats.inference.humps import Humps, Positions
-from sitegen.stats.inference.likelihood import MOST_WORK, TOO_MUCH, Likelihood, Values
-from sitegen.stats.inference.panels import Course, Heights, Panels, cover, log_sum
+from sitegen.stats.inference.likelihood import MOST_WORK, TOO_MUCH, Candidates, Likelihood
+from sitegen.stats.inference.panels import Course, PanelHeights, Panels, cover, log_sum
 from sitegen.stats.numbers import Refusal, divide
 from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.numerical.logodds import log_of
 
-Factor: TypeAlias = Callable[[Values], Floats] | None  # the logarithm of something more to multiply by
+Factor: TypeAlias = Callable[[Candidates], Floats] | None  # the logarithm of something more to multiply by
 
 
 class Thoroughness(NamedTuple):
@@ -135,7 +135,9 @@ class Terrain:
         others = (axis for axis in range(self.size) if axis not in axes)
         return [*axes, *sorted(others, key=lambda axis: self.gauges[axis].prior.support == (None, None))]
 
-    def inner(self, order: list[int], case: Positions, outer: Floats, floor: Floats, factor: Factor = None) -> Heights:
+    def inner(
+        self, order: list[int], case: Positions, outer: Floats, floor: Floats, factor: Factor = None
+    ) -> PanelHeights:
         """The integral over the axes that `outer` does not fix. The priors of those that it does are left out."""
         if outer.shape[1] == self.size:
             return self._heights(case, [outer[:, order.index(axis)] for axis in range(self.size)], factor)
@@ -144,13 +146,13 @@ class Terrain:
             rows = slice(start, start + _AT_A_TIME)
             panels = self.panels(order, case[rows], outer[rows], floor[rows], factor)
             parts.append(panels.totals(self.course(order[outer.shape[1]])))
-        return Heights(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+        return PanelHeights(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
-    def _heights(self, case: Positions, places: Sequence[Floats], factor: Factor) -> Heights:
+    def _heights(self, case: Positions, places: Sequence[Floats], factor: Factor) -> PanelHeights:
         values = self.values(case, places)
         logs = self.likelihood(values) + self._log_weights[case]
         logs = logs + factor(values) if factor else logs
-        return Heights(logs, logs + np.log(self.noise + 1e-15 * np.minimum(abs(logs), 1e300)))
+        return PanelHeights(logs, logs + np.log(self.noise + 1e-15 * np.minimum(abs(logs), 1e300)))
 
     def course(self, axis: int, is_innermost: bool = False) -> Course:
         gauge = self.gauges[axis]
@@ -163,7 +165,7 @@ class Terrain:
         axis = order[depth]
         is_innermost = depth == self.size - 1
 
-        def integrand(owner: Positions, t: Floats, floors: Floats) -> Heights:
+        def integrand(owner: Positions, t: Floats, floors: Floats) -> PanelHeights:
             prior = self.gauges[axis].log_prior(t)
             if is_innermost:
                 places = dict(zip(order, [*outer[owner].T[:, :, None], t], strict=True))
@@ -172,7 +174,7 @@ class Terrain:
                 rows = np.repeat(owner, t.shape[1])
                 deeper = np.column_stack([outer[rows], t.ravel()])
                 found = self.inner(order, case[rows], deeper, (floors - prior).ravel(), factor)
-            return Heights(found.logs.reshape(t.shape) + prior, found.errors.reshape(t.shape) + prior)
+            return PanelHeights(found.logs.reshape(t.shape) + prior, found.errors.reshape(t.shape) + prior)
 
         return cover(integrand, self._edges(order, case, outer), floor, self.course(axis, is_innermost))
 
@@ -203,7 +205,7 @@ class Terrain:
         return floats(np.round((centre[..., None] + sd[..., None] * self._care.steps) / unit) * unit)
 
     @cached_property
-    def masses(self) -> Heights:
+    def masses(self) -> PanelHeights:
         """The integral of each case."""
         everything = np.arange(self.cases)
         if self.humps is None:
@@ -218,11 +220,11 @@ class Terrain:
                 floor = logs[left] + np.log(self.tolerance)
                 logs[left], errors[left] = self.inner(self.order_from(), left, np.empty((len(left), 0)), floor)
                 left = left[(logs[left] + np.log(self.tolerance) < floor - 3) & (logs[left] > -np.inf)]
-        return Heights(logs, errors)
+        return PanelHeights(logs, errors)
 
     @cached_property
-    def total(self) -> Heights:
-        return Heights(*map(log_sum, self.masses))
+    def total(self) -> PanelHeights:
+        return PanelHeights(*map(log_sum, self.masses))
 
     @cached_property
     def likely(self) -> Positions:
@@ -234,13 +236,13 @@ class Terrain:
         """The logarithm of the mass of the others."""
         return float(np.logaddexp.reduce(np.delete(self.masses.logs, self.likely)))
 
-    def across(self, axis: int, t: Floats, floors: Floats, factor: Factor = None) -> Heights:
+    def across(self, axis: int, t: Floats, floors: Floats, factor: Factor = None) -> PanelHeights:
         """The density along one axis, summed and integrated over all else."""
         prior = self.gauges[axis].log_prior(t)
         case, outer = np.tile(self.likely, t.size), np.repeat(t.ravel(), len(self.likely))[:, None]
         floor = np.repeat((floors - prior).ravel(), len(self.likely)) - np.log(len(self.likely))
         found = self.inner(self.order_from(axis), case, outer, floor, factor)
-        return Heights(*(log_sum(logs.reshape(*t.shape, -1)) + prior for logs in found))
+        return PanelHeights(*(log_sum(logs.reshape(*t.shape, -1)) + prior for logs in found))
 
     def along(self, axis: int, course: Course, floor: float, factor: Factor = None) -> Panels:
         """The panels of that density."""
@@ -254,10 +256,10 @@ class Terrain:
             edges = np.clip(edges[0], *course.limits) + sd.max() * floats([-1, 0, 1])
         return cover(lambda _, t, floors: self.across(axis, t, floors, factor), edges[None], floats([floor]), course)
 
-    def integral(self, factor: Factor = None, axis: int | None = None, course: Course | None = None) -> Heights:
+    def integral(self, factor: Factor = None, axis: int | None = None, course: Course | None = None) -> PanelHeights:
         """Of the density times a factor, to the relative tolerance however small it is."""
         if not self.size:
-            return Heights(*map(log_sum, self._heights(np.flatnonzero(self.masses.logs > -np.inf), [], factor)))
+            return PanelHeights(*map(log_sum, self._heights(np.flatnonzero(self.masses.logs > -np.inf), [], factor)))
         axis = self.order_from()[0] if axis is None else axis
         course = course or self.course(axis, self.size == 1)
         estimate = float(self.total.logs)
@@ -269,4 +271,4 @@ class Terrain:
             ):
                 break
             estimate = found.logs[0]
-        return Heights(found.logs[0], np.logaddexp(found.errors[0], self.left_out))
+        return PanelHeights(found.logs[0], np.logaddexp(found.errors[0], self.left_out))

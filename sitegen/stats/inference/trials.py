@@ -10,7 +10,7 @@ from sitegen.stats.numbers import Approx, Number, Refusal, bounded, divide
 from sitegen.stats.successes import beta_binomial_chance, binomial_chance
 from sitegen.stats.sums import Sides
 
-Part: TypeAlias = Point | Beta
+PriorPart: TypeAlias = Point | Beta
 MOST_TRIALS = 10**12
 LONGEST_RACE = 100_000
 
@@ -25,12 +25,12 @@ def updated(density: Beta, successes: Number, failures: Number) -> Beta:
     return Beta(beta.shape(density.a + successes), beta.shape(density.b + failures))
 
 
-def predict(part: Part, k: int, n: int) -> Number:
+def predict(part: PriorPart, k: int, n: int) -> Number:
     """The chance of k successes in n trials."""
     return binomial_chance(k, n, part.p) if isinstance(part, Point) else beta_binomial_chance(k, n, part.a, part.b)
 
 
-def race(part: Part, successes: int, failures: int) -> Sides:
+def race(part: PriorPart, successes: int, failures: int) -> Sides:
     """The chances that the successes come first, and that the failures do."""
     if isinstance(part, Point):
         return beta.tails(successes, failures, part.p)

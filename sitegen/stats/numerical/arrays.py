@@ -14,7 +14,7 @@ from sitegen.stats.distribution.point import Point
 from sitegen.stats.families.beta import Beta
 from sitegen.stats.numbers import Approx, Number
 
-Array: TypeAlias = Any  # numpy's annotations do not follow the entries of an array of objects
+AnyArray: TypeAlias = Any  # numpy's annotations do not follow the entries of an array of objects
 
 
 def decimal(x: Number) -> Decimal:
@@ -39,7 +39,7 @@ def chances(part: Point | Beta, trials: int, convert: Callable[[Number], Any]) -
     return accumulate(ratios, mul, initial=first)
 
 
-def solve(matrix: Array, right: Array) -> Array:
+def solve(matrix: AnyArray, right: AnyArray) -> AnyArray:
     """The columns x with `matrix @ x == right`. The matrix is positive definite, so it needs no pivoting."""
     size = len(matrix)
     rows = np.hstack([matrix, right])

@@ -5,7 +5,7 @@ A module adds kinds of block, directives (fences with a name in braces) or inlin
 
 from sitegen.reading.markdown.dialects import bookdown, cells, hugo, jekyll, mkdocs, myst, pandoc, quarto, roles
 from sitegen.reading.markdown.dialects.addresses import plain_address
-from sitegen.reading.markdown.dialects.definitions import Definition
+from sitegen.reading.markdown.dialects.definitions import DefinitionList
 from sitegen.reading.markdown.dialects.fenced import AnyFenced, ColonFenced
 from sitegen.reading.markdown.dialects.html import AnyHtml, TagsAboveBlock, Wrapper
 from sitegen.reading.markdown.dialects.myst import DIRECTIVES
@@ -14,7 +14,7 @@ from sitegen.reading.markdown.dialects.tables import AnyParagraph, GridTable, Si
 # Tried in this order, before the blocks of plain Markdown.
 BLOCKS = (
     ColonFenced,
-    myst.Target,
+    myst.TargetLabel,
     myst.Unseen,
     mkdocs.Admonition,
     mkdocs.SlashFenced,
@@ -27,11 +27,17 @@ BLOCKS = (
     jekyll.Comment,
     jekyll.Raw,
     hugo.Shortcode,
-    Definition,
+    DefinitionList,
     GridTable,
     SimpleTable,
 )
-PANDOC_BLOCKS = (bookdown.TextReference, bookdown.Part, pandoc.LetteredList, pandoc.LineBlock, pandoc.PrintCommand)
+PANDOC_BLOCKS = (
+    bookdown.TextReference,
+    bookdown.PartHeading,
+    pandoc.LetteredList,
+    pandoc.LineBlock,
+    pandoc.PrintCommand,
+)
 
 INLINE = (*roles.INLINE, *quarto.INLINE, *bookdown.INLINE, *jekyll.INLINE, *hugo.INLINE, *mkdocs.INLINE)
 PANDOC_INLINE = (*cells.PANDOC_INLINE, *bookdown.PANDOC_INLINE, *pandoc.PANDOC_INLINE)

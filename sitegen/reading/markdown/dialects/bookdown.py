@@ -43,7 +43,7 @@ class TextReference(BlockSyntax):
         lines.advance()
 
 
-class Part(BlockSyntax):
+class PartHeading(BlockSyntax):
     """`# (PART) Basics {-}` divides the book, which `chapters` does here."""
 
     signs = "#"

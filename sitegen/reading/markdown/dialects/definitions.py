@@ -16,7 +16,7 @@ def add_term(parent: Element, term: str, line: int) -> Element:
     return terms
 
 
-class Definition(BlockSyntax):
+class DefinitionList(BlockSyntax):
     signs = ":"
     pattern = r" {0,3}:(?: {1,4}|\t)(?=\s*\S)"
 

@@ -209,7 +209,7 @@ DIRECTIVES: dict[str, DirectiveReader] = {
 }
 
 
-class Target(BlockSyntax):
+class TargetLabel(BlockSyntax):
     """`(label)=` names the block under it."""
 
     signs = "("

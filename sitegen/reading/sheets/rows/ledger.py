@@ -26,7 +26,7 @@ class Match(NamedTuple):
     is_telling: bool = False  # too good to be chance
 
 
-class Ledger:
+class RunningSums:
     """Running sums of the rows that are taken for data, so that any stretch of them is added up at once."""
 
     def __init__(self, numbers: Sequence[tuple[Ints, Ints]], left_out: Sequence[int]) -> None:

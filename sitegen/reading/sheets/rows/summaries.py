@@ -15,7 +15,7 @@ from sitegen.reading.sheets.kinds import Content, RowProfile
 from sitegen.reading.sheets.phrases import STATISTICS, SUBTOTAL
 from sitegen.reading.sheets.rows import pivots
 from sitegen.reading.sheets.rows.footing import Ruling
-from sitegen.reading.sheets.rows.ledger import Ledger, Match
+from sitegen.reading.sheets.rows.ledger import Match, RunningSums
 from sitegen.reading.sheets.rows.suspects import Category, Naming, Suspect, Suspects, name_of
 from sitegen.reading.sheets.text.coding import Ints
 from sitegen.reading.sheets.text.grid import TextGrid
@@ -86,7 +86,7 @@ class Summaries:
         claims = self._claims(category.first) & {"sum", "mean"}
         if not claims or not self._may_sum_up(category.first):
             return False
-        ledger = Ledger(self._numbers, category.rows)
+        ledger = RunningSums(self._numbers, category.rows)
         return all(ledger.match(at, claims, is_named=True).terms > 1 for at in category.rows[:_TRIED_OF_A_CATEGORY])
 
     def _may_sum_up(self, suspect: Suspect) -> bool:
@@ -99,7 +99,7 @@ class Summaries:
         worded = [each for each in suspects if each.name is Naming.WITH_WORD]
         if len(worded) < _MANY:
             return suspects
-        ledger = Ledger(self._numbers, [each.at for each in suspects if each.name is not Naming.UNKNOWN])
+        ledger = RunningSums(self._numbers, [each.at for each in suspects if each.name is not Naming.UNKNOWN])
         tried = worded[:: len(worded) // _MANY]
         if 2 * sum(ledger.match(each.at, self._claims(each), is_named=True).columns > 0 for each in tried) > len(tried):
             return suspects
@@ -142,7 +142,7 @@ class Summaries:
         matches = dict.fromkeys((each.at for each in suspects), Match())
         left_out = [each.at for each in suspects if each.name is not Naming.UNKNOWN]
         for _ in range(2 if suspects else 0):
-            ledger = Ledger(self._numbers, left_out)
+            ledger = RunningSums(self._numbers, left_out)
             for each in suspects:
                 match = ledger.match(
                     each.at, self._claims(each), is_named=each.name not in (Naming.ODD, Naming.UNKNOWN)
