@@ -85,4 +85,5 @@ def served_edit(root: Path, name: str) -> float:
                 seconds.append(time.perf_counter() - started)
         finally:
             server.terminate()
+            server.communicate()
     return median(seconds)
