@@ -1,7 +1,6 @@
 """`[tool.sitegen]` in pyproject.toml."""
 
 import re
-import tomllib
 from dataclasses import fields
 from typing import Any
 
@@ -40,6 +39,10 @@ def site_url(text: str) -> str:
 
 
 def _table(text: str) -> dict[str, Any]:
+    if not text:
+        return {}
+    import tomllib  # many sites have no settings
+
     try:
         tables = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

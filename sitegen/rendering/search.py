@@ -17,6 +17,7 @@ from zlib import crc32
 from pagefind_bin import get_executable
 
 from sitegen.model.page import Page
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake
 from sitegen.storage.cache import Cache
 from sitegen.storage.files import digest
@@ -28,8 +29,8 @@ _DATA, _PROGRAM = r"pagefind-entry\.json|.*\.pf_\w+", r"pagefind\.js|wasm\..*"
 # The parts run side by side already, and further threads only cost time.
 _ONE_THREAD = {"RAYON_NUM_THREADS": "1", "TOKIO_WORKER_THREADS": "1"}
 _LICENCE = Path(__file__).parents[1] / "theme" / "pagefind-licence.txt"  # its terms ask that it go with each copy
-_UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]+")  # Chinese and Japanese
-_TAG_OR_UNSPACED = re.compile(f"<[^<>]*>|{_UNSPACED.pattern}")
+_UNSPACED = lazy_pattern("[\u3040-\u30ff\u3400-\u9fff]+")  # Chinese and Japanese
+_TAG_OR_UNSPACED = lazy_pattern(f"<[^<>]*>|{_UNSPACED.pattern}")
 _Index = dict[str, str]  # each file in base 64, as the cache needs it
 
 
@@ -97,7 +98,9 @@ def _start(number: int, pages: list[Page], language: str, cache: Cache, running:
 def _document(page: Page) -> str:
     head = f"<h1>{escape(page.title or 'Home')}</h1><p>{escape(page.description)}"
     html = f"{head}<p>{escape(', '.join(page.tags))}<p>{page.searched}"
-    return f"<html><body>{_TAG_OR_UNSPACED.sub(_spaced, html) if _UNSPACED.search(html) else html}</body></html>"
+    if _UNSPACED.search(html):
+        html = _TAG_OR_UNSPACED.sub(_spaced, html)
+    return f"<html><body>{html}</body></html>"
 
 
 def _spaced(match: re.Match[str]) -> str:

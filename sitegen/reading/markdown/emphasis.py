@@ -27,7 +27,7 @@ def _boundary(run: str, inside_words: bool, joining: str = _LETTER) -> re.Patter
     closes = rf"(?<={letter}|[{_WIDE_CLOSERS}])|(?<=\S)(?={run}(?!{joining}))"
     if not inside_words:
         opens, closes = rf"(?<!{letter})(?={run}\S)", rf"(?<=\S)(?={run}(?!{letter}))"
-    return re.compile(
+    return lazy_pattern(
         rf"(?P<ambiguous>(?={opens})(?={closes}){run})|(?P<end>(?={closes}){run})|(?P<start>(?={opens}){run})"
     )
 
