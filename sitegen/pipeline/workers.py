@@ -1,5 +1,6 @@
 """Runs jobs in a pool of processes, which works with any start method and leaves no process behind."""
 
+import gc
 import os
 import signal
 import sys
@@ -113,6 +114,7 @@ def available_processors() -> int:
 
 def _start_worker(maker: SharedMaker, news: News) -> None:
     global _maker
+    gc.freeze()  # looking for garbage in what it has inherited would copy the parent's memory
     follow_parent()
     send_news(news)
     _maker = maker
