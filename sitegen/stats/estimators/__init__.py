@@ -1,5 +1,6 @@
 """The named rules for estimating p. Each takes the number of trials and the prior."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal, localcontext
 from fractions import Fraction
@@ -38,7 +39,10 @@ def clipped(trials: int, prior: Prior) -> EstimationRule:
     low, high = possible_range(prior)
     if not trials or (low, high) == (0, 1):
         return frequency(trials, prior)
-    entries = [Estimate(min(max(Fraction(h, trials), low), high)) for h in range(trials + 1)]
+    first = bisect_left(range(trials + 1), True, key=lambda h: Fraction(h, trials) >= low)
+    end = bisect_left(range(trials + 1), True, key=lambda h: Fraction(h, trials) > high)
+    inside = [Estimate(Fraction(h, trials)) for h in range(first, end)]
+    entries = [Estimate(low)] * first + inside + [Estimate(high)] * (trials + 1 - end)
     return _listed(prior, entries, mirrored=is_exact(low, high) and low + high == 1)
 
 
@@ -199,7 +203,11 @@ def _completed(trials: int, mirrored: bool, entries: Iterator[Estimate]) -> list
     if trials % 2 == 0 and not half[-1].missing:
         half[-1] = Estimate(HALF)
     rest = reversed(list(enumerate(half[: (trials + 1) // 2])))
-    return half + [_impossible(trials - h, trials) if x.missing else Estimate(1 - x.anchor, -x.offset) for h, x in rest]
+    anchors = {id(x.anchor): x.anchor for x in half}  # there are few, and hashing a fraction is slow
+    mirror = {key: 1 - anchor for key, anchor in anchors.items()}
+    return half + [
+        _impossible(trials - h, trials) if x.missing else Estimate(mirror[id(x.anchor)], -x.offset) for h, x in rest
+    ]
 
 
 def _numbers(part: Point | Beta) -> tuple[Number, Number]:

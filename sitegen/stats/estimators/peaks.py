@@ -17,7 +17,7 @@ def smoothed(terms: Floats, logits: Floats) -> Floats:
     trials = terms.shape[-1] - 1
     h = np.arange(trials + 1)
     log_ways = np.append(0, np.cumsum(np.log((trials - h[:-1]) / h[1:])))
-    reach = 20 * math.isqrt(trials) + 20  # beyond it the chances underflow
+    reach = 7 * math.isqrt(trials) + 20  # the chance of all beyond it is under 10⁻⁴²
     means = []
     for logit in logits:
         middle = round(trials / (1 + math.exp(-logit)))
