@@ -176,3 +176,12 @@ def test_the_mean_loss_of_a_listed_rule_after_many_trials():
     listed = EstimationRule(prior, n, lambda h: Estimate(linear.estimate(h)))
     assert listed.mean_loss.digits > 30
     assert listed.mean_loss == linear.mean_loss
+
+
+@pytest.mark.parametrize("prior", [priors.die(6), priors.points([0, 0.001, 0.3, 0.31, 1])])
+def test_a_loss_from_the_outcomes_that_count_is_that_from_all(prior, monkeypatch):
+    ps = [p for p, _ in prior.points if 0 < p < 1] + [0.4]
+    rule = estimators.bayes(3000, prior)
+    pruned = [rule._pruned_loss(rule.checked(p)) for p in ps]
+    monkeypatch.setattr(EstimationRule, "_pruned_loss", lambda *_: None)
+    assert pruned == [rule.loss(p) for p in ps]

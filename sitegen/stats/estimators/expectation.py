@@ -64,10 +64,15 @@ def expectation(trials: int, p: Number, terms: Callable[[slice], AnyArray], larg
     return _mean(trials, p, everything, terms)
 
 
+def relative_chances(trials: int, p: Number, window: slice) -> AnyArray:
+    """The chance of each h in a range, over that of the first, as balls."""
+    odds = ball(p) / ball(1 - p)
+    ratios = (odds * (trials - h) / (h + 1) for h in range(window.start, window.stop - 1))
+    return np.fromiter(accumulate(ratios, mul, initial=ball(1)), object)
+
+
 def _mean(trials: int, p: Number, window: slice, terms: Callable[[slice], AnyArray]) -> Number:
     with wide_precision():
-        odds = ball(p) / ball(1 - p)
-        ratios = (odds * (trials - h) / (h + 1) for h in range(window.start, window.stop - 1))
-        weights: AnyArray = np.fromiter(accumulate(ratios, mul, initial=ball(1)), object)
+        weights = relative_chances(trials, p, window)
         mean = weights @ terms(window) / weights.sum()
         return 0 if mean.is_zero() else from_ball(mean)

@@ -12,17 +12,23 @@ _MOST_PEAKS = 8
 _ZOOMS = 12
 
 
+def log_ways(trials: int) -> Floats:
+    """The logarithms of the binomial coefficients."""
+    h = np.arange(trials)
+    return np.append(0, np.cumsum(np.log((trials - h) / (h + 1))))
+
+
 def smoothed(terms: Floats, logits: Floats) -> Floats:
     """For each row of `terms`, one entry for each h, its mean at the p with each of these log-odds."""
     trials = terms.shape[-1] - 1
     h = np.arange(trials + 1)
-    log_ways = np.append(0, np.cumsum(np.log((trials - h[:-1]) / h[1:])))
+    ways = log_ways(trials)
     reach = 7 * math.isqrt(trials) + 20  # the chance of all beyond it is under 10⁻⁴²
     means = []
     for logit in logits:
         middle = round(trials / (1 + math.exp(-logit)))
         window = slice(max(0, middle - reach), middle + reach)
-        logs = log_ways[window] + (h[window] - middle) * logit
+        logs = ways[window] + (h[window] - middle) * logit
         weights = np.exp(logs - logs.max())
         means.append(terms[..., window] @ weights / weights.sum())
     return np.array(means).T

@@ -11,6 +11,7 @@ import numpy as np
 from sitegen.stats.balls import ball, from_ball, wide_precision
 from sitegen.stats.estimators.expectation import apart, as_balls, expectation, is_cheap, predicted, ways
 from sitegen.stats.estimators.peaks import peaks, smoothed
+from sitegen.stats.estimators.pruning import Pruning
 from sitegen.stats.families.beta import Beta
 from sitegen.stats.inputs import Real, probability
 from sitegen.stats.numbers import (
@@ -108,9 +109,20 @@ class EstimationRule:
         if p not in self._losses:
             if exact := self.exact_misses(p):
                 self._losses[p] = self._exact_mean(p, exact[0] ** 2, exact[1] ** 2)
+            elif (pruned := self._pruned_loss(p)) is not None:
+                self._losses[p] = pruned
             else:
                 self._losses[p] = expectation(self.trials, p, squares, self.largest_miss**2)
         return self._losses[p]
+
+    def _pruned_loss(self, p: Number) -> Number | None:
+        if self.trials <= _MANY_TRIALS or isinstance(p, Approx) or self.prior.betas:
+            return None
+        return self._pruning.loss(p) if self._pruning.has_few_anchors else None
+
+    @cached_property
+    def _pruning(self) -> Pruning:
+        return Pruning([entry.anchor for entry in self._entries], [entry.offset for entry in self._entries])
 
     def curve(self, ps: Floats, power: int) -> Floats:
         """The bias (power 1) or the loss (power 2), in floats for drawing."""
