@@ -12,6 +12,7 @@ from html import escape
 from pathlib import Path
 from subprocess import PIPE, STDOUT, Popen
 from tempfile import TemporaryDirectory
+from threading import Thread
 from zlib import crc32
 
 from pagefind_bin import get_executable
@@ -60,7 +61,9 @@ def _start(number: int, pages: list[Page], language: str, cache: Cache, running:
     entry = entry_names()[number], (language, digest("\0".join(texts).encode()))
     if remembered := cache.recall(*entry):
         return lambda: dict(remembered)
-    folder = Path(running.enter_context(TemporaryDirectory()))
+    scratch = TemporaryDirectory(ignore_cleanup_errors=True)
+    running.callback(Thread(target=scratch.cleanup).start)  # removing folders is slow, and nothing need wait for it
+    folder = Path(scratch.name)
     for page in pages:
         (folder / "site" / page.address).mkdir(parents=True, exist_ok=True)
         (folder / "site" / page.address / "index.html").write_bytes(_document(page).encode())
