@@ -52,7 +52,7 @@ def _build_into(root: Path, folder: Path, options: Options) -> Built:
     from sitegen.pipeline.whole_site import build  # only now that there is work for it
 
     with files.recording() as sources:
-        site = build(files, options, show_progress, output.read)
+        site = build(files, options, show_progress, output.recall)
     written = output.write(site.files)
     cache.store("site", inputs, sources, {"digests": written, "pages": len(site.pages)})
     return Built(len(site.pages), was_current=False)

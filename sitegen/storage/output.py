@@ -72,6 +72,8 @@ class Output:
         holds_them = any(source.is_relative_to(self._folder) for source in (root, *sources))
         if is_among_them or holds_them:
             raise Refused(f"the output folder {folder} overlaps the site's sources; choose another with --out")
+        self._recalled: dict[str, bytes | None] = {}
+        self._last_write = self._stamp()
         if self._folder.exists() and not self._folder.is_dir():
             raise Refused(f"the output folder {folder} is a file; choose another with --out")
         names = set(os.listdir(self._folder)) if self._folder.exists() else set()
@@ -83,7 +85,7 @@ class Output:
     def holds(self, digests: Mapping[str, str]) -> bool:
         if (self._folder / _STAGING).exists():
             return False
-        return all((found := self.read(path)) is not None and digest(found) == digests[path] for path in digests)
+        return all((found := self._read(path)) is not None and digest(found) == digests[path] for path in digests)
 
     def write(self, files: Mapping[str, bytes]) -> dict[str, str]:
         """Returns the digest of every file, for `holds`."""
@@ -92,14 +94,15 @@ class Output:
         self._folder.mkdir(parents=True, exist_ok=True)
         manifest, staging = manifest_of(files), self._folder / _STAGING
         with FileLock(self._folder / _LOCK):
-            own = paths_in(self.read(MANIFEST) or b"[]")
+            known = self._recalled if self._stamp() == self._last_write else {}
+            own = paths_in(self._read(MANIFEST) or b"[]")
             stale = own - files.keys()
             # Where letter case does not count, deleting `A/x` deletes `a/x`, however right that looks now.
             leaving = {path.casefold() for path in stale}
             changed = {
                 path: content
                 for path, content in files.items()
-                if path.casefold() in leaving or self.read(path) != content
+                if path.casefold() in leaving or (known.get(path) or self._read(path)) != content
             }
             self._refuse_harm(changed.keys() - own, changed.keys() | stale, stale)
             for path in sorted((changed.keys() & own) | stale):
@@ -123,8 +126,20 @@ class Output:
                 shutil.rmtree(staging, ignore_errors=True)
         return {path: digest(content) for path, content in {**files, MANIFEST: manifest}.items()}
 
-    def read(self, path: str) -> bytes | None:
+    def recall(self, path: str) -> bytes | None:
+        """What the last build wrote. `write` then need not read it again."""
+        self._recalled[path] = self._read(path)
+        return self._recalled[path]
+
+    def _read(self, path: str) -> bytes | None:
         return content_of(f"{self._folder}/{path}")
+
+    def _stamp(self) -> object:
+        """It changes whenever a build writes here, since each replaces the manifest."""
+        with suppress(OSError):
+            status = os.stat(self._folder / MANIFEST)
+            return status.st_ino, status.st_mtime_ns
+        return None
 
     def _refuse_harm(self, new: set[str], touched: set[str], stale: set[str]) -> None:
         leaving = {gone.casefold() for path in stale for gone in (*folders_of(path), path)}

@@ -1,6 +1,5 @@
 """The theme's words in each language. The English ones are their names."""
 
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -13,6 +12,8 @@ _TABLE = Path(__file__).parents[1] / "theme" / "words.toml"
 @cache
 def built_in_words() -> dict[str, dict[str, str]]:
     """Each word's translations, by language."""
+    import tomllib  # a site in English needs no translations
+
     return tomllib.loads(_TABLE.read_text("utf-8"))
 
 
