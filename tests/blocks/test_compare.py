@@ -14,7 +14,7 @@ from sitegen.values.origin import Origin
 
 def block(counts, **parameters):
     groups = {name: Observations(successes=s, trials=n) for name, (s, n) in counts.items()}
-    return compare.compute(compare.Given(groups=groups, **parameters))
+    return compare.compute(compare.CompareParameters(groups=groups, **parameters))
 
 
 def from_rows(*rows):
@@ -26,7 +26,7 @@ def from_rows(*rows):
     origin = Origin("ab.csv", range(2, len(rows) + 2))
     sheet = Sheet("ab.csv", names, len(rows), read, origin)
     columns = compare.ComparedColumns(**dict(zip(["group", "successes", "trials"], names, strict=False)))
-    return compare.compute(compare.Given(data=sheet, columns=columns))
+    return compare.compute(compare.CompareParameters(data=sheet, columns=columns))
 
 
 def counts(comparison):
