@@ -83,7 +83,7 @@ def test_a_file_survives_a_change_of_letter_case(site, monkeypatch):
     site.write({"content/a.md": "Text", "static/Logo.png": "picture"}).run("build")
     (site.root / "static/Logo.png").unlink()
     site.write({"static/logo.png": "picture"})
-    read = Output.read
-    monkeypatch.setattr(Output, "read", lambda self, path: read(self, path.replace("logo", "Logo")))
+    read = Output._read
+    monkeypatch.setattr(Output, "_read", lambda self, path: read(self, path.replace("logo", "Logo")))
     assert site.run("build").err == ""
     assert site.tree()["logo.png"] == b"picture"
