@@ -27,7 +27,6 @@ from typing import Annotated, Any, TypeAlias
 
 from sitegen.blocks import (
     Formula,
-    Mistake,
     Number,
     Parameters,
     Table,
@@ -41,8 +40,9 @@ from sitegen.blocks import (
 )
 from sitegen.blocks._chain.states import States
 from sitegen.blocks._interface import NamedFormulas
+from sitegen.blocks._processes import require_first_values
+from sitegen.blocks._words.phrases import entry
 from sitegen.blocks._words.titles import listed, spoken
-from sitegen.problems import hint
 from sitegen.stats.distribution.finite import Finite, is_number
 from sitegen.stats.numbers import bounded, sqrt
 from sitegen.values.many import Operation
@@ -123,9 +123,7 @@ class Walk(Values):
 
 
 def compute(given: ChainParameters) -> Walk:
-    for name, formula in given.step.items():
-        if name not in given.start:
-            raise Mistake(f"`{name}` has no first value in `start`{hint(name, given.start)}", formula.place)
+    require_first_values(given.start, given.step)
     walk = Walk(given)
     walk.states.moves(0)  # so that a mistake in `step` shows at once
     return walk
@@ -139,14 +137,11 @@ def transitions(walk: Walk) -> Table:
     if all(is_number(part) for values in states.values for part in values):
         every.sort(key=lambda state: states.values[state])
     names = [", ".join(map(_name_of, states.values[state])) for state in every]
-    rows = [[name, *(_chance(states, state, to) for to in every)] for name, state in zip(names, every, strict=True)]
+    rows = [
+        [name, *(entry(states.moves(state).at(to)) for to in every)] for name, state in zip(names, every, strict=True)
+    ]
     subject = listed(list(map(spoken, states.names)))
     return Table(["From", *(f"To {name}" for name in names)], rows, f"The chance of each step of {subject}.")
-
-
-def _chance(states: States, state: int, target: int) -> Number:
-    chance = states.moves(state).at(target)
-    return Fraction(chance) if isinstance(chance, int) else chance  # not a count, so the block's `format` applies
 
 
 def _name_of(part: Any) -> str:

@@ -28,7 +28,6 @@ show: [paths, summary]
 ````
 """
 
-import keyword
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Annotated
@@ -37,6 +36,7 @@ import numpy as np
 
 from sitegen.blocks import Chart, Formula, Mistake, Parameters, Seed, Sheet, Table, Within, view
 from sitegen.blocks._interface import NamedFormulas
+from sitegen.blocks._processes import require_first_values
 from sitegen.blocks._simulate.results import SUMMARIES, Results
 from sitegen.blocks._simulate.simulation import STEPS, Process, Simulation
 from sitegen.blocks._tabular.rows import Data, table_of
@@ -45,6 +45,7 @@ from sitegen.blocks._words.titles import listed, sentence, spoken
 from sitegen.blocks.charting import Layer, chart_of
 from sitegen.problems import hint
 from sitegen.values.columns import Column
+from sitegen.values.demands import fault_in_name
 from sitegen.values.formats import PERCENT
 from sitegen.values.languages import marked
 
@@ -99,13 +100,13 @@ def compute(given: SimulateParameters) -> Simulated:
 def histogram(simulated: Simulated) -> Chart:
     """How often each value of `column` came up."""
     results = simulated.results()
+    subject = sentence(results.title, f" in {results.runs}")
+    caption = f"{subject} {results.in_words()}".strip()
     if results.is_numeric and not results.is_a_test:
-        caption = sentence(results.title, f" in {results.runs}")
-        return chart_of([Layer("histogram", x=results.column)], f"{caption} {results.in_words()}", y_label="Runs")
+        return chart_of([Layer("histogram", x=results.column)], caption, y_label="Runs")
     values, codes = results.column.levels
     shares = [Fraction(count, len(codes)) for count in np.bincount(codes).tolist()]
     bars = Layer("bars", x=Column.of(values).named(results.column.name), y=shares)
-    caption = f"{sentence(results.title, f' in {results.runs}')} {results.in_words()}".strip()
     return chart_of([bars], caption, y_label="Share of runs", y_format=PERCENT)
 
 
@@ -173,9 +174,7 @@ def _process(given: SimulateParameters) -> Process | None:
     if not (given.start and given.step and given.until):
         missing = "start" if not given.start else "step" if not given.step else "until"
         raise Mistake(f"a process needs `start`, `step` and `until`, and `{missing}` is missing")
-    for name, formula in given.step.items():
-        if name not in given.start:
-            raise Mistake(f"`{name}` has no first value in `start`{hint(name, given.start)}", formula.place)
+    require_first_values(given.start, given.step)
     for name, formula in [*(given.values or {}).items(), *given.start.items()]:
         if name == STEPS:
             raise Mistake(f"a process counts its `{STEPS}` by itself; choose another name", formula.place)
@@ -186,7 +185,7 @@ def _process(given: SimulateParameters) -> Process | None:
 
 def _check_names(lines: Mapping[str, Formula]) -> None:
     for name, formula in lines.items():
-        if not name.isidentifier() or keyword.iskeyword(name):
-            raise Mistake(f"`{name}` cannot be a name; use one word of letters, digits and `_`", formula.place)
+        if fault := fault_in_name(name):
+            raise Mistake(fault, formula.place)
         if formula.format:
             raise Mistake("a format belongs where a number is shown", formula.place)

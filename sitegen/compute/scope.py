@@ -1,6 +1,5 @@
 """The names of one article: its parameters, `let` lines and blocks, which hide the site's and the built-in ones."""
 
-import keyword
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,7 +22,7 @@ from sitegen.model.outline import Node, Scalar
 from sitegen.model.slots import When
 from sitegen.problems import AlreadyReported, Mistake, Place, Problems
 from sitegen.progress import Stage
-from sitegen.values.demands import as_truth
+from sitegen.values.demands import as_truth, fault_in_name
 from sitegen.values.registry import advice_on, built_ins
 
 # Where a name is declared or used: the position of its question, and that of its line within it.
@@ -198,8 +197,8 @@ class Scope:
         return self.computed(name).values
 
     def _declare(self, name: str, declared: _Declared) -> None:
-        if not name.isidentifier() or keyword.iskeyword(name):
-            self.problems.add(declared.place, f"`{name}` cannot be a name; use one word of letters, digits and `_`")
+        if fault := fault_in_name(name):
+            self.problems.add(declared.place, fault)
         elif name in self._given:
             self.problems.add(declared.place, f"the name `{name}` is taken by `each`; choose another")
         elif (first := self._declared.setdefault(name, declared)) is not declared:

@@ -1,5 +1,6 @@
 """Insisting that a value is of some kind, and saying what it is instead."""
 
+import keyword
 from collections.abc import Sequence
 from datetime import date
 from fractions import Fraction
@@ -75,3 +76,9 @@ def as_list(value: object) -> Sequence[Any]:
     if isinstance(value, LISTS):
         return value
     raise needed("a list", value)
+
+
+def fault_in_name(name: str) -> str:
+    """Why expressions could not use this name. Empty if they can."""
+    is_usable = name.isidentifier() and not keyword.iskeyword(name)
+    return "" if is_usable else f"`{name}` cannot be a name; use one word of letters, digits and `_`"

@@ -12,17 +12,12 @@ from sitegen.reading.sheets.parts import FileTable, part_in
 from sitegen.reading.sheets.text.delimited import delimited_grid
 from sitegen.reading.sheets.text.encoding import as_utf8
 from sitegen.reading.sheets.text.grid import require_within_limits
-from sitegen.values.choices import NO_CHOICES, FileChoices
-from sitegen.values.sheet import Sheet
+from sitegen.values.choices import FileChoices
 
 LARGEST_FILE_MB = 2000
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _PARQUET = b"PAR1"
-
-
-def read_sheet(content: bytes, file: str, sheet: str | None = None, choices: FileChoices = NO_CHOICES) -> Sheet:
-    return read_files(file, [(file, content)], sheet, choices).sheet()
 
 
 def read_files(name: str, files: Iterable[tuple[str, bytes]], sheet: str | None, choices: FileChoices) -> Joined:

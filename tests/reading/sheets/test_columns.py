@@ -6,10 +6,10 @@ from fractions import Fraction as F
 import pytest
 
 from sitegen.problems import Mistake
-from sitegen.reading.sheets import read_sheet
 from sitegen.values.choices import FileChoices
 from sitegen.values.comparing import equal, in_order
 from sitegen.values.dates import Month
+from tests.reading.sheets.one_file import read_sheet
 
 
 def sheet_of(cells, separator=";", beside="x", name="b", **choices):

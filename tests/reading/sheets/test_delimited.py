@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sitegen.problems import Mistake, Place
-from sitegen.reading.sheets import read_sheet
 from sitegen.values.choices import FileChoices
+from tests.reading.sheets.one_file import read_sheet
 
 CLEAN = "city,n,rate\nZürich,1200,0.25\nMálaga,900,0.5\n"
 TABLE = {"city": ["Zürich", "Málaga"], "n": [1200, 900], "rate": [Fraction(1, 4), Fraction(1, 2)]}

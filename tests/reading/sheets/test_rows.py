@@ -5,8 +5,8 @@ import random
 import pytest
 
 from sitegen.problems import Mistake
-from sitegen.reading.sheets import read_sheet
 from sitegen.values.choices import FileChoices
+from tests.reading.sheets.one_file import read_sheet
 
 SHOPS = "shop,sales\nOak,10\nElm,25\nFir,61\n"
 WIDE = "shop,region,sales\nOak,North,10\nElm,North,25\nFir,South,61\n"

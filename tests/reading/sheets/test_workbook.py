@@ -8,8 +8,8 @@ import pytest
 from openpyxl import Workbook
 
 from sitegen.problems import Mistake
-from sitegen.reading.sheets import read_sheet
 from sitegen.reading.sheets.text import workbook
+from tests.reading.sheets.one_file import read_sheet
 
 
 def book(**sheets):
