@@ -1,8 +1,10 @@
-"""Only a new process reads ahead, so these builds each have their own."""
+"""Builds with workers, each in a process of its own."""
 
 import sys
 
 import pytest
+
+forks = pytest.mark.skipif(sys.platform != "linux", reason="only there does a build fork")
 
 CHAPTER = r"""---
 macros: {E: \mathbb{E}}
@@ -41,22 +43,32 @@ def test_their_mistakes_are_told_once(site):
     assert [line.split()[0] for line in ahead.err.splitlines()] == ["content/a.md:3:", "content/b.md:1:"]
 
 
-STUCK_READER = """
-import os, time
-from sitegen.storage.files import SiteFiles
-parent, text = os.getpid(), SiteFiles.text
-def stuck(*given):
-    if os.getpid() != parent:
-        print("reading", flush=True)
-        time.sleep(100)
-    return text(*given)
-SiteFiles.text = stuck
+STUCK_IMPORTS = """
+import time
+from sitegen.pipeline import head_start
+head_start.warm_up = lambda words: print("importing", flush=True) or time.sleep(100)
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only there does a build fork")
-def test_the_reader_ends_with_a_build_that_is_killed(site):
-    build = site.write("Text").start("build", "--jobs", 2, prelude=STUCK_READER)
-    assert build.stdout.readline() == "reading\n"
+@forks
+def test_a_worker_that_is_still_importing_ends_with_a_build_that_is_killed(site):
+    build = site.write("Text").start("build", "--jobs", 2, prelude=STUCK_IMPORTS)
+    assert build.stdout.readline() == "importing\n"
     build.kill()
-    assert build.communicate(timeout=30) == ("", "")  # returns only when the reader has let go of the pipes
+    assert build.communicate(timeout=30) == ("", "")  # returns only when the worker has let go of the pipes
+
+
+REPORTS = "---\neach: {file: shops.csv, by: shop}\n---\n```{data} d\nfile: shops.csv\n```\n{{ shop }}"
+NOTING_READS = """
+from sitegen.storage.files import SiteFiles
+read = SiteFiles.read
+SiteFiles.read = lambda files, path, *limit: print(path, flush=True) or read(files, path, *limit)
+"""
+
+
+@forks
+def test_workers_inherit_the_data_that_was_read_for_a_list_of_reports(site):
+    site.write({"content/a.md": REPORTS, "content/shops.csv": "shop\n" + "\n".join("abcdef")})
+    assert site.spawn("build", "--jobs", 3, prelude=NOTING_READS).out.count("content/shops.csv") == 1
+    site.run("build", "--no-cache", "--out", site.root / "clean")
+    assert site.tree() == site.tree("clean")

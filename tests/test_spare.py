@@ -3,12 +3,13 @@
 import os
 import sys
 import time
+from contextlib import contextmanager
 from functools import partial
 
 import pytest
 
 from sitegen.pipeline import spare
-from sitegen.pipeline.spare import shared_out, spare_one, sparing
+from sitegen.pipeline.spare import shared_out, spare_exactly, spare_one
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="only there does a build fork"),
@@ -34,6 +35,14 @@ show: [density, summary]
 @pytest.fixture
 def at_once(monkeypatch):
     monkeypatch.setattr(spare, "_SECONDS_WORTH_SHARING", 0)
+
+
+@contextmanager
+def sparing(processors):
+    with spare.sparing():
+        spare_one()  # left from an earlier round
+        spare_exactly(processors)
+        yield
 
 
 def with_its_maker(item):

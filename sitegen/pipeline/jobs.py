@@ -45,7 +45,7 @@ class Recipe(NamedTuple):
     overrides: tuple[tuple[str, str], ...]
     drafts: bool
     cached: bool
-    processes: int
+    toolchain: str  # told to the workers, which spares each the reading of sitegen's files
     checking: bool = False
     only: str = ""
     whereabouts: str = ""

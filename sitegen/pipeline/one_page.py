@@ -30,22 +30,21 @@ if TYPE_CHECKING:
 class PageMaker:
     """Lives for one build in one process."""
 
-    def __init__(self, recipe: Recipe, read_ahead: Mapping[Job, bytes]) -> None:
+    def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe
-        self._read_ahead = read_ahead
         self._files = SiteFiles(recipe.root)
 
     def _cache_for(self, file: str) -> Cache:
-        return Cache(self._files, self._recipe.cached and not self._recipe.checks(file))
+        return Cache(self._files, self._recipe.cached and not self._recipe.checks(file), self._recipe.toolchain)
 
-    def make(self, job: Job) -> MadePage:
+    def make(self, job: Job, read_ahead: bytes | None) -> MadePage:
         stem = posixpath.splitext(job.file.removeprefix("content/"))[0]
         page = Page(job.file, _address(stem), snapshot=stem, unread=True)
         content = PageContent()
         problems = Problems()
         with self._files.recording() as digests:
             with problems.at(Place(job.file)):
-                content = self._fill(page, job, problems)
+                content = self._fill(page, job, read_ahead, problems)
             if problems:
                 self._files.note_unrepeatable()
         page.problems = [(*problem.place, unmarked(problem.message)) for problem in problems]
@@ -57,8 +56,8 @@ class PageMaker:
             cache.store(job.page_entry, key, digests, vars(page))
         return MadePage(page, content, digests)
 
-    def _fill(self, page: Page, job: Job, problems: Problems) -> PageContent:
-        read = partial(self._read, job)
+    def _fill(self, page: Page, job: Job, read_ahead: bytes | None, problems: Problems) -> PageContent:
+        read = partial(self._read, job, read_ahead)
         front, article, included, faults = self._files.once(job.file, read) if job.report else read()
         page.included = included
         page.chapter = job.surroundings.chapter
@@ -94,9 +93,9 @@ class PageMaker:
         page.snapshot += f"/{job.report}"
         return self._render(page, article, {front.each.parameter: value}, problems)
 
-    def _read(self, job: Job) -> Reading:
-        if job in self._read_ahead:
-            reading, digests = pickle.loads(self._read_ahead[job])
+    def _read(self, job: Job, read_ahead: bytes | None) -> Reading:
+        if read_ahead:
+            reading, digests = pickle.loads(read_ahead)
             self._files.note(digests)
             return cast(Reading, reading)
         from sitegen.pipeline.one_article import read_job  # there may be no need to wait for Markdown

@@ -2,10 +2,14 @@
 
 Each worker has a line of its own. Those of `ProcessPoolExecutor` share one, and it waits for ever for the rest of a
 page whose worker was killed while sending it.
+
+Where processes can fork, the first worker forks the others, which so inherit its imports and the data that it has read.
 """
 
 import gc
 import multiprocessing
+import os
+import signal
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -13,83 +17,156 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, TypeAlias
 
 from sitegen.pipeline.following import follow_parent
+from sitegen.pipeline.head_start import Meanwhile
 from sitegen.pipeline.jobs import Job, MadePage
-from sitegen.pipeline.spare import spare_one
+from sitegen.pipeline.spare import spare_exactly, spare_one
 from sitegen.pipeline.watching import News, Watch, send_news
 from sitegen.problems import Failure, Place, Problem
 
-_Make: TypeAlias = Callable[[Job], MadePage]
+_Make: TypeAlias = Callable[[Job, bytes | None], MadePage]  # given the job's reading, if that was done ahead
 _LARGEST_BATCH = 4
 
 
-def make_in_pool(make: _Make, jobs: Sequence[Job], processes: int, method: str | None, watch: Watch) -> list[MadePage]:
-    """In the order of the jobs. `method` is how processes are started."""
-    context: Any = multiprocessing.get_context(method)
-    news: News = context.SimpleQueue()
-    workers = {}
-    try:
-        for _ in range(processes):
-            line, far_end = context.Pipe()
-            workers[line] = context.Process(target=_work, args=(far_end, make, news))
-            workers[line].start()
-            far_end.close()
-        with watch.telling(news):
-            made = _deal_out(jobs, list(workers), watch)
-        for line in workers:
-            with suppress(OSError):
-                line.send([])
-        for worker in workers.values():
-            worker.join()
-    finally:
-        for line, worker in workers.items():
-            if worker.is_alive():
-                worker.kill()
+class Pool:
+    """Its workers stay for all the rounds of a build. Each calls `prepare`, or inherits what that did."""
+
+    def __init__(self, size: int, method: str | None, prepare: Callable[[], None]) -> None:
+        self._context: Any = multiprocessing.get_context(method)
+        self._forks = method == "fork"
+        self._prepare = prepare
+        self._news: News = self._context.SimpleQueue()
+        self._lines, self._far_ends = zip(*(self._context.Pipe() for _ in range(size)), strict=True)
+        self._children: list[Any] = []
+        self._grandchildren: list[int] = []
+        self._briefed = 0  # so many workers know how to make a page
+
+    def start(self, count: int) -> None:
+        """So many will be wanted."""
+        for number in range(len(self._children), 1 if self._forks else min(count, len(self._lines))):
+            far_ends = self._far_ends if self._forks else [self._far_ends[number]]
+            child = self._context.Process(target=_begin, args=(far_ends, self._prepare, self._news))
+            child.start()
+            self._children.append(child)
+            for far_end in far_ends:
+                far_end.close()
+
+    def make(self, make: _Make, jobs: Sequence[Job], meanwhile: Meanwhile, watch: Watch) -> dict[Job, MadePage]:
+        """Without the jobs that raised an error."""
+        lines = self._lines[: len(jobs)]
+        self._brief(len(lines), make)
+        spare_exactly(len(self._lines) - len(lines))
+        with watch.telling(self._news):
+            return self._deal_out(jobs, lines, meanwhile, watch)
+
+    def dismiss(self) -> None:
+        """The workers end in their own time."""
+        for line in self._lines[: max(self._briefed, len(self._children))]:
+            _send(line, None)
+
+    def join(self) -> None:
+        for child in self._children:
+            child.join()
+
+    def kill(self) -> None:
+        """Those that are left. One that is caught inside C code would not notice its parent's end."""
+        for child in self._children:
+            if child.is_alive():
+                for process in self._grandchildren:
+                    with suppress(OSError):
+                        os.kill(process, signal.SIGKILL)
+                child.kill()
+        for line in (*self._lines, *self._far_ends):
             line.close()
-    # An error that stopped a worker's job is met again here, and raised.
-    return [made.get(job) or make(job) for job in jobs]
+
+    def _brief(self, count: int, make: _Make) -> None:
+        self.start(count)
+        for line in self._lines[self._briefed : len(self._children)]:
+            _send(line, make)
+        self._briefed = max(self._briefed, len(self._children))
+        if self._briefed < count:
+            _send(self._lines[0], range(self._briefed, count))
+            self._briefed = count
+
+    def _deal_out(
+        self, jobs: Sequence[Job], lines: Sequence[Connection], meanwhile: Meanwhile, watch: Watch
+    ) -> dict[Job, MadePage]:
+        size = max(1, min(_LARGEST_BATCH, len(jobs) // (8 * len(lines))))
+        waiting = deque(jobs[start : start + size] for start in range(0, len(jobs), size))
+        in_hand: dict[Any, Sequence[Job]] = {}  # by line
+        made: dict[Job, MadePage] = {}
+
+        def deal(line: Any, is_waited_for: bool) -> None:
+            if waiting:
+                in_hand[line] = waiting.popleft()
+                _send(line, [(job, meanwhile.reading_of(job, is_waited_for)) for job in in_hand[line]])
+            else:
+                spare_one()
+
+        for line in lines:
+            deal(line, is_waited_for=False)
+        while in_hand:
+            while not (ready := wait(list(in_hand), timeout=0 if meanwhile.has_more else None)):
+                meanwhile.step()
+            for line in ready:
+                answer = _answer_from(line, in_hand[line])
+                if isinstance(answer, int):
+                    self._grandchildren.append(answer)
+                else:
+                    made |= answer
+                    watch.done += len(in_hand.pop(line))
+                    deal(line, is_waited_for=True)
+        return made
 
 
-def _deal_out(jobs: Sequence[Job], lines: list[Connection], watch: Watch) -> dict[Job, MadePage]:
-    size = max(1, min(_LARGEST_BATCH, len(jobs) // (8 * len(lines))))
-    waiting = deque(jobs[start : start + size] for start in range(0, len(jobs), size))
-    in_hand: dict[Any, Sequence[Job]] = {}  # by line
-    made: dict[Job, MadePage] = {}
-
-    def deal(line: Any) -> None:
-        if waiting:
-            in_hand[line] = waiting.popleft()
-            with suppress(OSError):  # its death shows when its pages are awaited
-                line.send(in_hand[line])
-        else:
-            spare_one()
-
-    for line in lines:
-        deal(line)
-    while in_hand:
-        for ready in wait(list(in_hand)):
-            batch = in_hand.pop(ready)
-            made |= _pages_from(ready, batch)
-            deal(ready)
-            watch.done += len(batch)
-    return made
+def _send(line: Connection, order: object) -> None:
+    with suppress(OSError):  # its death shows when its pages are awaited
+        line.send(order)
 
 
-def _pages_from(line: Any, batch: Sequence[Job]) -> dict[Job, MadePage]:
+def _answer_from(line: Any, batch: Sequence[Job]) -> dict[Job, MadePage] | int:
+    """Its pages. A worker that another has forked first tells its process id."""
     try:
-        return dict(line.recv())
+        answer: dict[Job, MadePage] | int = line.recv()
     except (EOFError, OSError):
         cause = "a worker process died at or after this article, perhaps for lack of memory; try `--jobs 1`"
         raise Failure([Problem(Place(batch[0].file), cause)]) from None
+    return answer
 
 
-def _work(line: Connection, make: _Make, news: News) -> None:
+def _begin(lines: Sequence[Connection], prepare: Callable[[], None], news: News) -> None:
+    """The first line is its own. The others are for the workers that it may be told to fork."""
+    _settle_in(news)
+    with suppress(Exception):  # a page will meet it again
+        prepare()
+    with suppress(EOFError, OSError):  # the parent has gone
+        if make := lines[0].recv():
+            _work(lines, make, news)
+
+
+def _work(lines: Sequence[Connection], make: _Make, news: News) -> None:
+    while order := lines[0].recv():
+        if isinstance(order, range):
+            for number in order:
+                multiprocessing.get_context("fork").Process(target=_join_in, args=(lines, number, make, news)).start()
+                lines[number].close()
+            continue
+        made = {}
+        for job, reading in order:
+            with suppress(Exception):
+                made[job] = make(job, reading)
+        lines[0].send(made)
+
+
+def _join_in(lines: Sequence[Connection], number: int, make: _Make, news: News) -> None:
+    _settle_in(news)
+    for line in (*lines[:number], *lines[number + 1 :]):  # or their workers' deaths would not show
+        line.close()
+    with suppress(EOFError, OSError):
+        lines[number].send(os.getpid())
+        _work([lines[number]], make, news)
+
+
+def _settle_in(news: News) -> None:
     gc.freeze()  # looking for garbage in what it has inherited would copy the parent's memory
     follow_parent()
     send_news(news)
-    with suppress(EOFError, OSError):  # the parent has gone
-        while batch := line.recv():
-            made = {}
-            for job in batch:
-                with suppress(Exception):
-                    made[job] = make(job)
-            line.send(made)

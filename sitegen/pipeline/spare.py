@@ -22,18 +22,25 @@ _pipe: tuple[int, int] | None = None
 
 
 @contextmanager
-def sparing(processors: int) -> Iterator[None]:
-    """For a build that can fork. So many processors have no page from the start."""
+def sparing() -> Iterator[None]:
+    """For a build that can fork."""
     global _pipe
     _pipe = ends = os.pipe()
     os.set_blocking(ends[0], False)
     try:
-        os.write(ends[1], bytes(processors))
         yield
     finally:
         _pipe = None
         for end in ends:
             os.close(end)
+
+
+def spare_exactly(processors: int) -> None:
+    """So many have no page in the round that begins."""
+    while _take_one():
+        pass
+    for _ in range(processors):
+        spare_one()
 
 
 def spare_one() -> None:

@@ -2,28 +2,26 @@
 
 from sitegen.model.page import Page, PageContent
 from sitegen.pipeline.jobs import Job, Recipe
-from sitegen.pipeline.options import Progress
-from sitegen.pipeline.workers import SharedMaker, make_pages
+from sitegen.pipeline.workers import SharedMaker, Workers
 from sitegen.problems import Mistake, Place
 from sitegen.storage.cache import Cache
 from sitegen.storage.files import SiteFiles, is_repeatable
 
 
 class PageSupply:
-    def __init__(self, files: SiteFiles, recipe: Recipe, progress: Progress) -> None:
+    def __init__(self, files: SiteFiles, recipe: Recipe, workers: Workers) -> None:
         self._files = files
         self._cache = Cache(files, recipe.cached)
         self._recipe = recipe
         self._maker = SharedMaker(recipe)
-        self._progress = progress
+        self._workers = workers
         self._contents: dict[tuple[str, str], PageContent] = {}  # by source and address
         self._jobs: dict[tuple[str, str], Job] = {}  # likewise, of the pages from the cache
 
     def pages_of(self, jobs: list[Job]) -> list[Page]:
         pages = [self._recalled(job) for job in jobs]
         misses = [position for position, page in enumerate(pages) if not page]
-        all_new = not any(self._cache.has(job.page_entry) for job in jobs) or self._recipe.checking
-        made = make_pages(self._maker, [jobs[position] for position in misses], all_new, self._progress)
+        made = self._workers.make_pages(self._maker, [jobs[position] for position in misses])
         for position, (page, content, digests) in zip(misses, made, strict=True):
             pages[position] = page
             self._contents[page.source, page.address] = content

@@ -11,13 +11,13 @@ from sitegen.pipeline.jobs import Job, Recipe
 from sitegen.pipeline.options import Options, Progress
 from sitegen.pipeline.sources import find_articles
 from sitegen.pipeline.supply import PageSupply
-from sitegen.pipeline.workers import available_processors
+from sitegen.pipeline.workers import Workers
 from sitegen.problems import Failure, Place, Problems, WrongCall, hint
 from sitegen.reading.books import Shelf
 from sitegen.reading.settings import read_settings
 from sitegen.rendering.reuse import RENDERED_ENTRIES, IsIntact, Outputs, Reuse, outline_of
 from sitegen.rendering.search import SEARCH_ENTRIES, SearchIndex
-from sitegen.storage.cache import Cache
+from sitegen.storage.cache import Cache, toolchain
 from sitegen.storage.files import SiteFiles
 from sitegen.structs import Struct
 
@@ -49,27 +49,35 @@ def build(
     is_intact: IsIntact = lambda path, digest: False,
 ) -> Site:
     """Raises `Failure` with every problem of the site."""
+    with Workers(options.processes, progress) as workers:
+        return _build_with(workers, files, options, is_intact)
+
+
+def _build_with(workers: Workers, files: SiteFiles, options: Options, is_intact: IsIntact) -> Site:
     problems, cache = Problems(), Cache(files, options.cached)
     settings = read_settings(files, problems)
     settings = replace(settings, url=options.url or settings.url)
+    articles = find_articles(files, problems)
+    if cache.is_empty or options.checking:
+        workers.expect_all(files, [options.only] if options.only else articles)
     recipe = Recipe(
         files.root,
         settings,
         options.overrides,
         options.drafts,
         options.cached,
-        options.processes or available_processors(),
+        toolchain() if options.cached else "",
         options.checking,
         options.only,
         options.whereabouts,
     )
-    supply = PageSupply(files, recipe, progress)
-    articles = find_articles(files, problems)
+    supply = PageSupply(files, recipe, workers)
     shelf = Shelf(files, articles, problems)
     jobs = [Job(file, shelf.surroundings(file)) for file in articles]
     pages = _pages_but_included(jobs, supply.pages_of)
     reports = [Job(page.source, shelf.surroundings(page.source), slug) for page in pages for slug in page.reports]
     pages += supply.pages_of(reports)
+    workers.dismiss()
     _check_overrides(options, pages)
     _gather_problems([page for page in pages if options.only in ("", page.source)], problems)
 

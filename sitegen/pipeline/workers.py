@@ -1,9 +1,10 @@
-"""Makes the pages of some jobs, in this process or in several."""
+"""Makes the pages of a build, in this process or in others."""
 
 import os
 import sys
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from sitegen.pipeline.jobs import Job, MadePage, Recipe
@@ -12,55 +13,89 @@ from sitegen.pipeline.spare import sparing
 from sitegen.pipeline.watching import Watch
 from sitegen.pipeline.whereabouts import noting
 from sitegen.progress import Stage
+from sitegen.storage.files import SiteFiles
 
 if TYPE_CHECKING:
     from sitegen.pipeline.one_page import PageMaker
+    from sitegen.pipeline.pool import Pool
 
 
 class SharedMaker:
-    """One for a whole build, so that the reports of `each` use the data that was read for their list.
-
-    A forked worker inherits all that it has read. Any other gets only the recipe.
-    """
+    """It lasts for a whole build, so that the reports of `each` use the data that was read for their list."""
 
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
-        self.read_ahead: dict[Job, bytes] = {}
 
     def __reduce__(self) -> tuple[type, tuple[Recipe]]:
         return SharedMaker, (self.recipe,)
 
-    def make(self, job: Job) -> MadePage:
+    def make(self, job: Job, read_ahead: bytes | None = None) -> MadePage:
         with noting(self.recipe.whereabouts, job.file), Stage(job.file):
-            return self._own.make(job)
+            return self._own.make(job, read_ahead)
 
     @cached_property
     def _own(self) -> "PageMaker":
         from sitegen.pipeline.one_page import PageMaker
 
-        return PageMaker(self.recipe, self.read_ahead)
+        return PageMaker(self.recipe)
 
 
-def make_pages(maker: SharedMaker, jobs: Sequence[Job], all_new: bool, progress: Progress) -> list[MadePage]:
-    """In the order of the jobs. `all_new` says that the cache knows nothing of them."""
-    if not jobs:
-        return []
-    watch = Watch(progress, len(jobs))
-    if maker.recipe.processes == 1 or _start_method() != "fork":
-        return _make_all(maker, jobs, watch)
-    from sitegen.pipeline.head_start import import_and_read
+class Workers(ExitStack):
+    """For a `with` around one build. No process is started before there is work for it."""
 
-    maker.read_ahead.update(import_and_read(maker.recipe, jobs, all_new))
-    with sparing(max(maker.recipe.processes - len(jobs), 0)):
-        return _make_all(maker, jobs, watch)
+    def __init__(self, processes: int | None, progress: Progress) -> None:
+        super().__init__()
+        self._processes = processes or _available_processors()
+        self._progress = progress
+        self._pool: Pool | None = None
+        self._reads_ahead = False
+
+    def expect_all(self, files: SiteFiles, articles: Sequence[str]) -> None:
+        """The cache will know none of these, so the imports that they need can begin at once."""
+        if self._are_wanted_for(len(articles)):
+            from sitegen.pipeline.head_start import kinds_in
+
+            self._pool_for(kinds_in(files, articles)).start(len(articles))
+            self._reads_ahead = True
+
+    def make_pages(self, maker: SharedMaker, jobs: Sequence[Job]) -> list[MadePage]:
+        """In the order of the jobs."""
+        if not jobs:
+            return []
+        watch = Watch(self._progress, len(jobs))
+        if not (self._pool or self._are_wanted_for(len(jobs))):
+            return _made_here(maker, jobs, watch)
+        from sitegen.pipeline.head_start import Meanwhile
+
+        # The reports of `each` share one article.
+        to_read = jobs if self._reads_ahead and not jobs[0].report else []
+        made = self._pool_for(kinds=()).make(maker.make, jobs, Meanwhile(maker.recipe, to_read), watch)
+        # An error that stopped a worker's job is met again here, and raised.
+        return [made.get(job) or maker.make(job) for job in jobs]
+
+    def dismiss(self) -> None:
+        """No more pages will be asked for."""
+        if self._pool:
+            self._pool.dismiss()
+            self.callback(self._pool.join)
+
+    def _are_wanted_for(self, pages: int) -> bool:
+        """Forking is so quick that it pays even for one page, as this process has other things to do."""
+        return self._processes > 1 and (pages > 1 or _start_method() == "fork")
+
+    def _pool_for(self, kinds: Collection[str]) -> "Pool":
+        from sitegen.pipeline.head_start import warm_up
+        from sitegen.pipeline.pool import Pool
+
+        if not self._pool:
+            if _start_method() == "fork":
+                self.enter_context(sparing())
+            self._pool = Pool(self._processes, _start_method(), partial(warm_up, kinds))
+            self.callback(self._pool.kill)
+        return self._pool
 
 
-def _make_all(maker: SharedMaker, jobs: Sequence[Job], watch: Watch) -> list[MadePage]:
-    processes = min(maker.recipe.processes, len(jobs))
-    if processes > 1:
-        from sitegen.pipeline.pool import make_in_pool
-
-        return make_in_pool(maker.make, jobs, processes, _start_method(), watch)
+def _made_here(maker: SharedMaker, jobs: Sequence[Job], watch: Watch) -> list[MadePage]:
     made = []
     with watch.telling():
         for job in jobs:
@@ -75,5 +110,5 @@ def _start_method() -> str | None:
     return get_start_method(allow_none=True) or ("fork" if sys.platform == "linux" else None)
 
 
-def available_processors() -> int:
+def _available_processors() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else min(os.cpu_count() or 1, 61)

@@ -43,10 +43,11 @@ def _files_below(folder: str) -> Iterator[str]:
 
 
 class Cache:
-    def __init__(self, files: SiteFiles, enabled: bool) -> None:
+    def __init__(self, files: SiteFiles, enabled: bool, known_toolchain: str = "") -> None:
         self._files = files
         self._folder = files.root / FOLDER
         self._enabled = enabled and not self._folder.is_symlink()
+        self._known_toolchain = known_toolchain
 
     def remember(self, name: str, inputs: object, make: Callable[[], T]) -> T:
         """What `make` returns, which must be JSON. It may depend on `inputs` and on the files that it reads."""
@@ -61,7 +62,7 @@ class Cache:
         if not self._enabled:
             return None
         seal, _, entry = (content_of(self._file(name)) or b"").partition(b"\n")
-        if seal != self._seal(name, inputs, entry):
+        if not seal or seal != self._seal(name, inputs, entry):
             return None
         digests, value = json.loads(entry)
         if not self._files.are_unchanged(digests):
@@ -69,9 +70,9 @@ class Cache:
         self._files.note(digests)
         return value
 
-    def has(self, name: str) -> bool:
-        """Whether there is an entry, be it current or not."""
-        return self._enabled and os.path.exists(self._file(name))
+    @property
+    def is_empty(self) -> bool:
+        return not (self._enabled and self._folder.is_dir())
 
     def store(self, name: str, inputs: object, digests: Digests, value: object) -> None:
         if not self._enabled or not is_repeatable(digests):
@@ -97,4 +98,4 @@ class Cache:
         return f"{self._folder}/{digest(name.encode())}"
 
     def _seal(self, name: str, inputs: object, entry: bytes) -> bytes:
-        return f"{digest(repr((toolchain(), name, inputs)).encode())} {digest(entry)}".encode()
+        return f"{digest(repr((self._known_toolchain or toolchain(), name, inputs)).encode())} {digest(entry)}".encode()
