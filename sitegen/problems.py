@@ -1,7 +1,6 @@
 """What went wrong, where, and how to mend it."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import NamedTuple
 
 # A message may quote a file, whose control characters a terminal would obey.
@@ -71,30 +70,48 @@ class Problems(list[Problem]):
     def add(self, place: Place, message: str) -> None:
         self.append(Problem(place, message))
 
-    @contextmanager
-    def at(self, place: Place) -> Iterator[None]:
+    def at(self, place: Place) -> "_Recording":
         """Record a mistake made in the `with` body, and carry on after it."""
-        try:
-            yield
-        except Mistake as mistake:
-            self.add(mistake.place or place, str(mistake))
-        except Failure as failure:
-            self.extend(failure.problems)
+        return _Recording(self, place)
 
     def stop_if_any(self) -> None:
         if self:
             raise Failure(self)
 
 
-@contextmanager
-def about(parameter: str, path: str = "") -> Iterator[None]:
-    """A mistake that has no cell to point at points at the parameter."""
-    try:
-        yield
-    except Mistake as mistake:
-        if mistake.place:
-            raise
-        raise Mistake(f"`{path or parameter}`: {mistake}", parameter=parameter) from None
+class _Recording:
+    """A class, since it stands around nearly every step, and one made by `contextmanager` is five times as slow."""
+
+    def __init__(self, problems: Problems, place: Place) -> None:
+        self._problems = problems
+        self._place = place
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool | None:
+        if isinstance(error, Mistake):
+            self._problems.add(error.place or self._place, str(error))
+        elif isinstance(error, Failure):
+            self._problems.extend(error.problems)
+        else:
+            return None
+        return True
+
+
+class about:
+    """For a `with`. A mistake that has no cell to point at points at the parameter."""
+
+    def __init__(self, parameter: str, path: str = "") -> None:
+        self._parameter = parameter
+        self._path = path or parameter
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, Mistake) and not error.place:
+            raise Mistake(f"`{self._path}`: {error}", parameter=self._parameter) from None
 
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

@@ -11,29 +11,30 @@ from sitegen.pipeline.jobs import Job, Recipe
 from sitegen.problems import Mistake
 from sitegen.storage.files import SiteFiles
 
-_FOR_ANY_PAGE = ("sitegen.pipeline.one_page",)
-_FOR_NUMBERS = ("sitegen.pipeline.recomputing", "sitegen.rendering.figures")
-_FOR_THE_SITE = ("sitegen.rendering.assembly", "filelock")
-_ARTICLES_LOOKED_AT = 20
+_FOR_PROSE = ("sitegen.pipeline.one_page", "sitegen.pipeline.one_article")
+_FOR_NUMBERS = ("sitegen.pipeline.one_page", "sitegen.pipeline.recomputing", "sitegen.rendering.figures")
+_FOR_THE_SITE = ("sitegen.rendering.pagefind", "sitegen.rendering.assembly", "filelock")
+_ARTICLES_LOOKED_AT = 8
 
 
-def kinds_in(files: SiteFiles, articles: Sequence[str]) -> set[str]:
-    """Only a guess, so the text need not be understood."""
-    kinds = set()
+def words_in_blocks(files: SiteFiles, articles: Sequence[str]) -> set[str]:
+    """Only for a guess at what they need, so the text need not be understood."""
+    words = set()
     for article in articles[:_ARTICLES_LOOKED_AT]:
         with suppress(Mistake):
-            kinds.update(re.findall(r"```\{(\w+)\}", files.text(article)))
-    return kinds
+            for block in re.findall(r"```\{([^`]*)", files.text(article)):
+                words.update(re.findall("[a-z_]+", block))
+    return words
 
 
-def warm_up(kinds: Collection[str]) -> None:
-    """Imports what pages with these kinds of block will need."""
-    for module in _FOR_ANY_PAGE + (_FOR_NUMBERS if kinds else ()):
+def warm_up(words: Collection[str]) -> None:
+    """Imports what blocks with these words will need. Without any, there is time to import the reader too."""
+    for module in _FOR_NUMBERS if words else _FOR_PROSE:
         import_module(module)
-    if kinds:
+    if words:
         from sitegen.compute.kinds import load_built_in
 
-        load_built_in(kinds)
+        load_built_in(words)
 
 
 class Meanwhile:

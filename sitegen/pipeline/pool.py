@@ -107,14 +107,14 @@ class Pool:
         while in_hand:
             while not (ready := wait(list(in_hand), timeout=0 if meanwhile.has_more else None)):
                 meanwhile.step()
-            for line in ready:
-                answer = _answer_from(line, in_hand[line])
+            for answered in ready:
+                answer = _answer_from(answered, in_hand[answered])
                 if isinstance(answer, int):
                     self._grandchildren.append(answer)
                 else:
                     made |= answer
-                    watch.done += len(in_hand.pop(line))
-                    deal(line, is_waited_for=True)
+                    watch.done += len(in_hand.pop(answered))
+                    deal(answered, is_waited_for=True)
         return made
 
 
@@ -146,6 +146,7 @@ def _begin(lines: Sequence[Connection], prepare: Callable[[], None], news: News)
 def _work(lines: Sequence[Connection], make: _Make, news: News) -> None:
     while order := lines[0].recv():
         if isinstance(order, range):
+            gc.freeze()  # looking for garbage in the memory that they share would copy it
             for number in order:
                 multiprocessing.get_context("fork").Process(target=_join_in, args=(lines, number, make, news)).start()
                 lines[number].close()
@@ -167,6 +168,5 @@ def _join_in(lines: Sequence[Connection], number: int, make: _Make, news: News) 
 
 
 def _settle_in(news: News) -> None:
-    gc.freeze()  # looking for garbage in what it has inherited would copy the parent's memory
     follow_parent()
     send_news(news)

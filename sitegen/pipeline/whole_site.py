@@ -58,8 +58,7 @@ def _build_with(workers: Workers, files: SiteFiles, options: Options, is_intact:
     settings = read_settings(files, problems)
     settings = replace(settings, url=options.url or settings.url)
     articles = find_articles(files, problems)
-    if cache.is_empty or options.checking:
-        workers.expect_all(files, [options.only] if options.only else articles)
+    workers.get_ready(files, [options.only] if options.only else articles, all_new=cache.is_empty or options.checking)
     recipe = Recipe(
         files.root,
         settings,

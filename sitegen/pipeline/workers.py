@@ -50,13 +50,15 @@ class Workers(ExitStack):
         self._pool: Pool | None = None
         self._reads_ahead = False
 
-    def expect_all(self, files: SiteFiles, articles: Sequence[str]) -> None:
-        """The cache will know none of these, so the imports that they need can begin at once."""
-        if self._are_wanted_for(len(articles)):
-            from sitegen.pipeline.head_start import kinds_in
+    def get_ready(self, files: SiteFiles, articles: Sequence[str], all_new: bool) -> None:
+        """Imports can begin before it is known which pages are wanted. `all_new` says that it will be all of them."""
+        expected = len(articles) if all_new else 1
+        if self._are_wanted_for(expected):
+            from sitegen.pipeline.head_start import words_in_blocks
 
-            self._pool_for(kinds_in(files, articles)).start(len(articles))
-            self._reads_ahead = True
+            words = words_in_blocks(files, articles) if all_new else set()
+            self._pool_for(words).start(expected)
+            self._reads_ahead = bool(words)
 
     def make_pages(self, maker: SharedMaker, jobs: Sequence[Job]) -> list[MadePage]:
         """In the order of the jobs."""
@@ -69,7 +71,7 @@ class Workers(ExitStack):
 
         # The reports of `each` share one article.
         to_read = jobs if self._reads_ahead and not jobs[0].report else []
-        made = self._pool_for(kinds=()).make(maker.make, jobs, Meanwhile(maker.recipe, to_read), watch)
+        made = self._pool_for(words=()).make(maker.make, jobs, Meanwhile(maker.recipe, to_read), watch)
         # An error that stopped a worker's job is met again here, and raised.
         return [made.get(job) or maker.make(job) for job in jobs]
 
@@ -83,14 +85,14 @@ class Workers(ExitStack):
         """Forking is so quick that it pays even for one page, as this process has other things to do."""
         return self._processes > 1 and (pages > 1 or _start_method() == "fork")
 
-    def _pool_for(self, kinds: Collection[str]) -> "Pool":
+    def _pool_for(self, words: Collection[str]) -> "Pool":
         from sitegen.pipeline.head_start import warm_up
         from sitegen.pipeline.pool import Pool
 
         if not self._pool:
             if _start_method() == "fork":
                 self.enter_context(sparing())
-            self._pool = Pool(self._processes, _start_method(), partial(warm_up, kinds))
+            self._pool = Pool(self._processes, _start_method(), partial(warm_up, words))
             self.callback(self._pool.kill)
         return self._pool
 

@@ -12,7 +12,6 @@ from zlib import crc32
 
 from sitegen.model.page import ContentOf, Page
 from sitegen.patterns import lazy_pattern
-from sitegen.rendering.pagefind import run_pagefind
 from sitegen.rendering.reuse import IsIntact, Outputs, are_intact, digests_of
 from sitegen.storage.cache import Cache
 
@@ -69,6 +68,8 @@ class SearchIndex:
         return SEARCH_ENTRIES[number], (self._language, words)
 
     def _start(self, number: int, running: ExitStack) -> Callable[[], dict[str, bytes]]:
+        from sitegen.rendering.pagefind import run_pagefind  # not before the workers have started
+
         documents = {page.address: _document(page, self._content_of(page).searched) for page in self._parts[number]}
         made_files = running.enter_context(run_pagefind(documents, self._language))
 

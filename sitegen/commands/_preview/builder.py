@@ -108,7 +108,7 @@ def _work(line: Any, root: Path, options: Options, gc_threshold: tuple[int, int,
                 line.send(far_end.search_index())
             else:
                 line.send(far_end.build())
-                warm_up(kinds=["posterior", "plot"])
+                warm_up(words=["posterior", "plot"])
 
 
 class _FarEnd:
