@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
-from sitegen.compute.table_options import possible_views, read_format
+from sitegen.compute.parameters import read_format
+from sitegen.compute.table_options import possible_views
 from sitegen.model.article import AXIS_OPTIONS
 from sitegen.model.axes import Axis
 from sitegen.model.charts import Chart

@@ -23,6 +23,7 @@ _Comprehension: TypeAlias = ast.ListComp | ast.GeneratorExp
 
 DEEPEST_TREE = 200
 MOST_LOOPS = 10
+_CONSTANTS = (int, float, str)
 _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operators.add,
     ast.Sub: operators.subtract,
@@ -80,13 +81,15 @@ class Compiler:
 
     def _form(self, node: ast.expr) -> Run:
         match node:
-            case ast.Constant(float() | int() | str() as value):
-                constant = self._constant(value, node)
+            case ast.Constant() if isinstance(node.value, _CONSTANTS):
+                constant = self._constant(node.value, node)
                 return lambda names: constant
             case ast.Name():
                 name = self._text_of(node)  # as typed, where Python turns the micro sign into a mu
                 self._used[name] = None
                 return lambda names: mentioned(names[name])
+            case ast.Call() if all(keyword.arg for keyword in node.keywords):
+                return self._claim_or_call(node)
             case ast.Attribute(owner, attribute):
                 get, written = self._compile(owner), self._text_of(owner)
                 return lambda names: access.member(get(names), attribute, written)
@@ -112,11 +115,6 @@ class Compiler:
                 return self._choice(node)
             case ast.Compare(left, ops, others) if all(type(op) in _COMPARISONS for op in ops):
                 return self._comparison([left, *others], [_COMPARISONS[type(op)] for op in ops])
-            case ast.Call(ast.Name("claim"), [words, condition], []):
-                return running.claim(self._compile(words), self._compile(condition), self._text_of(condition))
-            case ast.Call(_, arguments, keywords) if all(keyword.arg for keyword in keywords):
-                has_loop = any(isinstance(argument, _Comprehension) for argument in arguments)
-                return self._costly(lambda: self._call(node), has_loop)
             case ast.ListComp() | ast.GeneratorExp():
                 return self._costly(lambda: self._comprehension(node), has_loop=True)
         raise Mistake(f"`{self._text_of(node)[:80]}` is not something that an expression can do")
@@ -129,7 +127,8 @@ class Compiler:
     def _several(self, items: list[ast.expr], compile: Callable[[ast.expr], Run] | None = None) -> list[Run]:
         """`[1,500, 2,500]` is refused; `[1,500]` and `[1, 500]` are two numbers."""
         gaps = [self._source[(a.end_col_offset or 1) - 1 : b.end_col_offset] for a, b in pairwise(items)]
-        if any(re.fullmatch(rb"\d,\d{3}(\.\d*)?", gap) for gap in gaps) and any(gap[1:3] == b", " for gap in gaps):
+        tight = [gap for gap in gaps if gap[1:3] != b", "]
+        if 0 < len(tight) < len(gaps) and any(re.fullmatch(rb"\d,\d{3}(\.\d*)?", gap) for gap in tight):
             raise Mistake(THOUSANDS)
         return list(map(compile or self._compile, items))
 
@@ -171,6 +170,13 @@ class Compiler:
             run = running.outcome_by_outcome_if_need_be(run, used)
         changes_each_time = self._loops and any(name.removesuffix(CALLED) in self._loops[-1] for name in used)
         return run if changes_each_time else running.remembering(run, used)
+
+    def _claim_or_call(self, node: ast.Call) -> Run:
+        if isinstance(node.func, ast.Name) and node.func.id == "claim" and len(node.args) == 2 and not node.keywords:
+            words, condition = node.args
+            return running.claim(self._compile(words), self._compile(condition), self._text_of(condition))
+        has_loop = any(isinstance(argument, _Comprehension) for argument in node.args)
+        return self._costly(lambda: self._call(node), has_loop)
 
     def _call(self, node: ast.Call) -> Run:
         function = self._callee(node.func) if isinstance(node.func, ast.Name) else self._compile(node.func)

@@ -13,7 +13,7 @@ from sitegen.model.fragments import Control
 from sitegen.model.outline import Node, Scalar, as_entries, as_items, is_mapping
 from sitegen.problems import Failure, Mistake, Problems, hint
 from sitegen.stats.numbers import Number
-from sitegen.values.annotations import Role, demand_of
+from sitegen.values.annotations import Role
 from sitegen.values.demands import LISTS, as_list
 from sitegen.values.formats import DEFAULT, Format, reads
 from sitegen.values.random.nodes import Random
@@ -114,5 +114,5 @@ def _is_seed(scope: Scope, name: str) -> bool:
 
 def _is_for_a_seed(scope: Scope, kind: str, key: str) -> bool:
     with suppress(Mistake), explained():  # the block itself tells what is wrong with it
-        return Role.SEED in demand_of(fields_of(scope.kinds.named(kind).parameters)[key].annotation).notes
+        return Role.SEED in fields_of(scope.kinds.named(kind).parameters)[key].demand.notes
     return False

@@ -5,17 +5,20 @@ from contextlib import suppress
 from functools import partial
 from itertools import product
 from math import prod
+from typing import TYPE_CHECKING
 
-from sitegen.compute.controls import Offer, read_panel
 from sitegen.compute.exhibits import exhibits_of
 from sitegen.compute.scope import Scope
-from sitegen.model.answers import Answer, Answers, Choices, Shown, Varying
+from sitegen.model.answers import Answer, Answers, Shown, Varying
 from sitegen.model.article import Block, Controls, Show
 from sitegen.model.charts import points_in
 from sitegen.model.slots import Expression, When
 from sitegen.model.tables import Table
 from sitegen.problems import Failure, Problem
 from sitegen.progress import tracked
+
+if TYPE_CHECKING:
+    from sitegen.compute.controls import Offer
 
 MOST_CELLS_IN_STATES = 1_000_000
 _POINTS_IN_A_CELL = 5
@@ -50,16 +53,16 @@ class _Evaluation:
         cells = {at: max(counted, foreseen.get(at, 0)) for at, counted in self._cells.items()}
         return Answers(self._answered, panels, cells)
 
-    def _answer_in_every_state(self, offers: list[Offer], order: list[int]) -> None:
+    def _answer_in_every_state(self, offers: list["Offer"], order: list[int]) -> None:
         scope = self._scope
         for choices in tracked(list(product(*(range(len(offer.values)) for offer in offers))), "state"):
             state = list(zip(offers, choices, strict=True))
             scope.memory.moved = {o.control.name: (i, o.values[i]) for o, i in state if i != o.control.default}
             known = len(scope.problems)
             order = self._answer_each(order)  # what fails is told for its first state only
-            setting = ", ".join(f"{offer.control.name} = {offer.control.labels[i]}" for offer, i in state)
-            found = scope.problems[known:]
-            scope.problems[known:] = [Problem(p.place, f"with the controls at {setting}: {p.message}") for p in found]
+            if found := scope.problems[known:]:
+                setting = ", ".join(f"{offer.control.name} = {offer.control.labels[i]}" for offer, i in state)
+                scope.problems[known:] = [Problem(at, f"with the controls at {setting}: {why}") for at, why in found]
             if self._refuse_if_too_many(self._cells):
                 return
 
@@ -86,8 +89,10 @@ class _Evaluation:
     def _record(self, position: int, answer: Answer) -> None:
         memory = self._scope.memory
         names = [name for name in memory.controls_of(position) if name in self._controls]
-        choices: Choices = tuple(memory.moved[n][0] if n in memory.moved else self._controls[n].default for n in names)
-        answers = self._answered.setdefault(position, Varying(names, {})).answers
+        choices = tuple([memory.moved[n][0] if n in memory.moved else self._controls[n].default for n in names])
+        if position not in self._answered:
+            self._answered[position] = Varying(names, {})
+        answers = self._answered[position].answers
         if names and choices not in answers:
             self._cells[position] = self._cells.get(position, 0) + _cells_in(answer)
         answers[choices] = answer
@@ -104,7 +109,7 @@ class _Evaluation:
         return True
 
 
-def _panels(scope: Scope) -> dict[int, list[Offer]]:
+def _panels(scope: Scope) -> dict[int, list["Offer"]]:
     positions = {i: q.part for i, q in enumerate(scope.questions) if isinstance(q.part, Controls)}
     scope.controlled = {name for panel in positions.values() for name in panel.offers}
     for name in scope.params:
@@ -112,6 +117,8 @@ def _panels(scope: Scope) -> dict[int, list[Offer]]:
             scope.param(name)
     panels = {}
     for position in positions:
+        from sitegen.compute.controls import read_panel
+
         with scope.checking(position):
             panels[position] = read_panel(scope, position)
     return panels

@@ -6,9 +6,8 @@ from functools import partial
 from inspect import getdoc
 
 from sitegen.blocks import Chart, Table
-from sitegen.compute.axis_options import with_axis_options
+from sitegen.compute.parameters import read_format
 from sitegen.compute.scope import Computed, Scope
-from sitegen.compute.table_options import read_format, with_table_options
 from sitegen.model.answers import Exhibit
 from sitegen.model.article import Block, Show
 from sitegen.model.outline import Node, Scalar
@@ -25,7 +24,7 @@ def exhibits_of(scope: Scope, part: Block | Show) -> list[Exhibit]:
         names = block.kind.default_views(block.values)
     else:
         names = [_name_of_view(block, view) for view in part.show]
-    return [_exhibit(scope, part.name, name, part.format, {}) for name in dict.fromkeys(names)]
+    return [_exhibit(scope, block, part.name, name, part.format, {}) for name in dict.fromkeys(names)]
 
 
 def _placed_elsewhere(scope: Scope, show: Show) -> Exhibit:
@@ -36,7 +35,7 @@ def _placed_elsewhere(scope: Scope, show: Show) -> Exhibit:
     assert isinstance(home, Block)
     first = [*block.kind.default_views(block.values), *block.kind.views, ""][0]
     name = _name_of_view(block, Scalar(show.place, show.view or first))
-    return _exhibit(scope, show.block, name, show.format or home.format, show.options)
+    return _exhibit(scope, block, show.block, name, show.format or home.format, show.options)
 
 
 def _name_of_view(block: Computed, view: Scalar) -> str:
@@ -46,9 +45,13 @@ def _name_of_view(block: Computed, view: Scalar) -> str:
 
 
 def _exhibit(
-    scope: Scope, block_name: str, view_name: str, written_format: Scalar | None, options: Mapping[str, Node]
+    scope: Scope,
+    block: Computed,
+    block_name: str,
+    view_name: str,
+    written_format: Scalar | None,
+    options: Mapping[str, Node],
 ) -> Exhibit:
-    block = scope.computed(block_name)
     format = read_format(written_format) if written_format else None
     make = block.kind.views[view_name]
     view = make(block.values)
@@ -57,10 +60,14 @@ def _exhibit(
     if not view.caption:
         view = replace(view, caption=(getdoc(make) or view_name.capitalize()).partition("\n")[0])
     recipe = block.recipe.so_far()
-    evaluator = scope.evaluator()
-    all_views = [partial(other, block.values) for other in block.kind.views.values()]
-    options = {**block.options, **options}
-    view = with_table_options(view, options, format, evaluator.text, all_views)
-    view = with_axis_options(view, options, evaluator.text, all_views)
-    in_labels = [*block.in_labels, *evaluator.in_labels]
+    in_labels = block.in_labels
+    if options := {**block.options, **options}:
+        from sitegen.compute.axis_options import with_axis_options
+        from sitegen.compute.table_options import with_table_options
+
+        evaluator = scope.evaluator()
+        all_views = [partial(other, block.values) for other in block.kind.views.values()]
+        view = with_table_options(view, options, format, evaluator.text, all_views)
+        view = with_axis_options(view, options, evaluator.text, all_views)
+        in_labels = in_labels + evaluator.in_labels
     return Exhibit(block.kind.name, block_name, view_name, view, format, recipe, in_labels)

@@ -3,11 +3,12 @@
 import decimal
 from collections.abc import Iterator
 from contextlib import contextmanager
-from traceback import walk_tb
 
 from sitegen.compute.own_code import OWN_FOLDER
-from sitegen.problems import Failure, Mistake, Place
+from sitegen.problems import Failure, Mistake, Place, Problems
 from sitegen.stats.numbers import Refusal
+
+ERRORS = (Exception, SystemExit)  # a site's own code may call `exit`
 
 
 @contextmanager
@@ -18,11 +19,19 @@ def explained() -> Iterator[None]:
         raise
     except Refusal as refusal:
         raise Mistake(str(refusal)) from None
-    except (Exception, SystemExit) as error:
+    except ERRORS as error:
         raise Mistake(_explanation(error)) from None
 
 
+def report(error: BaseException, problems: Problems, place: Place) -> None:
+    """For `except ERRORS`, which unlike a `with` costs nothing while all goes well."""
+    with problems.at(place), explained():
+        raise error
+
+
 def _explanation(error: BaseException) -> str:
+    from traceback import walk_tb
+
     places = [Place(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
     if isinstance(error, SyntaxError):
         places.append(Place(error.filename or "", error.lineno or 1))

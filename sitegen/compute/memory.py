@@ -1,10 +1,9 @@
 """Computes each thing when first asked, and again only for another choice of the controls that it used."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from sitegen.compute.explaining import explained
+from sitegen.compute.explaining import ERRORS, report
 from sitegen.problems import AlreadyReported, Mistake, Place, Problems
 from sitegen.values import budget
 
@@ -12,16 +11,12 @@ T = TypeVar("T")
 _FAILED = object()
 
 
-@dataclass
 class Uses:
     """What something was computed from, however indirectly."""
 
-    controls: set[str] = field(default_factory=set)
-    blocks: set[str] = field(default_factory=set)
-
-    def add(self, other: "Uses") -> None:
-        self.controls |= other.controls
-        self.blocks |= other.blocks
+    def __init__(self) -> None:
+        self.controls: set[str] = set()
+        self.blocks: set[str] = set()
 
 
 class Memory:
@@ -38,23 +33,32 @@ class Memory:
 
     def once(self, key: Hashable, place: Place, make: Callable[[], T]) -> T:
         """A mistake is recorded here, once. All that needs the result then stops with `AlreadyReported`."""
-        if key not in self._uses or self._in_state(key) not in self._results:
-            result = self._made(key, place, make)
-            self._results[self._in_state(key)] = result
-        self.current.add(self._uses[key])
-        known: T = self._results[self._in_state(key)]
+        known: T
+        if key not in self._uses:
+            known = self._made(key, place, make)
+            self._results[self._in_state(key)] = known
+        elif (in_state := self._in_state(key)) in self._results:
+            known = self._results[in_state]
+        else:
+            known = self._results[in_state] = self._made(key, place, make)
+        uses = self._uses[key]
+        self.current.controls |= uses.controls
+        self.current.blocks |= uses.blocks
         if known is _FAILED:
             raise AlreadyReported()
         return known
 
-    def _made(self, key: Hashable, place: Place, make: Callable[[], object]) -> object:
+    def _made(self, key: Hashable, place: Place, make: Callable[[], object]) -> Any:
         if key in self._under_way:
             raise Mistake("this `when` tests something that is defined inside it")
         self._under_way.add(key)
         outer, self.current = self.current, Uses()
-        result = _FAILED
-        with self._problems.at(place), explained(), budget.fresh():
-            result = make()
+        try:
+            with budget.fresh():
+                result = make()
+        except ERRORS as error:
+            report(error, self._problems, place)
+            result = _FAILED
         # An expression looks up all of its names before it runs, so every state uses the same controls.
         self._uses.setdefault(key, self.current)
         self.current = outer
@@ -63,4 +67,6 @@ class Memory:
 
     def _in_state(self, key: Hashable) -> Hashable:
         controls = self._uses[key].controls
-        return key, *((name, position) for name, (position, _) in self.moved.items() if name in controls)
+        if not controls:
+            return key
+        return key, *[(name, position) for name, (position, _) in self.moved.items() if name in controls]

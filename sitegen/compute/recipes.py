@@ -13,6 +13,7 @@ from sitegen.structs import Struct
 
 PATH_STEP = " › "
 _ORDERINGS = ast.Lt | ast.LtE | ast.Gt | ast.GtE
+_SIGNS_OF_A_TEST = (b"==", b"!=", b"<", b">", b"in", b"if")
 _DATE = lazy_pattern(r"\d{4}-\d\d(-\d\d)?")
 
 
@@ -37,6 +38,8 @@ class Workings(Struct):
 @lru_cache(maxsize=4096)  # each state of the controls asks again
 def without_private_values(parsed: Parsed, is_filter: bool = False) -> str:
     """An expression as it was written, but for the names and ids by which it picks rows."""
+    if not is_filter and not any(map(parsed.source.__contains__, _SIGNS_OF_A_TEST)):
+        return parsed.written
     hidden = sorted(set(_private(parsed.tree, is_filter, set())), key=lambda node: -node.col_offset)
     if not hidden:
         return parsed.written

@@ -78,11 +78,11 @@ def _narrowed(so_far: object, test: object) -> object:
 
 def remembering(run: Run, used: Sequence[str]) -> Run:
     """In `x / sum(xs)` the sum is the same for every x, and is worked out once. A new random quantity never is."""
-    keys = {*used, *(name.removesuffix(CALLED) for name in used)}
+    keys = {*used, *[name.removesuffix(CALLED) for name in used]}
 
     def remembered(names: Names) -> Any:
         last_results = budget.current.get().last_results
-        values = [names.get(key) for key in keys]
+        values = list(map(names.get, keys))
         if run in last_results and all(map(operator.is_, values, last_results[run][0])):
             return last_results[run][1]
         before = newest_serial()

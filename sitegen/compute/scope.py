@@ -1,22 +1,20 @@
 """The names of one article: its parameters, `let` lines and blocks, which hide the site's and the built-in ones."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
 from sitegen.blocks import DataFile, Values
 from sitegen.compute.definitions import Definition, defined, definitions_in
 from sitegen.compute.evaluator import Evaluator
-from sitegen.compute.explaining import explained
+from sitegen.compute.explaining import ERRORS, report
 from sitegen.compute.kinds import Kind, Kinds
 from sitegen.compute.memory import Memory
 from sitegen.compute.parameters import Binder, fields_of
 from sitegen.compute.recipes import Workings
 from sitegen.compute.running import CALLED
-from sitegen.compute.table_options import split_options
 from sitegen.model.answers import Shown
-from sitegen.model.article import Article, Block
+from sitegen.model.article import VIEW_OPTIONS, Article, Block
 from sitegen.model.outline import Node, Scalar
 from sitegen.model.slots import When
 from sitegen.problems import AlreadyReported, Mistake, Place, Problems
@@ -59,6 +57,25 @@ class _UnknownName(Mistake):
         return super().__str__() + advice_on(self._name, self._known) + self._ending
 
 
+class _Checking:
+    """The work on one question. What goes wrong in it is recorded, and the next is taken up."""
+
+    def __init__(self, stage: Stage, problems: Problems, place: Place) -> None:
+        self._stage = stage
+        self._problems = problems
+        self._place = place
+
+    def __enter__(self) -> None:
+        self._stage.__enter__()
+
+    def __exit__(self, kind: object, error: object, trace: object) -> bool:
+        self._stage.__exit__()
+        if not isinstance(error, ERRORS):
+            return False
+        report(error, self._problems, self._place)
+        return True
+
+
 class Scope:
     def __init__(
         self,
@@ -83,39 +100,30 @@ class Scope:
     def place(self, position: int) -> Place:
         return self.questions[position].part.place
 
-    @contextmanager
-    def checking(self, position: int) -> Iterator[None]:
+    def checking(self, position: int) -> _Checking:
         part = self.questions[position].part
         name = f"`{part.name}` at " if isinstance(part, Block) and part.named else ""
-        with self.problems.at(part.place), explained(), Stage(f"{name}line {part.place.line}"):
-            yield
+        return _Checking(Stage(f"{name}line {part.place.line}"), self.problems, part.place)
 
     def evaluator(self, position: int | None = None) -> Evaluator:
         """For the block at a position, which sees what stands above it; or for prose, which sees everything."""
         return self._evaluator_at(_IN_PROSE if position is None else (position, 0))
 
     def param(self, name: str) -> object:
-        node = self.params[name]
-        evaluator = self._evaluator_at((_FRONT_MATTER, list(self.params).index(name)))
-        if name not in self.controlled:
-            return self.memory.once(("param", name), node.place, partial(evaluator.item, node))
-
-        def default() -> object:
-            value = evaluator.item(node)
-            self.memory.current.controls.clear()  # a control's default does not follow other controls
-            return value
-
-        self.memory.current.controls.add(name)
+        if name in self.controlled:
+            self.memory.current.controls.add(name)
         if name in self.memory.moved:
             return self.memory.moved[name][1]
-        return self.memory.once(("param", name), node.place, default)
+        return self.memory.once(("param", name), self.params[name].place, partial(self._default, name))
 
     def check_definitions(self, position: int) -> None:
         """A mistake in a `let` line is told even if nothing uses the line."""
         for declared in self._declared.values():
             if declared.spot[0] == position:
-                with self.problems.at(declared.place):
+                try:
                     declared.get()
+                except ERRORS as error:
+                    report(error, self.problems, declared.place)
 
     def computed(self, name: str) -> Computed:
         position = self.blocks[name]
@@ -133,6 +141,12 @@ class Scope:
         assert isinstance(when, When)
         return self.memory.once(position, when.place, lambda: as_truth(self.evaluator().evaluate(when.test)[0]))
 
+    def _default(self, name: str) -> object:
+        value = self._evaluator_at((_FRONT_MATTER, list(self.params).index(name))).item(self.params[name])
+        if name in self.controlled:
+            self.memory.current.controls.clear()  # a control's default does not follow other controls
+        return value
+
     def _require_shown(self, name: str, position: int) -> None:
         if not self.is_shown(position):
             raise Mistake(f"`{name}` stands in a `when` passage whose test is false, so it was not computed")
@@ -143,7 +157,9 @@ class Scope:
         if block.parameters is None:
             raise AlreadyReported()
         kind = self.kinds.named(block.kind)
-        entries, options = split_options(block.parameters.entries, own=fields_of(kind.parameters))
+        entries = dict(block.parameters.entries)
+        own = fields_of(kind.parameters)  # a kind keeps its own parameter that is named like an option
+        options = {key: entries.pop(key) for key in block.parameters.entries if key in VIEW_OPTIONS and key not in own}
         evaluator = self.evaluator(position)
         binder = Binder(evaluator, self._open_file)
         try:
@@ -159,13 +175,13 @@ class Scope:
 
     def _define(self, definition: Definition, spot: Spot) -> object:
         self._require_shown(definition.name, spot[0])
-        make = partial(defined, definition, self._evaluator_at(spot))
-        return self.memory.once(("let", definition.name), definition.body.place, make)
+        key = "let", definition.name
+        return self.memory.once(key, definition.body.place, lambda: defined(definition, self._evaluator_at(spot)))
 
     def _evaluator_at(self, spot: Spot) -> Evaluator:
-        return Evaluator(partial(self._look_up, seen_from=spot))
+        return Evaluator(partial(self._look_up, spot))
 
-    def _look_up(self, written: str, seen_from: Spot) -> object:
+    def _look_up(self, seen_from: Spot, written: str) -> object:
         name = written.removesuffix(CALLED)
         own_code = self.kinds.own
         is_general = name in own_code.functions or name in built_ins()

@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from sitegen.patterns import lazy_pattern
@@ -19,6 +20,8 @@ _SPELLING = lazy_pattern(
     r"|(?<![\w.])(?P<percent>\d+\.?\d*|\.\d+)(?: (?!% -\d))?%(?!\s*(?!(?:if|else|and|or|for|in|not)\b)[\w(])"
     r"|(?P<typeset>[−×≤≥≠])|(?P<curly>[“”][^“”]*[“”])"
 )
+# Only with one of these, or a sign outside ASCII, can a text need respelling, or make Python warn.
+_UNUSUAL = lazy_pattern(r"[%\\]|\d(?:[-,]\d|\.?[A-Za-z])")
 _TYPED = {"−": "-", "×": "*", "≤": "<=", "≥": ">=", "≠": "!="}
 THOUSANDS = "a comma inside a number reads as two numbers; write 1000 or 1_000, and a space after a list's commas"
 
@@ -36,12 +39,18 @@ class Parsed(NamedTuple):
 def parse(text: str) -> Parsed:
     if len(text) > LONGEST:
         raise Mistake(f"an expression may be at most {LONGEST:,} characters long")
-    written, format = _split_format(re.sub(r"\s*\n\s*", " ", _COMMENT.sub(r"\1", text)).strip())
+    if "#" in text:
+        text = _COMMENT.sub(r"\1", text)
+    if "\n" in text:
+        text = re.sub(r"\s*\n\s*", " ", text)
+    written, format = _split_format(text.strip())
     if not written:
         raise Mistake("the expression is empty")
-    source = _SPELLING.sub(_as_python, written)
+    is_unusual = not written.isascii() or _UNUSUAL.search(written)
+    source = _SPELLING.sub(_as_python, written) if is_unusual else written
     try:
-        with warnings.catch_warnings(action="ignore"):  # Python warns of "\theta" in a string
+        # Python warns of "\theta" in a string.
+        with warnings.catch_warnings(action="ignore") if is_unusual else nullcontext():
             tree = ast.parse(source, mode="eval").body
     except (SyntaxError, ValueError):
         raise Mistake(f"`{shorten(written)}` is not an expression{_advice(written)}") from None
@@ -51,6 +60,8 @@ def parse(text: str) -> Parsed:
 
 
 def _split_format(text: str) -> tuple[str, Format | None]:
+    if "|" not in text and len(text) <= DEEPEST:
+        return text, None
     depth, bar = 0, None
     for mark in _BAR_OR_BRACKET.finditer(text):
         depth += (mark[0] in "([{") - (mark[0] in ")]}")

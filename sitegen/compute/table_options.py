@@ -1,29 +1,17 @@
 """Reads `formats`, `labels` and `total`, which any block that shows a table takes."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from sitegen.model.article import TABLE_OPTIONS, VIEW_OPTIONS
+from sitegen.compute.parameters import read_format
+from sitegen.model.article import TABLE_OPTIONS
 from sitegen.model.outline import Node, Scalar, as_entries, as_items, as_scalar
 from sitegen.model.results import View
 from sitegen.model.table_options import ColumnName, TableOptions
 from sitegen.model.tables import Table
 from sitegen.problems import Mistake, hint
-from sitegen.values.formats import Format, parse_format
+from sitegen.values.formats import Format
 
 _ANSWERS = {"true": True, "yes": True, "false": False, "no": False}
-
-
-def split_options(entries: Mapping[str, Node], own: Container[str]) -> tuple[dict[str, Node], dict[str, Node]]:
-    """A block's parameters, and the options of its views. A kind keeps its `own` parameter of such a name."""
-    options = {key: node for key, node in entries.items() if key in VIEW_OPTIONS and key not in own}
-    return {key: node for key, node in entries.items() if key not in options}, options
-
-
-def read_format(written: Scalar) -> Format:
-    try:
-        return parse_format(written.word)
-    except Mistake as mistake:
-        raise Mistake(str(mistake), written.place) from None
 
 
 def with_table_options(

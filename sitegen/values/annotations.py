@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from types import NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, TypeAlias, Union, get_args, get_origin
 
@@ -41,13 +41,26 @@ class One:
     """As an annotation: any one value. A function that is given many spreads over them."""
 
 
-class Demand(NamedTuple):
+class Demand:
     """An annotation taken apart. `base` is a class, or `Literal`; any number is `Approx`, and any list `list`."""
 
-    base: Any
-    arguments: tuple[Any, ...] = ()
-    notes: tuple[Any, ...] = ()
-    alternatives: tuple[Any, ...] = ()
+    def __init__(
+        self,
+        base: Any,
+        arguments: tuple[Any, ...] = (),
+        notes: tuple[Any, ...] = (),
+        alternatives: tuple["Demand", ...] = (),
+    ) -> None:
+        self.base = base
+        self.arguments = arguments
+        self.notes = notes
+        self.alternatives = alternatives
+        self.ranges = [note for note in notes if isinstance(note, Within)]
+
+    @cached_property
+    def parts(self) -> list["Demand"]:
+        """What the `arguments` of a list, a tuple or a mapping demand. Annotations are slow even to look up."""
+        return list(map(demand_of, self.arguments))
 
 
 @cache
@@ -56,13 +69,13 @@ def demand_of(annotation: Any) -> Demand:
     arguments = get_args(annotation)
     if origin is Annotated:
         demand = demand_of(arguments[0])
-        return demand._replace(notes=demand.notes + arguments[1:])
+        return Demand(demand.base, demand.arguments, demand.notes + arguments[1:], demand.alternatives)
     if origin in (Union, UnionType):
         options = [option for option in arguments if option is not NoneType]
         if len(options) == 1:
             return demand_of(options[0])
         is_number = set(options) <= {int, float, Fraction, Approx}
-        return Demand(Approx) if is_number else Demand(object, alternatives=tuple(options))
+        return Demand(Approx) if is_number else Demand(object, alternatives=tuple(map(demand_of, options)))
     if origin is Sequence or (origin is tuple and arguments[-1] is ...):
         return Demand(list, arguments[:1])
     return Demand(object if annotation is Any else origin or annotation, arguments)

@@ -1,7 +1,5 @@
 """Stops a runaway loop within seconds, before it fills the memory."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from time import process_time
 
@@ -23,18 +21,19 @@ class Budget:
         self.started: float | None = None  # at the first look, so that reading a large file is not counted
         self.last_results: dict[object, tuple[list[object], object]] = {}  # of calls inside loops
 
+    def __enter__(self) -> None:
+        self._token = current.set(self)
+
+    def __exit__(self, *error: object) -> None:
+        current.reset(self._token)
+
 
 current: ContextVar[Budget] = ContextVar("budget")
 
 
-@contextmanager
-def fresh(seconds: float = MOST_SECONDS) -> Iterator[None]:
-    """The `with` body spends from a budget of its own."""
-    token = current.set(Budget(seconds))
-    try:
-        yield
-    finally:
-        current.reset(token)
+def fresh(seconds: float = MOST_SECONDS) -> Budget:
+    """For a `with`, whose body spends from a budget of its own."""
+    return Budget(seconds)
 
 
 def spend(steps: int) -> None:

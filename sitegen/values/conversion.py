@@ -18,9 +18,13 @@ from sitegen.values.random.quantity import Quantity
 
 
 def convert(value: Any, annotation: Any) -> Any:
-    demand = demand_of(annotation)
+    return fitted(value, demand_of(annotation))
+
+
+def fitted(value: Any, demand: Demand) -> Any:
     converted = _converted(value, demand)
-    check_range(converted, demand)
+    for bounds in demand.ranges:
+        check_within(converted, bounds)
     return float(converted) if demand.base is float else converted
 
 
@@ -39,6 +43,8 @@ def adopted(value: Any, tie: object = None) -> Any:
 
 def _converted(value: Any, demand: Demand) -> Any:
     base, arguments = demand.base, demand.arguments
+    if base is object:
+        return value
     if base in (Approx, Fraction, float):
         return as_number(value)
     if base is int:
@@ -46,12 +52,12 @@ def _converted(value: Any, demand: Demand) -> Any:
     if base is bool:
         return as_truth(value)
     if base is list:
-        return _as_items(value, arguments)
+        return _as_items(value, demand.parts)
     if base is tuple:
         items = as_list(value)
         if len(items) != len(arguments):
             raise Mistake(f"a list of {len(arguments)} values is needed here, not of {len(items)}")
-        return tuple(map(convert, items, arguments))
+        return tuple(map(fitted, items, demand.parts))
     if base is Literal:
         if value not in arguments:
             raise Mistake(f"`{value}` is not a choice here{hint(str(value), arguments)}")
@@ -80,18 +86,19 @@ def _as_distribution(value: object, kind: Any) -> Any:
     return kind.of_distribution(distribution) if is_prior else distribution
 
 
-def _as_items(value: Any, arguments: tuple[Any, ...]) -> list[Any]:
+def _as_items(value: Any, parts: list[Demand]) -> list[Any]:
     """One value stands for a list of one, and a table for its rows."""
     is_table = isinstance(value, Values) and "rows" in value.declared
     items = as_list(value) if is_table or isinstance(value, LISTS) else [value]
     spend(len(items))
-    return _converted_items(items, arguments[0]) if arguments else list(items)
+    return _converted_items(items, parts[0]) if parts else list(items)
 
 
-def _converted_items(items: Sequence[Any], annotation: Any) -> list[Any]:
+def _converted_items(items: Sequence[Any], demand: Demand) -> list[Any]:
     converted: list[Any] = []
     try:
-        converted.extend(convert(item, annotation) for item in items)
+        for item in items:
+            converted.append(fitted(item, demand))
     except Mistake as mistake:
         if hasattr(items, "mistake") and not mistake.place:
             raise items.mistake(len(converted), mistake) from None
@@ -99,15 +106,9 @@ def _converted_items(items: Sequence[Any], annotation: Any) -> list[Any]:
     return converted
 
 
-def check_range(value: Any, demand: Demand) -> None:
-    for bounds in demand.notes:
-        if isinstance(bounds, Within):
-            _check_within(value, bounds)
-
-
-def _check_within(value: Any, bounds: Within) -> None:
+def check_within(value: Any, bounds: Within) -> None:
     least, most, ends = bounds
-    is_collection = isinstance(value, (*LISTS, dict))
+    is_collection = isinstance(value, (LISTS, dict))
     size = len(value) if is_collection else value
     if least <= size and (most is None or size <= most) and (ends or size not in (least, most)):
         return

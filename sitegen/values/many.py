@@ -4,7 +4,7 @@ A `Column` has many items, a `Batch` many cases (the rows of a filter, the runs 
 many outcomes. Nothing here needs numpy.
 """
 
-from abc import abstractmethod
+from abc import ABCMeta, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from itertools import repeat
 from typing import Any, ClassVar, Literal
@@ -77,7 +77,13 @@ class Many:
         return self
 
 
-class Listing(Sequence[Any]):
+class _OnlyByDescent(ABCMeta):
+    """Nothing is registered as such a class, so `isinstance` need not ask about that, which is several times slower."""
+
+    __instancecheck__ = type.__instancecheck__
+
+
+class Listing(Sequence[Any], metaclass=_OnlyByDescent):
     """A list whose items are made as they are asked for."""
 
 
@@ -96,11 +102,11 @@ class Operation(Unique):
     may_take_batches: bool = False  # whether `single` is an author's expression, which may spread by itself
 
     def __call__(self, *operands: Any) -> Any:
+        in_charge = None
         for operand in operands:
-            if isinstance(operand, Many):
-                in_charge = max((x for x in operands if isinstance(x, Many)), key=lambda x: x.rank)
-                return in_charge.spread(self, operands)
-        return self.single(*operands)
+            if isinstance(operand, Many) and (in_charge is None or operand.rank > in_charge.rank):
+                in_charge = operand
+        return self.single(*operands) if in_charge is None else in_charge.spread(self, operands)
 
 
 def operation(

@@ -32,14 +32,15 @@ class FamilyFunction(Callee):
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         make = self.family.make
-        if keywords.keys() & {"variance", "var"} and "sd" in self.usage:
+        if ("variance" in keywords or "var" in keywords) and "sd" in self.usage:
             raise Mistake(f"`{self.usage}` takes the standard deviation `sd`, which is `sqrt(variance)`")
+        if not any(isinstance(value, Many) for value in (*arguments, *keywords.values())):
+            return call(make, arguments, keywords)
         given = bound(make, arguments, keywords)
-        many = [value for value in given.values() if isinstance(value, Many)]
-        if not many or not all(takes_one_value(make, name) for name in given):
-            return call(make, (), given)
-        for value in many:
-            if value.varies and not isinstance(value, Random):
+        if not all(takes_one_value(make, name) for name in given):
+            return call(make, arguments, keywords)
+        for value in given.values():
+            if isinstance(value, Many) and value.varies and not isinstance(value, Random):
                 raise value.is_not("a number")
         for_plain = Operation("", lambda *values: call(make, (), dict(zip(given, values, strict=True))))
         return FamilyDraw(self.family, for_plain, given)
