@@ -29,6 +29,7 @@ show: [paths, summary]
 """
 
 from fractions import Fraction
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -70,6 +71,7 @@ class Simulated(Data):
         self.columns = columns
         self.paths = simulation.paths
 
+    @cached_property
     def results(self) -> Results:
         """Of the column that the figures show."""
         name = self.given.column or next(reversed(self.columns))
@@ -97,7 +99,7 @@ def compute(given: SimulateParameters) -> Simulated:
 @view
 def histogram(simulated: Simulated) -> Chart:
     """How often each value of `column` came up."""
-    results = simulated.results()
+    results = simulated.results
     subject = sentence(results.title, f" in {results.runs}")
     caption = f"{subject} {results.in_words()}".strip()
     if results.is_numeric and not results.is_a_test:
@@ -111,7 +113,7 @@ def histogram(simulated: Simulated) -> Chart:
 @view
 def running_mean(simulated: Simulated) -> Chart:
     """The mean of `column` as the runs add up, with two standard errors to either side."""
-    results = simulated.results()
+    results = simulated.results
     values = results.column.floats() - float(results.mean)  # centred, so that the sums of squares keep their digits
     runs = np.unique(np.geomspace(1, len(values), _MEANS_DRAWN).round().astype(int))
     means = np.cumsum(values)[runs - 1] / runs

@@ -9,7 +9,6 @@ from sitegen.compute.running import CALLED, RECURSING_ON_MANY
 from sitegen.model.outline import Entries, Items, Node, Scalar, as_items, as_scalar
 from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake
-from sitegen.values.defined import Defined
 from sitegen.values.lists import packed
 from sitegen.values.many import Many, varies
 from sitegen.values.random.nodes import named
@@ -33,6 +32,8 @@ def defined(definition: Definition, evaluator: Evaluator) -> object:
     name, written_parameters, body = definition
     if written_parameters is None:
         return named(evaluator.item(body))
+    from sitegen.values.defined import Defined
+
     parameters, defaults = _parameters(Scalar(body.place, written_parameters), evaluator)
     expression = compiled(source_of(body, quotes_make_text=True))
     if expression.format:

@@ -64,6 +64,8 @@ class Evaluator:
 
     def text(self, written: str) -> str:
         """Words in which each `{{ … }}` is filled in."""
+        if "$" not in written and "{{" not in written:
+            return written
         pieces = split_math(written)
         has_math = len(pieces) > 1
 
@@ -83,7 +85,7 @@ class Evaluator:
 
     def formula(self, source: str, place: Place) -> BoundFormula:
         expression = compiled(source)
-        formula = BoundFormula(expression, {}, {}, place)
+        formula = BoundFormula(expression, place)
         for name in expression.names:
             try:
                 formula.names[name] = self.look_up(name)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 from inspect import isfunction
 from typing import TYPE_CHECKING, Any
@@ -25,14 +24,14 @@ _EXACT = {int, Fraction}
 _NUMBERS = {*_EXACT, Approx, bool}
 
 
-@dataclass
 class BoundFormula:
     """It has the values of the names around it. Those still missing must come from the kind."""
 
-    expression: Compiled
-    names: Names
-    missing: dict[str, Mistake]
-    place: Place
+    def __init__(self, expression: Compiled, place: Place) -> None:
+        self.expression = expression
+        self.place = place
+        self.names: Names = {}
+        self.missing: dict[str, Mistake] = {}
 
     @property
     def format(self) -> Format | None:

@@ -34,11 +34,13 @@ def positions(seed: int, size: int, choices: int, *stream: int) -> NDArray[np.in
 def _raw(seed: int, size: int, stream: tuple[int, ...]) -> NDArray[np.uint64]:
     """Numpy promises to keep only a bit generator's raw output, so nothing else is used."""
     # The same as `SeedSequence(seed, spawn_key=stream)`, which takes three times as long to read its arguments.
-    words = np.array([*_words(seed % 2**256, least=4), *(word for key in stream for word in _words(key))], np.uint32)
-    return np.random.PCG64(np.random.SeedSequence(words)).random_raw(size)
+    words = _words(seed % 2**256, least=4)
+    for key in stream:
+        words += _words(key)
+    return np.random.PCG64(np.random.SeedSequence(np.array(words, np.uint32))).random_raw(size)
 
 
-def _words(number: int, least: int = 1) -> tuple[int, ...]:
-    if number < _WORD and least == 1:
-        return (number,)
-    return number % _WORD, *_words(number // _WORD, max(least - 1, 1))
+def _words(number: int, least: int = 1) -> list[int]:
+    if number < _WORD:
+        return [number] + [0] * (least - 1)
+    return [number % _WORD, *_words(number // _WORD, least - 1)]

@@ -97,7 +97,10 @@ class Column(Many, Listing):
         """For drawing: NaN for what is blank or undefined, and an error for what is no number."""
         found = sorted_out(self.array)
         values = np.array(as_reals(found.plain).value) if found else np.full(len(self), np.nan)
-        rows = np.flatnonzero(np.isnan(values) | (found.is_other if found and found.is_other is not None else False))
+        is_other = np.isnan(values)
+        if found and found.is_other is not None:
+            is_other |= found.is_other
+        (rows,) = is_other.nonzero()
         if not rows.size:
             return values
         others = self.take(rows)
@@ -149,7 +152,7 @@ class Column(Many, Listing):
 
     def spread(self, operation: Operation, operands: Sequence[object]) -> Any:
         if operation.name in ALONG and len(self) and (result := ALONG[operation.name](self.array)):
-            return Column(result) if operation.gives == "as many" else checked_items(result)[0]
+            return Column(result) if operation.gives == "as many" else checked_item(result, 0)
         if not any(isinstance(x, Column) for position, x in enumerate(operands) if position not in operation.whole):
             return operation.single(*operands)
         return Column(itemwise(operation, item_arrays(operation, operands)))

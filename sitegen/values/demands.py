@@ -46,7 +46,7 @@ def needed(wanted: str, value: object) -> Mistake:
 
 
 def as_number(value: object) -> Number:
-    if isinstance(value, int | Fraction | Approx):
+    if isinstance(value, Number):
         return value
     if value is None:
         raise Undefined("a value here does not exist")
@@ -54,6 +54,8 @@ def as_number(value: object) -> Number:
 
 
 def as_whole(value: object) -> int:
+    if type(value) is int:
+        return value
     number = as_number(value)
     if isinstance(number, Approx):
         raise Mistake(f"an exact whole number is needed here, and {reads(number)} is inexact or too long")

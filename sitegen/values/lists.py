@@ -38,7 +38,7 @@ listed = Operation("listed", lambda *items: list(items), gives="anything")
 
 def packed(values: Any) -> Any:
     """A list that holds random quantities is itself one."""
-    if not isinstance(values, list) or not any(isinstance(value, Many | list) for value in values):
+    if not isinstance(values, list) or not any(issubclass(kind, (Many, list)) for kind in set(map(type, values))):
         return values
     items = list(map(packed, values))
     return listed(*items) if any(map(varies, items)) else values
@@ -46,7 +46,7 @@ def packed(values: Any) -> Any:
 
 def in_pairs(combine: Operation, items: Sequence[Any]) -> Any:
     """Lists of numbers are folded without a look for many values at each step."""
-    return reduce(combine if any(isinstance(item, Many) for item in items) else combine.single, items)
+    return reduce(combine if any(issubclass(kind, Many) for kind in set(map(type, items))) else combine.single, items)
 
 
 @operation(whole=[0])

@@ -22,8 +22,9 @@ class Results:
         self.column = column
         self.title = spoken(column.name)
         self.runs = counted(len(column), "run")
-        self.is_a_test = isinstance(column[0], bool)
-        self.is_numeric = self.is_a_test or isinstance(column[0], Number)
+        first = column[0]
+        self.is_a_test = isinstance(first, bool)
+        self.is_numeric = isinstance(first, Number)
         self.format = PERCENT if self.is_a_test else DEFAULT
 
     @cached_property
@@ -37,7 +38,7 @@ class Results:
     def sd(self) -> Number | None:
         return or_undefined(lambda: sd(self.column))
 
-    @property
+    @cached_property
     def error(self) -> Number | None:
         """The standard error of the mean. Runs that all agree do not show that a rare event never happens."""
         return divide(self.sd, sqrt(len(self.column))) if self.sd else None

@@ -13,12 +13,13 @@ from sitegen.stats.numerical.stirling import FLOAT_SERIES_FROM, remainder_of_lar
 
 FloatSides: TypeAlias = tuple[Floats, Floats]
 
+_SEVERAL = (np.ndarray, list, tuple)
 _LARGEST_WHOLE = 2**53
 
 
 def floats(x: Any) -> Floats:
     """A number, or any array of numbers, as a float array."""
-    return np.asarray(x if isinstance(x, np.ndarray | list | tuple) else float(x), dtype=float)
+    return np.asarray(x if isinstance(x, _SEVERAL) else float(x), dtype=float)
 
 
 def whole_numbers(values: Floats) -> NDArray[np.int64]:
@@ -40,9 +41,10 @@ def either(test: Any, if_so: Callable[..., Any], if_not: Callable[..., Any], *ar
 @np.errstate(all="ignore")
 def log_poisson(k: Floats, mean: Floats) -> Floats:
     """log(meanᵏ e^(−mean) / k!) for any real k ≥ 0, as its peak over the mean less the fall from there."""
-    excess = (mean - k) / k
+    gap = mean - k
+    excess = gap / k
     log_ratio = np.where(abs(excess) < 0.5, np.log1p(excess), np.log(mean) - np.log(k))
-    return np.where(k == 0, -mean, _log_peak(k) - (mean - k) + k * log_ratio)
+    return np.where(k == 0, -mean, _log_peak(k) - gap + k * log_ratio)
 
 
 def _log_peak(k: Floats) -> Floats:

@@ -3,6 +3,7 @@
 Each returns None where it has no quick way.
 """
 
+import math
 from collections.abc import Callable
 from functools import reduce
 
@@ -23,7 +24,7 @@ def total(array: Array) -> Array | None:
     """The last axis is kept, with one item."""
     if isinstance(array, Coded) and len(array.shape) == 1:
         return _total_by_value(array)
-    return _added(array, lambda grid: grid.sum(axis=-1, keepdims=True), np.log2(array.shape[-1]) + 16)
+    return _added(array, lambda grid: np.add.reduce(grid, -1, keepdims=True), math.log2(array.shape[-1] or 1) + 16)
 
 
 def running_total(array: Array) -> Array | None:

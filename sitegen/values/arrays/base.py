@@ -15,11 +15,8 @@ Move: TypeAlias = Callable[[Grid], Grid]
 
 
 class Array:  # not an `ABC`, which would slow every `isinstance`
+    shape: tuple[int, ...]
     origin: Origin | None = None  # only for one dimension
-
-    @property
-    @abstractmethod
-    def shape(self) -> tuple[int, ...]: ...
 
     @abstractmethod
     def moved(self, move: Move) -> "Array":

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sitegen.stats.numbers import Approx
+from sitegen.stats.numbers import Approx, Exact, Number
 from sitegen.values.arrays.base import Array, Move
 from sitegen.values.arrays.integers import Grid
 from sitegen.values.arrays.plain import Plain, Ratios, Reals, Truths, in_floats
@@ -27,12 +27,9 @@ class Coded(Array):
 
     def __init__(self, codes: Grid, values: Sequence[Any], rest: Plain | None = None) -> None:
         self.codes = codes
+        self.shape = codes.shape
         self.values = values
         self.rest = rest
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return np.shape(self.codes)
 
     def moved(self, move: Move) -> Array:
         codes = move(self.codes)
@@ -71,7 +68,7 @@ class Coded(Array):
     def sorted_out(self) -> Sorted | None:
         if self.rest is not None:
             return Sorted(self.rest, self.codes != IN_REST)
-        is_number = [isinstance(value, int | Fraction | Approx) for value in self.values]
+        is_number = [isinstance(value, Number) for value in self.values]
         if not any(is_number):
             return None
         stand_in = self.values[is_number.index(True)]
@@ -81,9 +78,10 @@ class Coded(Array):
 
 
 def _plain(numbers: list[Any]) -> Plain:
-    if all(isinstance(x, bool) for x in numbers):
+    types = set(map(type, numbers))
+    if types <= {bool}:
         return Truths(np.array(numbers, bool))
-    if any(isinstance(x, Approx) for x in numbers):
+    if any(issubclass(kind, Approx) for kind in types):
         return Reals(*np.array([in_floats(x) for x in numbers]).T)
     return Ratios.of(numbers)
 
@@ -92,11 +90,11 @@ def sorted_out(value: object) -> Sorted | None:
     """For an array, or for a single value as an array of no dimensions. None if it holds no number or test."""
     if isinstance(value, Coded):
         return value.sorted_out
-    if isinstance(value, Truths | Ratios | Reals):
+    if isinstance(value, Plain):
         return Sorted(value)
     if isinstance(value, bool):
         return Sorted(Truths(np.array(value)))
-    if isinstance(value, int | Fraction):
+    if isinstance(value, Exact):
         return Sorted(Ratios(value.numerator, value.denominator))
     return Sorted(Reals(*in_floats(value))) if isinstance(value, Approx) else None
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -41,7 +40,7 @@ def itemwise(operation: Operation, operands: Sequence[object], care: Care = Care
     arrays = [operand for operand in operands if isinstance(operand, Array)]
     shapes = {array.shape for array in arrays}
     shape = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
-    result = _quickly(operation, operands, shape, care) or one_by_one(operation, operands, shape, care)
+    result = _quickly(operation, operands, arrays, shape, care) or one_by_one(operation, operands, shape, care)
     origin = next((array.origin for array in arrays if array.origin), None)
     return result.coming_from(origin._replace(column="")) if origin and len(shape) == 1 else result
 
@@ -62,7 +61,7 @@ def at_a_stroke(operation: Operation, operands: Sequence[object], shape: tuple[i
         quick = exactly(operation.name, exact)
     else:
         quick = roughly(operation, plains) if Reals in map(type, operands) else None
-    if not quick or quick.result.shape != shape or (quick.is_doubtful is not False and np.any(quick.is_doubtful)):
+    if not quick or quick.result.shape != shape or (_any(quick.is_doubtful)):
         return None
     return quick.result
 
@@ -98,8 +97,9 @@ def _combinations(operands: Sequence[object]) -> tuple[Grid, Grid]:
     return numbered_together([keys for x in operands if isinstance(x, Array) for keys in x.likeness()])
 
 
-def _quickly(operation: Operation, operands: Sequence[object], shape: tuple[int, ...], care: Care) -> Array | None:
-    arrays = [operand for operand in operands if isinstance(operand, Array)]
+def _quickly(
+    operation: Operation, operands: Sequence[object], arrays: list[Array], shape: tuple[int, ...], care: Care
+) -> Array | None:
     if 0 in shape or (len(arrays) == 1 and _is_short_list(arrays[0])):
         return None
     parts = [part for part in map(sorted_out, operands) if part]
@@ -114,9 +114,11 @@ def _quickly(operation: Operation, operands: Sequence[object], shape: tuple[int,
     if result.shape != shape:
         result = result.moved(lambda grid: np.broadcast_to(grid, shape))
     shows_its_doubts = care is Care.SKETCH and isinstance(result, Reals)
-    masks = [not shows_its_doubts and quick.is_doubtful, *(x.is_other for x in parts if x.is_other is not None)]
-    is_open = reduce(np.logical_or, masks)
-    if is_open is False or not np.any(is_open):
+    is_open: Grid = not shows_its_doubts and quick.is_doubtful
+    for part in parts:
+        if part.is_other is not None:
+            is_open = np.logical_or(is_open, part.is_other)
+    if not _any(is_open):
         return result
     is_open = np.broadcast_to(is_open, shape)
     places = np.flatnonzero(is_open)
@@ -136,6 +138,10 @@ def _on_numbers(
     if quick or care is Care.EXACT or deserves_all_digits():
         return quick
     return roughly(operation, plains)
+
+
+def _any(holds: Grid) -> bool:
+    return holds is not False and bool(np.count_nonzero(holds))
 
 
 def _is_short_list(array: Array) -> bool:
@@ -167,7 +173,7 @@ def _patched(result: Plain, is_open: Grid, decided: Array) -> Array:
         branches = Truths(is_open), patch.moved(lambda grid: grid[positions]), result
         exact = [branch for branch in branches if isinstance(branch, Truths | Ratios)]
         merged = exactly("either", exact) if len(exact) == len(branches) else roughly(either, branches)
-        if merged and not np.any(merged.is_doubtful):
+        if merged and not _any(merged.is_doubtful):
             return merged.result
     codes, firsts = _combinations([decided])
     return Coded(np.where(is_open, codes[positions], IN_REST), decided.take(firsts).stored(), result)

@@ -22,10 +22,7 @@ _MOST_BITS_IN_ALL = 10**8
 class Truths(Array):
     def __init__(self, holds: Grid) -> None:
         self.holds = holds
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return np.shape(self.holds)
+        self.shape = getattr(holds, "shape", ())
 
     def moved(self, move: Move) -> "Truths":
         return Truths(move(self.holds))
@@ -44,6 +41,7 @@ class Ratios(Array):
         if not isinstance(bottom, int):
             top, bottom = np.broadcast_arrays(*integers.alike(top, bottom))
         self.top = top
+        self.shape = getattr(top, "shape", ())
         self.bottom = bottom
         self.shares_bottom = isinstance(bottom, int)
         self._bound = bound
@@ -51,15 +49,11 @@ class Ratios(Array):
     @staticmethod
     def of(numbers: Sequence[Exact]) -> "Ratios":
         tops = integers.array_of([x.numerator for x in numbers])
-        if all(x.denominator == 1 for x in numbers):
+        bottoms = [x.denominator for x in numbers]
+        if set(bottoms) <= {1}:
             return Ratios(tops, bound=integers.magnitude(tops))
-        bottoms = integers.array_of([x.denominator for x in numbers])
-        separate = Ratios(tops, bottoms)
+        separate = Ratios(tops, integers.array_of(bottoms))
         return separate.over_one_bottom(most_bits=64) or separate
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return () if isinstance(self.top, int) else tuple(self.top.shape)
 
     @property
     def is_long(self) -> bool:
@@ -127,6 +121,7 @@ class Reals(Array):
 
     def __init__(self, value: Grid, error: Grid) -> None:
         self.value = value
+        self.shape = getattr(value, "shape", ())
         self._error = error
         self.relative: float | None = None  # if every error is this share of its value
 
@@ -140,12 +135,8 @@ class Reals(Array):
     @property
     def error(self) -> Grid:
         if self._error is None:
-            self._error = np.abs(self.value) * self.relative
+            self._error = abs(self.value) * self.relative
         return self._error
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return np.shape(self.value)
 
     def moved(self, move: Move) -> "Reals":
         if self.relative is not None:
@@ -153,13 +144,18 @@ class Reals(Array):
         return Reals(move(self.value), move(self.error))
 
     def stored(self) -> list[Any]:
-        pairs = zip(self.value.tolist(), self.error.tolist(), strict=True)
-        return [
-            Approx(Decimal(value), Decimal(f"{1.01 * error:.2e}")) if value or error else 0 for value, error in pairs
-        ]
+        return list(map(_with_bound, self.value.tolist(), self.error.tolist()))
+
+    def item(self, row: int) -> object:
+        value = self.value.item(row)
+        return _with_bound(value, self.error.item(row) if self.relative is None else abs(value) * self.relative)
 
     def likeness(self) -> list[Grid]:
         return [self.value]
+
+
+def _with_bound(value: float, error: float) -> Approx | int:
+    return Approx(Decimal(value), Decimal(f"{1.01 * error:.2e}")) if value or error else 0
 
 
 Plain: TypeAlias = Truths | Ratios | Reals

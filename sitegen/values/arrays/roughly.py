@@ -16,7 +16,7 @@ _SURELY_ENOUGH = 1e-11  # a relative error at which numbers that overlap are equ
 @np.errstate(all="ignore")
 def roughly(operation: Operation, operands: Sequence[Plain]) -> Quick | None:
     name = operation.name
-    reals = [as_reals(operand) for operand in operands]
+    reals = list(map(as_reals, operands))
     if name in ORDER_TESTS:
         return _compared(name, *reals)
     if name == "floor":
@@ -66,14 +66,14 @@ def _rounded(value: Grid, error: Grid, rounding: float = ROUNDING, is_nonzero: G
     """`is_nonzero` says where a result of 0 can only be an underflow."""
     size = np.abs(value)
     error = error + size * rounding
-    if np.any(is_nonzero) and (is_tiny := size < TINY).any():
-        error = error + TINY * (is_tiny & is_nonzero)
+    if is_nonzero is not False and np.count_nonzero(is_lost := (size < TINY) & is_nonzero):
+        error = np.where(is_lost, error + TINY, error)
     return Reals(value, error)
 
 
 def _multiply(a: Reals, b: Reals) -> Reals:
     reach_a = np.abs(a.value) + a.error
-    reach_b = np.abs(b.value) + b.error
+    reach_b = reach_a if b is a else np.abs(b.value) + b.error
     error = a.error * reach_b + b.error * reach_a
     return _rounded(a.value * b.value, error, is_nonzero=(reach_a > 0) & (reach_b > 0))
 

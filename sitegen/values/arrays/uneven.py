@@ -30,6 +30,7 @@ class Uneven(Array):
     def __init__(self, padded: Array, lengths: Grid, are_columns: bool) -> None:
         self.padded = padded
         self.lengths = lengths
+        self.shape = lengths.shape
         self.are_columns = are_columns  # which work item by item, as lists do not
 
     @staticmethod
@@ -39,10 +40,6 @@ class Uneven(Array):
         if not holds.all():
             items = _picked(items, np.argsort(~holds, axis=1, kind="stable")[:, : max(1, lengths.max())])
         return Uneven(items, lengths, are_columns)
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return np.shape(self.lengths)
 
     @cached_property
     def is_filled(self) -> Grid:

@@ -80,7 +80,10 @@ def _shared_spread(x: Any, y: Any) -> Any:
     # Measured from the first item, exact data keep short numbers, and floats do not cancel.
     first = _from_first(x)
     second = first if y is x else _from_first(y)
-    return subtract(total(multiply(first, second)), multiply(total(first), mean(second)))
+    products = total(multiply(first, second))
+    first_total = total(first)
+    second_total = first_total if y is x else total(second)
+    return subtract(products, multiply(first_total, divide(second_total, length(second))))
 
 
 def _from_first(values: Any) -> Any:

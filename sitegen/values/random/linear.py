@@ -7,6 +7,8 @@ from sitegen.structs import Struct
 from sitegen.values import operators
 from sitegen.values.random.nodes import Derived, Random, under
 
+_Term = Random | Number
+
 
 class LinearForm(Struct):
     terms: dict[Random, Number]
@@ -15,7 +17,7 @@ class LinearForm(Struct):
 
 def linear_form(*weighted: tuple[object, Number]) -> LinearForm | None:
     """Of a weighted sum. None if it holds a constant that is no number."""
-    if not all(isinstance(value, Random | Number) for value, _ in weighted):
+    if not all(isinstance(value, _Term) for value, _ in weighted):
         return None
     terms: dict[Random, Number] = {}
     constant: Number = 0
@@ -29,7 +31,7 @@ def linear_form(*weighted: tuple[object, Number]) -> LinearForm | None:
                 constant = bounded(constant + part * weight * factor)
 
     add(weighted, 1)
-    for node in reversed(under(value for value, _ in weighted)):
+    for node in reversed(under([value for value, _ in weighted])):
         if node in terms and (parts := _parts_of(node)):
             add(parts, terms.pop(node))
     return LinearForm({node: weight for node, weight in terms.items() if weight != 0}, constant)
@@ -42,7 +44,7 @@ def gap_of(comparison: Derived) -> LinearForm | None:
 
 
 def _parts_of(node: Random) -> list[tuple[object, Number]] | None:
-    if not isinstance(node, Derived) or not all(isinstance(x, Random | Number) for x in node.operands):
+    if not isinstance(node, Derived) or not all(isinstance(x, _Term) for x in node.operands):
         return None
     match node.operation, *node.operands:
         case operators.add, left, right:

@@ -8,7 +8,6 @@ from sitegen.stats.numbers import Number, Refusal, Undefined, bounded
 from sitegen.stats.sums import total
 from sitegen.values import lists, operators
 from sitegen.values.many import Operation
-from sitegen.values.random.integration import integrated_mean
 from sitegen.values.random.linear import linear_form
 from sitegen.values.random.nodes import (
     Copies,
@@ -151,6 +150,8 @@ def _has_known_variance(node: Random) -> bool:
 
 
 def _integrated(node: Random, refusal: Refusal) -> Number:
+    from sitegen.values.random.integration import integrated_mean
+
     mean = integrated_mean(node)
     if mean is None:
         raise refusal

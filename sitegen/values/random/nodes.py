@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sitegen.stats.families import Family
 
 UNKNOWN_LENGTH = -1
+_TESTS = {*COMPARISONS, truth, opposite}
 _serials = count(1)
 _newest = 0
 
@@ -50,6 +51,7 @@ class Random(Many):
         spend(4)
         self.serial = _newest = next(_serials)
         self.operands = tuple(operands)
+        self.inputs = [operand for operand in operands if isinstance(operand, Random)]
         self.length = length  # of the column that each of its outcomes is; None if that is a single value
         self.solution: Distribution | None = None
         self.drawn_by = current_call.get()
@@ -58,10 +60,6 @@ class Random(Many):
         """Empty, unless it can be named in a sentence."""
         return ""
 
-    @property
-    def inputs(self) -> list["Random"]:
-        return [operand for operand in self.operands if isinstance(operand, Random)]
-
     def spread(self, operation: Operation, operands: Sequence[object]) -> Any:
         operands = list(map(lists.packed, operands))
         for operand in operands:
@@ -69,8 +67,9 @@ class Random(Many):
                 raise operand.is_not("a single value")
         first = operands[0]
         asked = [] if operation is lists.length else operands[:1] if operation is lists.item else operands
-        if any(isinstance(operand, Random) and operand.rows_of is not None for operand in asked):
-            raise Mistake("these are drawn rows of a table; take one of their columns by its name")
+        for operand in asked:
+            if isinstance(operand, Random) and operand.rows_of is not None:
+                raise Mistake("these are drawn rows of a table; take one of their columns by its name")
         if operation is truth and isinstance(first, Derived) and first.is_a_test:
             return first
         if 0 in operation.whole and operation.name and isinstance(first, Random):
@@ -136,10 +135,7 @@ class Derived(Random):
         self.operation = operation
         if operation.name:  # only the others can draw
             self.drawn_by = None
-        branches = operands[1:] if operation is either else [None]
-        self.is_a_test: bool = operation in (*COMPARISONS, truth, opposite) or all(
-            isinstance(branch, bool) or getattr(branch, "is_a_test", False) for branch in branches
-        )
+        self.is_a_test: bool = operation in _TESTS or (operation is either and all(map(_is_a_test, operands[1:])))
 
     def again(self, operands: Sequence[object]) -> object:
         """The same with other operands."""
@@ -191,6 +187,10 @@ def named(value: object) -> object:
     return value
 
 
+def _is_a_test(value: object) -> bool:
+    return isinstance(value, bool) or getattr(value, "is_a_test", False)
+
+
 def _belief_in(value: object) -> object:
     from sitegen.stats.priors import Prior
 
@@ -208,11 +208,20 @@ def _length_of(operation: Operation, operands: Sequence[object]) -> int | None:
         return UNKNOWN_LENGTH
     if operation.gives == "as many":
         return _own_length(operands[0])
-    itemwise = [operand for position, operand in enumerate(operands) if position not in operation.whole]
-    lengths = {operand.length for operand in itemwise if isinstance(operand, Random)} - {None}
-    lengths |= {_own_length(operand) for operand in itemwise if isinstance(operand, Many) and not operand.varies}
+    lengths = set()
+    has_a_list = False
+    for position, operand in enumerate(operands):
+        if position in operation.whole:
+            continue
+        if isinstance(operand, Random):
+            lengths.add(operand.length)
+        elif isinstance(operand, Many) and not operand.varies:
+            lengths.add(_own_length(operand))
+        elif isinstance(operand, LISTS):
+            has_a_list = True
+    lengths.discard(None)
     if not lengths:
-        return UNKNOWN_LENGTH if any(isinstance(operand, LISTS) for operand in itemwise) else None
+        return UNKNOWN_LENGTH if has_a_list else None
     return lengths.pop() if len(lengths) == 1 else UNKNOWN_LENGTH
 
 
@@ -235,20 +244,23 @@ def _own_length(value: object) -> int | None:
 def under(tops: Iterable[object], known: Container[Random] = ()) -> list[Random]:
     """The nodes among `tops` and all under them, each after its inputs. What is `known` is not entered."""
     order: dict[Random, None] = {}
-    stack = [(top, False) for top in reversed(list(tops)) if isinstance(top, Random)]
+    entered = set()
+    stack = [top for top in tops if isinstance(top, Random)][::-1]
     while stack:
-        node, is_ready = stack.pop()
-        if is_ready:
+        node = stack.pop()
+        if node in entered:
             order[node] = None
-        elif node not in order and node not in known:
-            stack += [(node, True), *((below, False) for below in reversed(node.inputs))]
+        elif node not in known:
+            entered.add(node)
+            stack.append(node)  # to be met again after its inputs
+            stack += node.inputs[::-1]
     spend(len(order) >> 2)
-    _refuse_ties(order)
+    if tied := [node for node in order if isinstance(node, Draw) and node.tie is not None]:
+        _refuse_ties(tied, order)
     return list(order)
 
 
-def _refuse_ties(nodes: Collection[Random]) -> None:
-    tied = [node for node in nodes if isinstance(node, Draw) and node.tie is not None]
+def _refuse_ties(tied: list[Draw], nodes: Collection[Random]) -> None:
     if len({id(node.tie) for node in tied}) < len(tied):
         raise Mistake("these random quantities of one block depend on each other, so they can be used only singly")
     if any(part in nodes for node in tied for part in node.made_of):
@@ -271,7 +283,7 @@ def is_continuous_draw(node: Random) -> bool:
 
 
 def are_independent(several: Sequence[object]) -> bool:
-    return sum(len(under([top])) for top in several) == len(under(several))
+    return sum([len(under([top])) for top in several]) == len(under(several))
 
 
 def replaced(tops: Sequence[object], changes: Mapping[Random, object]) -> list[object]:

@@ -20,6 +20,8 @@ def refuse_repeated_calls(tops: Sequence[object], nodes: Sequence[Random] | None
     """`tops` are asked about together. `nodes` saves finding what is `under` them."""
     nodes = under(tops) if nodes is None else nodes
     calls = {node.drawn_by for node in nodes if node.drawn_by}
+    if not calls:
+        return
     for call in calls:
         if call.arguments is None and any(other is not call and other.function is call.function for other in calls):
             raise _ambiguous(call.function)

@@ -1,15 +1,14 @@
-"""The distribution of a node, alone or once an event is known."""
+"""The distribution of a node, alone or once an event is known. What goes beyond closed forms is imported at need."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from sitegen.problems import Mistake
 from sitegen.stats.distribution import NEGLIGIBLE, TRY_SIMULATE, Distribution
 from sitegen.stats.distribution.finite import Finite
-from sitegen.stats.distribution.mixture import mixture
 from sitegen.stats.distribution.weights import widened
 from sitegen.stats.numbers import Approx, Number, Refusal, Undefined, approx, divide
 from sitegen.stats.sums import total
@@ -18,7 +17,6 @@ from sitegen.values.budget import spend
 from sitegen.values.lists import key_of
 from sitegen.values.many import Many, NotSingle, succeeded
 from sitegen.values.random.closed_forms import closed_form
-from sitegen.values.random.enumeration import Enumeration, NotDiscrete
 from sitegen.values.random.lifting import require_whole_picture
 from sitegen.values.random.nodes import (
     Draw,
@@ -30,17 +28,11 @@ from sitegen.values.random.nodes import (
     replaced,
     under,
 )
-from sitegen.values.random.pinning import at_point, point_of_a_density
 from sitegen.values.random.recursion import refuse_repeated_calls
-from sitegen.values.random.spelling import WHOLE_COLUMN, is_drawn_column, spelt_out
-from sitegen.values.random.splitting import (
-    Case,
-    cases_of_a_cut,
-    self_contained,
-    with_extremes_opened,
-    with_ratio_opened,
-    with_twins_merged,
-)
+
+if TYPE_CHECKING:
+    from sitegen.values.random.enumeration import Listed
+    from sitegen.values.random.splitting import Case
 
 MOST_CASES = 5000  # of discrete quantities beside continuous ones
 _CUTS = (NEGLIGIBLE, NEGLIGIBLE**4, NEGLIGIBLE**16)
@@ -70,16 +62,21 @@ def has_closed_form(node: Random) -> bool:
 
 def distribution_given(value: object, event: object, lost: Number = NEGLIGIBLE) -> Distribution:
     require_plain_randomness([value, event])
-    if isinstance(event, Random) and event.length is not None:
-        distribution_of(event)  # which refuses a column of tests
-    if point := point_of_a_density(event, distribution_of):
-        return distribution_given(at_point(value, *point), True, lost)
-    for cut in (cut for cut in _CUTS if cut <= lost):
+    if isinstance(event, Random):
+        from sitegen.values.random.pinning import at_point, point_of_a_density
+
+        if event.length is not None:
+            distribution_of(event)  # which refuses a column of tests
+        if point := point_of_a_density(event, distribution_of):
+            return distribution_given(at_point(value, *point), True, lost)
+    for cut in (cut for cut in _CUTS if cut is lost or cut <= lost):
         solver = _Solver(cut)
         parts = solver.parts(value, event)
         if not parts and not solver.unseen:
             break
         if any(_is_of_columns(part) for part, _ in parts):
+            from sitegen.values.random.spelling import WHOLE_COLUMN
+
             raise Refusal(WHOLE_COLUMN)
         if parts:
             found = _mixed(parts)
@@ -93,11 +90,17 @@ def distribution_given(value: object, event: object, lost: Number = NEGLIGIBLE) 
 
 
 def _is_of_columns(distribution: Distribution) -> bool:
-    return isinstance(distribution, Finite) and any(isinstance(value, Many) for value in distribution.values)
+    return isinstance(distribution, Finite) and any(
+        issubclass(kind, Many) for kind in set(map(type, distribution.values))
+    )
 
 
 def _mixed(parts: Parts) -> Distribution:
-    return parts[0][0] if len(parts) == 1 else mixture([part for part, _ in parts], [weight for _, weight in parts])
+    if len(parts) == 1:
+        return parts[0][0]
+    from sitegen.stats.distribution.mixture import mixture
+
+    return mixture([part for part, _ in parts], [weight for _, weight in parts])
 
 
 def chance_of(event: object, given: object = True) -> Number:
@@ -132,7 +135,7 @@ def _solved_chance(event: object, given: object) -> Number:
 def require_plain_randomness(tops: Sequence[object]) -> None:
     require_whole_picture()
     nodes = under(tops)
-    if any(isinstance(node, Supplied) for node in nodes):
+    if Supplied in map(type, nodes):
         raise NotSingle("this differs from run to run, so it has no one distribution")
     refuse_repeated_calls(tops, nodes)
 
@@ -158,6 +161,8 @@ class _Solver:
                 self.unseen += 2 * Fraction(approx(chance).error)
                 return []
             return [(part, weight * chance) for part, weight in self.parts(value, True)]
+        from sitegen.values.random.enumeration import NotDiscrete
+
         try:
             return self._by_going_through(value, event)
         except NotDiscrete as found_out:
@@ -171,6 +176,14 @@ class _Solver:
         return _mixed(parts)
 
     def _by_going_through(self, value: object, event: object) -> Parts:
+        from sitegen.values.random.spelling import is_drawn_column, spelt_out
+        from sitegen.values.random.splitting import (
+            cases_of_a_cut,
+            with_extremes_opened,
+            with_ratio_opened,
+            with_twins_merged,
+        )
+
         tops = [value, event]
         nodes = under(tops)
         if any(map(is_drawn_column, nodes)):
@@ -196,9 +209,14 @@ class _Solver:
                 found.add(node)
         return found
 
+    def _outcomes(self, nodes: list[Random]) -> "Listed":
+        from sitegen.values.random.enumeration import Enumeration
+
+        return Enumeration(self._lost, self._alone).outcomes(nodes)
+
     def _enumerated(self, value: object, event: object) -> Parts:
         wanted = [top for top in (value, event) if isinstance(top, Random)]
-        outcomes = Enumeration(self._lost, self._alone).outcomes(wanted)
+        outcomes = self._outcomes(wanted)
         rows = zip(outcomes.values, outcomes.weights, strict=True)
         kept = [(row, weight) for row, weight in rows if event is True or succeeded(row[-1])]
         if not kept:
@@ -212,6 +230,8 @@ class _Solver:
 
     def _solved_apart(self, tops: Sequence[object]) -> dict[Random, object]:
         """The largest parts of the graph that can stand as single draws."""
+        from sitegen.values.random.splitting import self_contained
+
         solved: dict[Random, object] = {}
         covered: set[Random] = set()
         candidates = self_contained(tops)
@@ -226,14 +246,16 @@ class _Solver:
                 continue
         return solved
 
-    def _cases_of_the_discrete(self, tops: Sequence[object]) -> list[Case]:
+    def _cases_of_the_discrete(self, tops: Sequence[object]) -> list["Case"]:
+        from sitegen.values.random.splitting import Case
+
         nodes = under(tops)
         continuous = self._under_continuous_influence(nodes)
         bordering = [*(top for top in tops if isinstance(top, Random)), *(x for n in continuous for x in n.inputs)]
         discrete = [node for node in nodes if node in set(bordering) - continuous]
         if not discrete:
             return []
-        outcomes = Enumeration(self._lost, self._alone).outcomes(discrete)
+        outcomes = self._outcomes(discrete)
         self.unseen += outcomes.lost
         whole = total(outcomes.weights)
         chances = (divide(weight, whole) * widened(1, outcomes.lost) for weight in outcomes.weights)
@@ -242,7 +264,7 @@ class _Solver:
             for row, chance in zip(outcomes.values, chances, strict=True)
         ]
 
-    def _in_cases(self, tops: Sequence[object], cases: list[Case]) -> Parts:
+    def _in_cases(self, tops: Sequence[object], cases: list["Case"]) -> Parts:
         self._cases_left -= len(cases)
         if self._cases_left < 0:
             raise Refusal(f"this has more than the limit of {MOST_CASES:,} cases to go through; {TRY_SIMULATE}")

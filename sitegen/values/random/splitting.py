@@ -18,6 +18,7 @@ from sitegen.values.random.nodes import Derived, Draw, Random, replaced, under
 
 MOST_STEPS_OF_A_FLOOR = 1000
 _IS_RISING = {operators.greater: True, operators.at_least: True, operators.less: False, operators.at_most: False}
+_TOLD_APART = Random | Number | str
 _UNDOING = {operators.divide: operators.multiply, operators.multiply: operators.divide}
 
 
@@ -31,10 +32,9 @@ def with_twins_merged(tops: Sequence[object]) -> list[object]:
     seen: dict[object, Random] = {}
     same: dict[Random, Random] = {}
     for node in under(tops):
-        if isinstance(node, Derived) and node.operation.name:
-            keys = (id(same.get(x, x)) if isinstance(x, Random) else (type(x), str(x)) for x in node.operands)
-            if all(isinstance(x, Random | Number | str) for x in node.operands):
-                same[node] = seen.setdefault((node.operation.name, *keys), node)
+        if isinstance(node, Derived) and node.operation.name and all(isinstance(x, _TOLD_APART) for x in node.operands):
+            keys = [id(same.get(x, x)) if isinstance(x, Random) else (type(x), str(x)) for x in node.operands]
+            same[node] = seen.setdefault((node.operation.name, *keys), node)
     twin = next((node for node, first in same.items() if node is not first), None)
     return with_twins_merged(replaced(tops, {twin: same[twin]})) if twin else list(tops)
 
