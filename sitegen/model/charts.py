@@ -40,28 +40,26 @@ class Dataset(NamedTuple):
 def datasets_of(chart: Chart) -> Iterator[Dataset]:
     for number, part in enumerate([chart, *chart.below], 1):
         for mark in part.marks:
-            channels = [with_meanings(channel) for channel in channels_of(mark, part)]
+            channels = list(map(with_meanings, channels_of(mark, part)))
             panel = mark.panel or (part.x.label or str(number) if chart.below else "")
             if channels:
-                yield Dataset(
-                    mark.title, mark.key or mark.title, mark.label, panel, mark.is_guide, mark.is_sampled, channels
-                )
+                title = mark.title
+                yield Dataset(title, mark.key or title, mark.label, panel, mark.is_guide, mark.is_sampled, channels)
 
 
 def channels_of(mark: Mark, chart: Chart) -> list[Channel]:
     """A mark's data, each column with its heading and axis. Names and dates are still places on that axis."""
     given = mark.channels()
-    lengths = sorted({len(channel.values) for channel in given})
+    lengths = {len(channel.values) for channel in given}
     if len(lengths) > 1:
-        raise Mistake(f"a `{type(mark).__name__}` needs lists of one length, not {lengths[0]} and {lengths[-1]}")
+        raise Mistake(f"a `{type(mark).__name__}` needs lists of one length, not {min(lengths)} and {max(lengths)}")
     if mark.stands_for is not None:
         return [Channel(heading, values, heading=heading) for heading, values in mark.stands_for.items()]
     channels = []
-    for channel in given:
-        axis = channel.axis or (getattr(chart, channel.along) if channel.along else None)
-        label = axis.label if axis and channel.role in ("x", "y") else ""
-        heading = channel.heading or label or channel.role
-        channels.append(Channel(channel.role, channel.values, channel.along, heading, axis))
+    for role, values, along, heading, axis in given:
+        axis = axis or (getattr(chart, along) if along else None)
+        label = axis.label if axis and role in ("x", "y") else ""
+        channels.append(Channel(role, values, along, heading or label or role, axis))
     return channels
 
 

@@ -26,7 +26,7 @@ class Channel(NamedTuple):
 
     @property
     def holds_numbers(self) -> bool:
-        return hasattr(self.values, "dtype") or isinstance(next(iter(self.values), 0.0), float | int)
+        return hasattr(self.values, "dtype") or isinstance(next(iter(self.values), 0.0), (float, int))
 
 
 class Mark(Struct, kw_only=True):
@@ -49,15 +49,16 @@ class Mark(Struct, kw_only=True):
 
     def __post_init__(self) -> None:
         """Coordinates may be given as any numbers, and are drawn as floats."""
-        for name, given in vars(self).items():
+        fields = vars(self)
+        for name, given in fields.items():
             if type(given) in _NO_COORDINATES:
                 continue
-            if hasattr(given, "floats"):
-                vars(self)[name] = given.floats()
-            elif isinstance(given, list | tuple | range):
-                vars(self)[name] = [math.nan if x is None else float(x) for x in given]
-            elif name in ("x", "y") and isinstance(given, Number):
-                vars(self)[name] = float(given)
+            if isinstance(given, (list, tuple, range)):
+                fields[name] = [math.nan if x is None else float(x) for x in given]
+            elif hasattr(given, "floats"):
+                fields[name] = given.floats()
+            elif name in ("x", "y") and not hasattr(given, "dtype") and isinstance(given, Number):
+                fields[name] = float(given)
 
     @property
     def title(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple, cast
+from typing import cast
 
 from sitegen.model.headings import are_codes, interval_ends
 from sitegen.model.tables import Cell, Entry, Table, is_number, value_of
@@ -12,19 +12,23 @@ from sitegen.values.formats import DEFAULT, Format, each_reads, reads, telling_a
 
 _WITHOUT_SEPARATORS = Format("plain")
 _LONGEST_SUMMARY = 30  # rows; in a longer table an interval runs across, not down
+_PLAIN_EXACT = {int, Fraction}
+_HALF = approx(Fraction(1, 2))
 
 
-class PrintedColumn(NamedTuple):
+class PrintedColumn:
     """A column's cells, with its total last if the table has one."""
 
-    values: list[Entry]
-    formats: list[Format]
-    best: set[int]  # rows
-    settled: set[int]  # the rows whose digits the author chose
+    def __init__(self, values: list[Entry]) -> None:
+        self.values = values
+        self.formats: list[Format] = []
+        self.best: set[int] = set()  # rows
+        self.settled: set[int] = set()  # the rows whose digits the author chose
+        self.in_full: list[str | None] = [None] * len(values)  # what the page has worked out, for the download
 
     def texts(self) -> list[str]:
-        if len(set(self.formats)) == 1 and set(map(type, self.values)) <= {int, Fraction}:
-            return each_reads(cast(list[Exact], self.values), self.formats[0])
+        if len(set(self.formats)) == 1 and _PLAIN_EXACT.issuperset(map(type, self.values)):
+            return each_reads(cast("list[Exact]", self.values), self.formats[0])
         return list(map(cell_text, self.values, self.formats))
 
 
@@ -35,11 +39,11 @@ def cell_text(value: object, format: Format) -> str:
 
 
 def printed_columns(table: Table, block_format: Format | None) -> list[PrintedColumn]:
-    if any(len(row) != len(table.columns) for row in table.rows):
+    if set(map(len, table.rows)) - {len(table.columns)}:
         raise Mistake(f"each row of this table needs an entry for each of its {len(table.columns)} columns")
     columns = [_column(table, position, block_format if position else None) for position in range(len(table.columns))]
     rows = range(len(table.rows))
-    for ends in {*interval_ends(table.columns), *interval_ends(["", *table.keys])}:
+    for ends in {*interval_ends(table.columns), *(interval_ends(["", *table.keys]) if table.keys else ())}:
         for row in rows:
             _tell_apart([(column, row) for column in columns], *ends)
     if columns and len(rows) <= _LONGEST_SUMMARY:
@@ -54,13 +58,15 @@ def _column(table: Table, position: int, block_format: Format | None) -> Printed
     entries = table.entries(position)
     entries += [table.total[position]] if table.total else []
     has_cells = any(issubclass(kind, Cell) for kind in set(map(type, entries)))
-    column = PrintedColumn(list(map(value_of, entries) if has_cells else cast(list[Entry], entries)), [], set(), set())
+    column = PrintedColumn(list(map(value_of, entries)) if has_cells else cast("list[Entry]", entries))
     asked = table.formats[position] if table.formats else None
     is_code = are_codes(table.columns[position], column.values, names_the_rows=position == 0)
+    usual = _WITHOUT_SEPARATORS if is_code else DEFAULT
     if not (asked or block_format or has_cells):
-        return column._replace(formats=[_WITHOUT_SEPARATORS if is_code else DEFAULT] * len(entries))
+        column.formats = [usual] * len(entries)
+        return column
     for row, (entry, value) in enumerate(zip(entries, column.values, strict=True)):
-        format = _WITHOUT_SEPARATORS if is_code else DEFAULT
+        format = usual
         chosen = asked
         if isinstance(entry, Cell):
             format = format if entry.format == DEFAULT else entry.format
@@ -86,7 +92,7 @@ def _tell_apart(line: Sequence[tuple[PrintedColumn, int]], lower: int, upper: in
         return
     format = low_column.formats[low_row]
     start, end = approx(low), approx(high)
-    finer = telling_apart([low, (start + end) / 2, high], format)
+    finer = telling_apart([low, (start + end) * _HALF, high], format)
     if finer == format:
         return
     for column, row in line:

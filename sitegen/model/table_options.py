@@ -1,7 +1,7 @@
 """What an article asks of a table that it shows: `formats`, `labels` and `total`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from datetime import date
 from fractions import Fraction
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from sitegen.model.headings import are_codes, names_an_amount
 from sitegen.model.tables import Cell, Entry, Table, cell_of, is_number, value_of
 from sitegen.problems import Mistake, Place, shorten
 from sitegen.stats.numbers import Number, approx, bounded
+from sitegen.structs import Struct
 from sitegen.values.cells import is_missing
 from sitegen.values.digits import places_of
 from sitegen.values.formats import DEFAULT, Format, Setting
@@ -29,8 +30,7 @@ class ColumnName(NamedTuple):
         return None if heading is None else table.columns.index(heading)
 
 
-@dataclass(frozen=True)
-class TableOptions:
+class TableOptions(Struct):
     """A block may show several tables, so a column that one of them lacks is passed over."""
 
     formats: Mapping[ColumnName, Format] = field(default_factory=dict)

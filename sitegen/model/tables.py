@@ -56,4 +56,4 @@ def value_of(entry: Cell | Entry) -> Entry:
 
 
 def is_number(value: object) -> TypeGuard[Number | float]:
-    return isinstance(value, _NUMBERS) and not isinstance(value, bool)
+    return type(value) is not str and isinstance(value, _NUMBERS) and type(value) is not bool

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from fractions import Fraction
+from functools import lru_cache
 from html import escape
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -15,9 +17,9 @@ from sitegen.rendering.downloads import chart_csv, table_csv
 from sitegen.rendering.fuller import hides_digits, with_fuller
 from sitegen.rendering.markup import plain, printable, text_html
 from sitegen.rendering.tables import table_html
-from sitegen.stats.numbers import Approx, Number
+from sitegen.stats.numbers import Approx
 from sitegen.values.formats import in_full
-from sitegen.values.languages import respelt, unmarked, word
+from sitegen.values.languages import Language, respelt, spoken, unmarked, word
 
 if TYPE_CHECKING:
     from sitegen.rendering.figures import LaidOut
@@ -52,7 +54,7 @@ def _words(answer: Answer) -> Words | bool:
     if not isinstance(answer, Shown):
         return bool(answer)
     html, value = text_html(str(answer.text)), answer.value
-    if isinstance(value, Number) and not isinstance(value, bool):
+    if isinstance(value, (Approx, int, Fraction)) and not isinstance(value, bool):
         digits = in_full(value)
         html = f'<data value="{digits}">{html}</data>'
         if isinstance(value, Approx) or value.denominator != 1 or hides_digits(answer.text, digits):
@@ -108,12 +110,20 @@ def _laid_out(charts: Sequence[Chart]) -> "list[LaidOut]":
 
 
 def _recipe(exhibit: Exhibit) -> str:
-    def line(ingredient: Ingredient) -> str:
-        longest = _LONGEST_QUERY if ingredient.is_source else _LONGEST_INGREDIENT
-        name, written, value = (text_html(shorten(respelt(text), longest)) for text in ingredient[:3])
-        return f"<dt>{name}</dt><dd><code>{written}</code>{value and ' = '}{value}</dd>"
-
-    lines = "".join(map(line, exhibit.recipe))
-    source = escape(word("The {view} view of {kind}")).replace("{view}", f"<code>{exhibit.name}</code>")
-    source = source.replace("{kind}", f"<code>{text_html(exhibit.kind)}</code>")
+    language = spoken()
+    lines = "".join([_recipe_line(ingredient, language) for ingredient in exhibit.recipe])
+    source = _source(exhibit.name, exhibit.kind, language)
     return f"<p>{source}, {escape(word('with:'))}</p><dl>{lines}</dl>" if lines else f"<p>{source}.</p>"
+
+
+@lru_cache(maxsize=256)  # the views of a block and their states share most lines, as do blocks that take the defaults
+def _recipe_line(ingredient: Ingredient, language: Language) -> str:
+    longest = _LONGEST_QUERY if ingredient.is_source else _LONGEST_INGREDIENT
+    name, written, value = [text and text_html(shorten(respelt(text), longest)) for text in ingredient[:3]]
+    return f"<dt>{name}</dt><dd><code>{written}</code>{value and ' = '}{value}</dd>"
+
+
+@lru_cache(maxsize=256)
+def _source(view: str, kind: str, language: Language) -> str:
+    source = escape(word("The {view} view of {kind}")).replace("{view}", f"<code>{view}</code>")
+    return source.replace("{kind}", f"<code>{text_html(kind)}</code>")

@@ -1,9 +1,11 @@
 """A table as HTML, its digits aligned and its best entries marked."""
 
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sitegen.model.printing import PrintedColumn
+from sitegen.model.prose import Prose
 from sitegen.model.tables import Table, is_number
 from sitegen.patterns import lazy_pattern
 from sitegen.progress import tracked
@@ -17,7 +19,6 @@ _LONG = 10  # rows; from here on the heading stays in view, and the reader can s
 _MOST_WITH_DIGITS = 5_000  # cells; a larger table leaves further digits to its download
 _AFTER_UNITS = lazy_pattern(r"[^\d]*[\d,]+(.*)")
 _SORTS_AS_READ = lazy_pattern(r"[−+]?[^\d<>≈.]*[\d,]+(\.\d+)?(%| points)?")  # what tables.js can parse
-_NEEDS_NO_ESCAPE = lazy_pattern(r"[\w ,.%/+−$€£×⁻\xa0\u202f-]*")
 _AS_ZEROS = str.maketrans("123456789", "000000000")
 _WIDEST_PADDING = 9
 
@@ -58,15 +59,20 @@ def _set(column: PrintedColumn, length: int, *, with_digits: bool) -> _Set:
     examples = dict(zip(map(type, values), values, strict=True))  # a column has few types, and many cells
     number_types = {kind for kind, example in examples.items() if is_number(example)}
     numbers = [row for row, value in enumerate(values) if type(value) in number_types]
-    has_dates = any(isinstance(example, date) for example in examples.values())
+    has_dates = len(numbers) < len(values) and any(isinstance(example, date) for example in examples.values())
     dates = [row for row, value in enumerate(values) if isinstance(value, date)] if has_dates else []
 
     is_english = spoken().is_english
     shown = texts if is_english else list(map(_for_the_reader, values, texts))
-    is_safe = len(number_types) == len(examples) and _NEEDS_NO_ESCAPE.fullmatch("".join(shown))
+    joined = "".join(shown)
+    is_safe = Prose not in examples and text_html(joined) == joined
     htmls = list(shown if is_safe else map(text_html, shown))
     for row in numbers if with_digits else ():
-        htmls[row] = _with_digits(htmls[row], values[row], texts[row])
+        number: Any = values[row]
+        number = approx(number) if isinstance(number, float) else number
+        digits = column.in_full[row] = str(number) if type(number) is int else in_full(number)
+        if hides_digits(texts[row], digits):
+            htmls[row] = with_fuller(htmls[row], number, digits)
     for row in column.best:
         htmls[row] = f'<strong class="best">{htmls[row]}</strong>'
     for row in dates:
@@ -75,33 +81,27 @@ def _set(column: PrintedColumn, length: int, *, with_digits: bool) -> _Set:
         elif not isinstance(values[row], datetime):
             htmls[row] = f'<span class="unbroken">{htmls[row]}</span>'
     shapes = "\n".join([texts[row] for row in numbers]).translate(_AS_ZEROS).split("\n") if numbers else []
-    _line_up(htmls, numbers, shapes)
+    if paddings := _paddings(frozenset(shapes)):
+        for row, shape in zip(numbers, shapes, strict=True):
+            if shape in paddings:
+                htmls[row] = f"{paddings[shape]}{htmls[row]}</span>"
 
     ranks = ""
-    sorts_as_read = all(is_english and _SORTS_AS_READ.fullmatch(shape) for shape in set(shapes))
-    if length >= _LONG and (dates or not sorts_as_read):
+    if length >= _LONG and (dates or not all(is_english and _SORTS_AS_READ.fullmatch(shape) for shape in set(shapes))):
         ranks = f' data-ranks="{_ranks(values[:length], set(numbers or dates))}"'
     return _Set(' class="right"' if numbers else "", htmls, ranks)
-
-
-def _with_digits(html: str, value: Any, text: str) -> str:
-    number = approx(value) if isinstance(value, float) else value
-    digits = str(number) if type(number) is int else in_full(number)
-    return with_fuller(html, number, digits) if hides_digits(text, digits) else html
 
 
 def _for_the_reader(value: object, text: str) -> str:
     return text if isinstance(value, str) else local(text)
 
 
-def _line_up(htmls: list[str], rows: list[int], shapes: list[str]) -> None:
-    """Pad the numbers so that their units stand in one line. A shape is a number's text with every digit a zero."""
-    tails = {shape: tail for shape in set(shapes) if (tail := _tail(shape)) is not None}
+@lru_cache(maxsize=256)
+def _paddings(shapes: frozenset[str]) -> dict[str, str]:
+    """Start tags that bring the units of numbers into one line. A shape is a number's text with every digit a zero."""
+    tails = {shape: tail for shape in shapes if (tail := _tail(shape)) is not None}
     widest = max(tails.values(), default=0)
-    starts = {shape: f'<span style="padding-right:{widest - t:g}ch">' for shape, t in tails.items() if t < widest}
-    for row, shape in zip(rows, shapes, strict=True):
-        if shape in starts:
-            htmls[row] = f"{starts[shape]}{htmls[row]}</span>"
+    return {shape: f'<span style="padding-right:{widest - t:g}ch">' for shape, t in tails.items() if t < widest}
 
 
 def _tail(text: str) -> float | None:

@@ -93,8 +93,9 @@ def significant(x: Number, digits: int, *, trim: bool, powers_from: int = 15) ->
         return "0"
     steady = value
     if isinstance(x, Approx):
-        place = _decided_place(x, value.adjusted() - digits + 1)
-        digits = value.adjusted() - place + 1
+        before_point = value.adjusted() + 1
+        place = _decided_place(x, before_point - digits)
+        digits = before_point - place
         steady = _past_a_half(x, place)
     rounded = to_digits(steady, digits)
     if rounded == 1 and value < 1:
@@ -102,6 +103,10 @@ def significant(x: Number, digits: int, *, trim: bool, powers_from: int = 15) ->
     # Trailing zeros say "rounded here", so only a number that really ends may lose them.
     if trim and rounded == value and not isinstance(x, Approx):
         rounded = without_zeros(rounded)
+    return written(rounded, powers_from)
+
+
+def written(rounded: Decimal, powers_from: int = 15) -> str:
     if -6 <= rounded.adjusted() < powers_from:
         return f"{rounded:,f}".replace("-", MINUS)
     mantissa, exponent = f"{rounded:e}".split("e")
@@ -159,14 +164,17 @@ def compact(x: Number, digits: int) -> str:
 def decided_digits(x: Approx) -> int:
     """The most significant digits that are certain, and whose rounding is too."""
     digits = x.digits
-    while digits and _may_round_either_way(x, x.value.adjusted() - digits + 1):
+    while 0 < digits < DIGITS_TO_BE_EQUAL and _may_round_either_way(x, x.value.adjusted() - digits + 1):
         digits -= 1
     return digits
 
 
 def _decided_place(x: Approx, place: int) -> int:
-    """The power of ten to round to. Where x may lie on either side of a half, that half is shown."""
-    if not _may_round_either_way(x, place):
+    """The power of ten to round to. Where x may lie on either side of a half, that half is shown.
+
+    With enough digits, a number that cannot be told from a half counts as that half, as in any comparison.
+    """
+    if x.digits >= DIGITS_TO_BE_EQUAL or not _may_round_either_way(x, place):
         return place
     if _may_round_either_way(x, place - 1):
         raise Mistake(f"too little is known of {x!r} to tell which way it rounds; ask for fewer digits")
@@ -174,9 +182,6 @@ def _decided_place(x: Approx, place: int) -> int:
 
 
 def _may_round_either_way(x: Approx, place: int) -> bool:
-    """With enough digits, a number that cannot be told from a half counts as that half, as in any comparison."""
-    if x.digits >= DIGITS_TO_BE_EQUAL:
-        return False
     low, high = WIDE.subtract(x.value, x.error), WIDE.add(x.value, x.error)
     return _HALF_UP.quantize(low, _unit(place)) != _HALF_UP.quantize(high, _unit(place))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
@@ -111,13 +112,15 @@ def _has_a_spelling(value: object) -> bool:
 
 
 def _in_english(value: object, format: Format) -> str:
-    if type(value) is Fraction or type(value) is int:  # the cells of a large table
+    if type(value) is Fraction or type(value) is int or type(value) is Approx:  # nearly all values
         return by_default(value, _USUAL_DIGITS) if format is DEFAULT else _number(value, format)
     if type(value) is Setting and format is DEFAULT:
         return as_given(_without_residue(value))
     match value:
         case bool():
             return "yes" if value else "no"
+        case float():
+            return _number(approx(value), format)
         case Code() if format == DEFAULT:
             return str(value).replace("-", MINUS)
         case DecimalCode() if format == DEFAULT:
@@ -126,8 +129,6 @@ def _in_english(value: object, format: Format) -> str:
             return as_given(_without_residue(value))
         case int() | Fraction() | Approx():
             return _number(value, format)
-        case float():
-            return _number(approx(value), format)
         case list() | tuple() | range():
             return ", ".join(
                 f"[{reads(x, format)}]" if isinstance(x, list | tuple) else reads(x, format) for x in value
@@ -178,6 +179,9 @@ def finer(format: Format) -> Format | None:
 
 def telling_apart(values: Sequence[Number | float], format: Format = DEFAULT) -> Format:
     """`format`, with the digits that it takes for unequal values to read differently, as far as they are certain."""
+    with suppress(Mistake):
+        if len({reads(x, format) for x in values}) == len(values):  # as is usual, and spares comparing them
+            return format
     unequal = [x for i, x in enumerate(values) if all(x != other for other in values[:i])]
     candidate: Format | None = format
     while candidate and _digits(candidate) <= FULL_DIGITS:
@@ -193,19 +197,23 @@ def telling_apart(values: Sequence[Number | float], format: Format = DEFAULT) ->
 def in_full(x: Number, digits: int = FULL_DIGITS) -> str:
     """For machines, in plain or e-notation. A decimal that ends is whole; others get `digits`, if they are certain."""
     places = places_of(x)
-    if places is None and not isinstance(x, Approx):
+    if not isinstance(x, Approx):
         top, bottom = x.as_integer_ratio()
-        if size := ordinary_size(top, bottom):
+        size = ordinary_size(top, bottom)
+        if size and bottom == 1:
+            return str(top)
+        if size and places is None:
             return f"{without_zeros(quotient(top, bottom, max(digits, size + 2))):f}"
     near = approx(x)
     size = near.value.adjusted() + 1
     if places is not None and size + places <= max(LONGEST_WHOLE, digits) and size > -6:
         return f"{to_places(x, places):f}"
-    if not near.digits:
+    certain = decided_digits(near)
+    if not certain and not near.digits:
         return "0"
     if size <= LONGEST_WHOLE:
         digits = max(digits, size + 2)
-    digits = min(digits, decided_digits(near) or 1)
+    digits = min(digits, certain or 1)
     rounded = to_digits(near.value, digits)
     if not isinstance(x, Approx):
         rounded = without_zeros(rounded)

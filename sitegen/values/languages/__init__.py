@@ -5,18 +5,18 @@ Numbers and dates are always worked out and written in English first, which is t
 among words that the author typed and that must stay as they are. There it is `marked`, and `respelt` finds it later.
 """
 
-import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from contextvars import ContextVar
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from sitegen.patterns import lazy_pattern
 
 if TYPE_CHECKING:
     from sitegen.values.languages.spelling import Spelling
 
 _START, _END = "\ufdd4", "\ufdd5"  # noncharacters, which no text holds
-_MARKED = re.compile(f"{_START}([^{_START}{_END}]*){_END}")
+_MARKED = lazy_pattern(f"{_START}([^{_START}{_END}]*){_END}")
 
 
 class Language:
@@ -24,6 +24,13 @@ class Language:
         self.code = code
         self.words = words  # the theme's, by the English ones
         self.is_english = code.lower().partition("-")[0] == "en"
+
+    def __eq__(self, other: object) -> bool:
+        """Each page makes its own, and what is remembered for one holds for the next."""
+        return isinstance(other, Language) and self.code == other.code and self.words == other.words
+
+    def __hash__(self) -> int:
+        return hash(self.code)
 
     @cached_property
     def spelling(self) -> "Spelling | None":
@@ -42,25 +49,24 @@ class Language:
 ENGLISH = Language("en", {})
 _spoken = ContextVar("language", default=ENGLISH)
 _is_marking = ContextVar("is_marking", default=False)
+spoken = _spoken.get
+is_marking = _is_marking.get
 
 
-@contextmanager
-def speaking(language: Language, marking: bool = False) -> Iterator[None]:
-    language_before = _spoken.set(language)
-    marking_before = _is_marking.set(marking and not language.is_english)
-    try:
-        yield
-    finally:
-        _is_marking.reset(marking_before)
-        _spoken.reset(language_before)
+class speaking:
+    """For a `with`."""
 
+    def __init__(self, language: Language, marking: bool = False) -> None:
+        self._language = language
+        self._marking = marking and not language.is_english
 
-def spoken() -> Language:
-    return _spoken.get()
+    def __enter__(self) -> None:
+        self._language_before = _spoken.set(self._language)
+        self._marking_before = _is_marking.set(self._marking)
 
-
-def is_marking() -> bool:
-    return _is_marking.get()
+    def __exit__(self, *error: object) -> None:
+        _is_marking.reset(self._marking_before)
+        _spoken.reset(self._language_before)
 
 
 def word(english: str, **filled_in: object) -> str:
