@@ -46,7 +46,8 @@ else:
         """A mark's file is imported only by a page that draws it."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.marks.{'_tint' if name == 'Box' else name.lower()}"), name)
+        module = import_module(f"{__name__}.marks.{'_tint' if name == 'Box' else name.lower()}")
+        return globals().setdefault(name, getattr(module, name))
 
 
 __all__ = [

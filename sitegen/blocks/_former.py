@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from datetime import date, datetime
 from fractions import Fraction
 
@@ -14,11 +13,8 @@ from sitegen.stats.numerical.floats import Floats
 from sitegen.values.formats import Code
 
 Function = Callable[[Floats], Floats]
-
-
-def in_place_of(former: Callable[[], Sequence[Mark]], marks: Sequence[Mark]) -> list[Mark]:
-    """The marks, of which the first answers for the former ones."""
-    return [replace(mark, former=list if position else former) for position, mark in enumerate(marks)]
+Former = Callable[[], Sequence[Mark]]
+NONE: Former = list  # for a mark that follows the one that answers for them all
 
 
 def curve_at(x: Floats, function: Function, name: str) -> list[Mark]:

@@ -56,7 +56,6 @@ from sitegen.blocks._bayes import tables
 from sitegen.blocks._bayes.found import Learned, Weighed
 from sitegen.problems import hint
 from sitegen.stats.distribution import Distribution
-from sitegen.stats.inference.hypotheses import OverLabels, weighed
 from sitegen.stats.inference.model import MOST_UNKNOWNS, Impossible, Inquiry
 from sitegen.stats.numbers import Refusal
 from sitegen.values import lists
@@ -148,6 +147,8 @@ class Bayes(Values):
 def compute(given: BayesParameters) -> Bayes:
     if given.hypotheses is None:
         return Bayes(_learned(given))
+    from sitegen.stats.inference.hypotheses import OverLabels, weighed
+
     for key in ("unknown", "model", "observed", "of"):
         if getattr(given, key) is not None:
             raise Mistake(f"`{key}` does not go with `hypotheses`, which bring their own likelihoods", parameter=key)

@@ -39,7 +39,7 @@ from sitegen.blocks import (
     view,
 )
 from sitegen.blocks._beliefs.curves import density_curve, former_places, heights
-from sitegen.blocks._former import in_place_of
+from sitegen.blocks._former import NONE, Former
 from sitegen.blocks._words.phrases import counted
 from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.priors import Prior, uniform
@@ -119,17 +119,15 @@ def table_top(game: Game) -> Chart:
 
 
 def _along_the_edge(posterior: Prior) -> list[Mark]:
-    def marks(x: Floats, density: Floats) -> list[Mark]:
+    def marks(x: Floats, density: Floats, former: Former | None = None) -> list[Mark]:
         y = density * ((_EDGE - 0.05) / density.max())
-        area = Area(x, y, colour=2, name="Posterior, shaded", stands_for={})
-        return [
-            area,
-            Line(x, y, colour=2, label="Posterior", stands_for={_PLACE: x, "Density": density}, is_sampled=True),
-        ]
+        area = Area(x, y, colour=2, name="Posterior, shaded", stands_for={}, former=former)
+        data = {_PLACE: x, "Density": density}
+        return [area, Line(x, y, colour=2, label="Posterior", stands_for=data, is_sampled=True, former=former and NONE)]
 
     def former() -> list[Mark]:
         x = former_places(posterior, (0, 1))
         return marks(x, heights(posterior, x))
 
     curve = density_curve(posterior, (0, 1))
-    return in_place_of(former, marks(curve.x, curve.y))
+    return marks(curve.x, curve.y, former)

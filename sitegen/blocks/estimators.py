@@ -31,7 +31,6 @@ No rule has a maximum loss below {{ game.minimax.max_loss }}; the frequency's is
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from operator import methodcaller
@@ -50,7 +49,6 @@ from sitegen.blocks import (
     Number,
     Parameters,
     Prose,
-    Rule,
     Table,
     Undefined,
     Values,
@@ -212,10 +210,10 @@ def _rows(game: Estimators) -> tuple[dict[str, Number], str]:
     """The p that a table shows, under their names, and words for them."""
     possible = [p for p, _ in game.prior.points]
     points = [*_TENTHS] if game.prior.betas else spread_out(possible, 60 if len(possible) <= 60 else 21)
-    names = [_name_of(p) for p in points]
-    are_short_fractions = all(isinstance(p, Fraction | int) and p.denominator < 1000 for p in points)
-    if are_short_fractions and any("/" in name for name in names):
-        names = [str(p) for p in points]  # 1/2 beside 1/3, and not 0.5
+    names = list(map(_name_of, points))
+    are_short_fractions = all(isinstance(p, (Fraction, int)) and p.denominator < 1000 for p in points)
+    if are_short_fractions and "/" in "".join(names):
+        names = list(map(str, points))  # 1/2 beside 1/3, and not 0.5
     if len(set(names)) < len(names):
         names = [in_full(p) for p in points]
     which = "each possible value" if points == possible else f"{len(points)} of the possible values"
@@ -235,39 +233,41 @@ def _across(game: Estimators, measure: Callable[[rules.EstimationRule], Number])
 def _least(game: Estimators, name: str, measure: Callable[[rules.EstimationRule], Number]) -> list[str | Cell]:
     entries = _across(game, measure)
     least = min((x for x in entries if x is not None), default=None)
-    is_least = [x is not None and x == least for x in entries]
+    is_least = [x is not None and (x is least or x == least) for x in entries]
     return [name, *(Cell(x, best=best and not all(is_least)) for x, best in zip(entries, is_least, strict=True))]
 
 
-def _curve(estimator: Estimator, power: int) -> Line:
+def _curve(estimator: Estimator, power: int, colour: int) -> Line:
     def function(p: Floats) -> Floats:
         return estimator.rule.curve(p, power)
 
     x, y, _ = sampled(function, (0, 1), WITH_LANDMARKS, noise=_NOISE)
     former = partial(curve_at, np.arange(101) / 100, function, estimator.label)
-    return Line(x, np.where(np.abs(y) > _NOISE, y, 0), is_sampled=True, former=former)
+    y = np.where(np.abs(y) > _NOISE, y, 0)
+    return Line(x, y, label=estimator.label, colour=colour, is_sampled=True, former=former)
 
 
-def _at_points(estimator: Estimator, power: int, prior: Prior) -> Line:
-    points = spread_out([p for p, _ in prior.points], 160)
+def _at_points(estimator: Estimator, power: int, colour: int) -> Line:
+    points = spread_out([p for p, _ in estimator.rule.prior.points], 160)
     measure = estimator.rule.bias if power == 1 else estimator.rule.loss
-    return Line([float(p) for p in points], [float(measure(p)) for p in points], dots=len(points) <= 25)
+    x, y = list(map(float, points)), [float(measure(p)) for p in points]
+    return Line(x, y, label=estimator.label, colour=colour, dots=len(points) <= 25)
 
 
 def _plot(game: Estimators, quantity: str, power: int) -> Chart:
     lines, absent = [], ""
     for colour, estimator in enumerate(game.rules.values()):
         try:
-            line = _curve(estimator, power) if game.prior.betas else _at_points(estimator, power, game.prior)
+            lines.append((_curve if game.prior.betas else _at_points)(estimator, power, colour))
         except Undefined:
             absent += f" {estimator.label} is left out: after some outcome it has no estimate."
-        else:
-            lines.append(replace(line, label=estimator.label, colour=colour))
     where = "against the true $p$" if game.prior.betas else f"at the values of $p$ that the {named(game.prior)} allows"
     caption = Prose(f"{quantity} after {counted(game.trials, 'trial')}, {where}.{absent}")
     description = f"Curves of {quantity.lower()} against p: {', '.join(line.label for line in lines)}."
     across = Axis("True p", limits=(0, 1))
     if power == 1:
+        from sitegen.blocks import Rule
+
         return Chart(across, Axis(quantity), [Rule(y=0), *lines], caption, description)
-    highest = max((float(np.max(line.y)) for line in lines), default=0)
+    highest = max((float(max(line.y)) for line in lines), default=0)
     return Chart(across, Axis(quantity, limits=(0, 1.08 * highest or 1)), lines, caption, description)

@@ -29,14 +29,13 @@ from typing import Annotated
 
 from sitegen.blocks import Chart, Level, Mistake, Parameters, Table, view
 from sitegen.blocks._fit.charts import METHOD_IN_WORDS, fit_chart, residual_chart, y_label
-from sitegen.blocks._fit.predictors import as_successes, as_term, binomial_counts, design, poisson_counts
+from sitegen.blocks._fit.predictors import as_term, design
 from sitegen.blocks._fit.regression import FitFamily, Regression
 from sitegen.blocks._reports.findings import ReportRow, finding, findings, in_words
 from sitegen.blocks._words.phrases import counted, percent
 from sitegen.problems import about
 from sitegen.stats.regression.design import INTERCEPT
 from sitegen.stats.regression.least_squares import LeastSquares
-from sitegen.stats.regression.likelihood import MaximumLikelihood
 from sitegen.values.annotations import USUAL_LEVEL
 from sitegen.values.columns import Column
 from sitegen.values.operators import divide
@@ -64,11 +63,15 @@ def compute(given: FitParameters) -> Regression:
     x = {given.x.name or "x": given.x} if isinstance(given.x, Column) else given.x or {}
     predictors, terms = design(x, len(given.y), given.intercept)
     observed = given.y
-    method: LeastSquares | MaximumLikelihood
+    if given.family == "normal":
+        with about("y"):
+            squares = LeastSquares(as_term("y", observed), terms)
+        return Regression(squares, given.family, observed, predictors, given.level)
+    from sitegen.blocks._fit.counts import as_successes, binomial_counts, poisson_counts
+    from sitegen.stats.regression.likelihood import MaximumLikelihood
+
     with about("y"):
-        if given.family == "normal":
-            method = LeastSquares(as_term("y", observed), terms)
-        elif given.family == "poisson":
+        if given.family == "poisson":
             method = MaximumLikelihood(poisson_counts(observed), terms)
         else:
             observed = as_successes(observed)

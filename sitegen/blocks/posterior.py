@@ -30,17 +30,13 @@ import numpy as np
 
 from sitegen.blocks import (
     Axis,
-    Bars,
     Chart,
     Count,
-    Dots,
     Level,
-    Line,
     Mistake,
     Number,
     Probability,
     Prose,
-    Ranges,
     Table,
     or_undefined,
     reads,
@@ -50,7 +46,6 @@ from sitegen.blocks._beliefs.drawn import Pictured, cut_off, drawn
 from sitegen.blocks._beliefs.observations import Observations
 from sitegen.blocks._beliefs.values import Belief
 from sitegen.blocks._words.phrases import counted, entry, named, percent, spread_out, titled
-from sitegen.stats.numerical.arrays import chances, decimal
 from sitegen.stats.priors import Prior, fixed, jeffreys, uniform
 from sitegen.values.annotations import USUAL_LEVEL
 from sitegen.values.formats import PERCENT, as_given
@@ -141,6 +136,8 @@ def summary(coin: Posterior) -> Table:
 @view
 def updating(coin: Posterior) -> Chart:
     """The mean and the interval after each trial of a `sequence`, beside the frequency."""
+    from sitegen.blocks import Line, Ranges
+
     if coin.given.sequence is None:
         raise Mistake("the `updating` view needs the trials in order; give them as a `sequence`")
     so_far = [0, *accumulate(map(int, coin.given.sequence))]
@@ -161,6 +158,9 @@ def updating(coin: Posterior) -> Chart:
 @view
 def predictive(coin: Posterior) -> Chart:
     """The chance of each number of successes in as many trials again (from 10 to 50), beside a known p's."""
+    from sitegen.blocks import Bars, Dots
+    from sitegen.stats.numerical.arrays import chances, decimal
+
     n = min(max(coin.trials, 10), 50)
     counts = range(n + 1)
     unsure, sure = (

@@ -21,7 +21,7 @@ Nine in a row has the chance {{ run.chance(9) | fraction }}, and came up {{ run.
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache, cached_property, partial
+from functools import cached_property
 from typing import Annotated
 
 from sitegen.blocks import (
@@ -96,7 +96,7 @@ class SimulatedStreaks(Values):
 class Streaks(Values):
     def __init__(self, given: StreaksParameters) -> None:
         self.given = given
-        self._simulated = cache(partial(SimulatedStreaks, given))
+        self._simulated: dict[int, SimulatedStreaks] = {}
         against = {"Fair coin": _FAIR_COIN} if given.against is None else given.against
         self.priors = {titled(given.prior, against): given.prior, **against}
         distinct = list(dict.fromkeys(given.lengths))
@@ -116,7 +116,7 @@ class Streaks(Values):
     @function
     def simulated(self, n: Count) -> SimulatedStreaks:
         """The outcome of drawing p and then n trials, `simulations` times."""
-        return self._simulated(n)
+        return self._simulated.setdefault(n, SimulatedStreaks(self.given, n))
 
 
 def compute(given: StreaksParameters) -> Streaks:
@@ -139,9 +139,10 @@ def plot(streaks: Streaks) -> Chart:
         chances = [float(by_length[n]) for n in lengths]
         drawable = [chance if chance > 1e-300 else math.nan for chance in chances]
         marks.append(Line(lengths, drawable, label=label, colour=colour, dots=len(lengths) <= 25))
-    if all(math.isnan(y) for mark in marks for y in mark.y):
+    are_gaps = [math.isnan(y) for mark in marks for y in mark.y]
+    if all(are_gaps):
         raise Mistake("every chance is below 1e-300, too small for the `plot`; show the `table` instead")
-    gaps = " Chances below 10⁻³⁰⁰ are left out." if any(math.isnan(y) for mark in marks for y in mark.y) else ""
+    gaps = " Chances below 10⁻³⁰⁰ are left out." if any(are_gaps) else ""
     longest = f"{reads(lengths[-1])} in a row has the chance {reads(streaks.chance(lengths[-1]))}"
     return Chart(
         Axis("Length of the streak", ticks="counts"),

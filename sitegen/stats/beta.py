@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from sitegen.stats.balls import Ball, certified
 from sitegen.stats.decimals import UP, WIDE
-from sitegen.stats.inputs import Real, is_exact, number, probability, remembered, written
+from sitegen.stats.inputs import Real, is_exact, number, probability, remembered, smaller_tail, written
 from sitegen.stats.numbers import EXACT_BITS, Approx, Number, Refusal, approx, bits, divide, power
 from sitegen.stats.numerical.incomplete_beta import (
     RELATIVE_ERROR,
@@ -50,9 +50,9 @@ def sf(a: Real, b: Real, x: Real) -> Number:
 def tails(a: Real, b: Real, x: Real) -> tuple[Number, Number]:
     """The chances below and above x. They are fractions where a and b are whole and not too large."""
     a, b, x = shape(a), shape(b), number(x)
-    if isinstance(x, Approx) and x.error and x in (0, 1):
-        return _tails_at_an_end(a, b, x)
-    if x <= 0 or x >= 1:
+    if not 0 < x < 1:
+        if isinstance(x, Approx) and x.error and x in (0, 1):
+            return _tails_at_an_end(a, b, x)
         return (0, 1) if x <= 0 else (1, 0)
     if isinstance(x, Fraction):
         if isinstance(a, int) and isinstance(b, int) and (a + b - 1) * bits(x) <= EXACT_BITS:
@@ -88,11 +88,11 @@ def _quantile(a: Number, b: Number, q: Number) -> Number:
 
 def rough_quantile(a: Number, b: Number, q: Number) -> float:
     """The same in floats, for a q strictly between 0 and 1."""
-    is_upper = float(q) > 0.5
-    first, second, tail = map(float, (b, a, 1 - q) if is_upper else (a, b, q))
-    if not tail or not is_ordinary(first, second, math.log(tail)):
+    is_upper, tail = smaller_tail(q)
+    first, second = (float(b), float(a)) if is_upper else (float(a), float(b))
+    if not tail or not is_ordinary(first, second, log_tail := math.log(tail)):
         return float(quantile(a, b, q))
-    t = rough_logit_quantile(first, second, math.log(tail))
+    t = rough_logit_quantile(first, second, log_tail)
     return 1 / (1 + math.exp(t if is_upper else -t))
 
 
@@ -154,8 +154,8 @@ def _binomial_tail(a: int, b: int, x: Fraction) -> Fraction:
 
 def _corners(a: Number, b: Number, x: Number, direction: int = 1) -> list[tuple[Decimal, Decimal, Decimal]]:
     """The extremes of uncertain arguments: a tail falls with a and rises with b, and a quantile does the opposite."""
-    near_a, near_b, near_x = near = approx(a), approx(b), approx(x)
-    if all(part.digits > WORKING.prec for part in near):
+    near_a, near_b, near_x = approx(a), approx(b), approx(x)
+    if is_exact(a, b, x) or min(near_a.digits, near_b.digits, near_x.digits) > WORKING.prec:
         return [(WORKING.plus(near_a.value), WORKING.plus(near_b.value), WORKING.plus(near_x.value))]
     with localcontext(WORKING):
         return [
@@ -170,8 +170,9 @@ def _corners(a: Number, b: Number, x: Number, direction: int = 1) -> list[tuple[
 
 def _hull(values: list[Decimal]) -> Approx:
     """Call it within `WORKING`."""
-    middle = (min(values) + max(values)) / 2
-    return Approx(middle, UP.fma(middle, RELATIVE_ERROR, max(values) - middle))
+    low, high = min(values), max(values)
+    middle = (low + high) / 2
+    return Approx(middle, UP.fma(middle, RELATIVE_ERROR, high - middle))
 
 
 def _near_tail(a: Number, b: Number, x: Number) -> Approx:

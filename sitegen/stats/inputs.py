@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
-from sitegen.stats.numbers import Approx, Number, Refusal, certain_sign
+from sitegen.stats.numbers import Approx, Number, Refusal, certain_sign, divide
 
 Real: TypeAlias = Number | float
 _Arguments = ParamSpec("_Arguments")
@@ -22,12 +22,14 @@ def number(x: Real) -> Number:
         if not math.isfinite(x):
             raise Refusal(f"{x} is not a finite number")
         x = Fraction(str(x))
-    return x.numerator if x.denominator == 1 else x
+    top, bottom = x.as_integer_ratio()
+    return top if bottom == 1 else x
 
 
 def probability(x: Real) -> Number:
     p = number(x)
-    if not (0 <= p <= 1 if isinstance(p, Approx) else 0 <= p.numerator <= p.denominator):
+    part, whole = _as_share(p)
+    if not 0 <= part <= whole:
         raise Refusal(f"a probability lies between 0 and 1, and {written(p)} does not")
     if isinstance(p, Approx):
         # The ends are cases of their own everywhere, so a number that may be one of them is settled here.
@@ -37,9 +39,15 @@ def probability(x: Real) -> Number:
 
 def inner_probability(x: Real) -> Number:
     p = number(x)
-    if not 0 < p < 1:
+    part, whole = _as_share(p)
+    if not 0 < part < whole:
         raise Refusal(f"this chance must lie strictly between 0 and 1, and {written(p)} does not")
     return p
+
+
+def _as_share(p: Number) -> tuple[Number, int]:
+    """Whole numbers compare far more quickly than fractions."""
+    return (p, 1) if isinstance(p, Approx) else p.as_integer_ratio()
 
 
 def count(x: Real) -> int:
@@ -68,6 +76,20 @@ def remembered(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, 
     return cast(Callable[_Arguments, _Result], either)
 
 
+@remembered
+def central_ends(level: Number) -> tuple[Number, Number]:
+    """The chances below the two ends of an interval that holds `level`, and leaves equal tails."""
+    return divide(1 - level, 2), divide(1 + level, 2)
+
+
+def smaller_tail(q: Number) -> tuple[bool, float]:
+    """Whether that is the upper one, and its chance, for a place that has the chance q below it."""
+    if isinstance(q, Approx):
+        return (True, float(1 - q)) if float(q) > 0.5 else (False, float(q))
+    top, bottom = q.as_integer_ratio()
+    return (True, (bottom - top) / bottom) if top / bottom > 0.5 else (False, top / bottom)
+
+
 def relative_error(*numbers: Number) -> Decimal:
     """The greatest among these. A product of n such factors is off by at most n times that."""
     rough = [abs(x.error / x.value) for x in numbers if isinstance(x, Approx) and x.value]
@@ -77,10 +99,11 @@ def relative_error(*numbers: Number) -> Decimal:
 def written(x: Number) -> str:
     """A number as an author would type it: 3, 0.45 or 1/6, and rounded if it is any longer."""
     if not isinstance(x, Approx):
-        if not -(10**15) < x < 10**15:
+        top, bottom = x.numerator, x.denominator
+        if abs(top) >= 10**15 * bottom:
             return "a huge number"
-        if x.denominator == 1 or (x.denominator < 1000 and 1000 % x.denominator):
+        if bottom == 1 or (bottom < 1000 and 1000 % bottom):
             return str(x)
-        if 1000 % x.denominator == 0:
+        if 1000 % bottom == 0:
             return str(float(x))
     return f"{float(x):.0f}" if abs(float(x)) >= 1000 else f"{float(x):.4g}"

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeAlias
 
 from sitegen.stats import decimals
@@ -23,6 +23,8 @@ _SMALLEST_FLOAT = math.ulp(0)
 _HALF_A_UNIT = Decimal("0.5")
 _NOISE = Decimal("1e-6")
 _SMALL_PART_OF_A_UNIT = Decimal("0.01")
+_HALF = Fraction(1, 2)
+_bound_as_decimal = lru_cache(maxsize=64)(Decimal)  # few differ, and a small float has a hundred digits
 
 
 class Refusal(ValueError):
@@ -57,19 +59,20 @@ class Approx:
     @staticmethod
     def of(x: float | Decimal | str, relative: float = FLOAT_ERROR, absolute: float = 0.0) -> Approx:
         """A computed number and a bound on its error. Pass text for one beyond the range of floats."""
-        value = Decimal(x if isinstance(x, Decimal | str) else float(x))
+        value = Decimal(x if isinstance(x, (Decimal, str)) else float(x))
         if not value.is_finite():
             raise Refusal("the result is not a finite number")
         if isinstance(x, float) and 0 < abs(x) < sys.float_info.min:  # the smallest floats have fewer digits
             absolute += _SMALLEST_FLOAT
-        return Approx(value, UP.fma(value.copy_abs(), Decimal(relative), Decimal(absolute)))
+        return Approx(value, UP.fma(value.copy_abs(), _bound_as_decimal(relative), _bound_as_decimal(absolute)))
 
     @property
     def digits(self) -> int:
         """How many significant digits are certain."""
         if not self.error:
             return WIDE.prec
-        return max(0, DOWN.divide(self.value, self.error).adjusted()) if self.value else 0
+        size = DOWN.divide(self.value, self.error).adjusted()
+        return size if size > 0 and self.value else 0
 
     def __float__(self) -> float:
         return float(self.value)
@@ -131,7 +134,9 @@ class Approx:
     def _compare(self, other: _Operand) -> int:
         that = approx(other)
         gap = DOWN.subtract(self.value, that.value)
-        return 0 if gap.copy_abs() < UP.add(self.error, that.error) else int(gap.compare(ZERO))
+        if not gap or gap.copy_abs() < UP.add(self.error, that.error):
+            return 0
+        return -1 if gap.is_signed() else 1
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, (Approx, int, float, Fraction)) and self._compare(other) == 0
@@ -149,14 +154,14 @@ class Approx:
         return self._compare(other) >= 0
 
     def __bool__(self) -> bool:
-        return self != 0
+        return self._compare(0) != 0
 
     def __hash__(self) -> int:
         return hash(self.value)
 
 
 Exact: TypeAlias = int | Fraction
-Number: TypeAlias = int | Fraction | Approx
+Number: TypeAlias = int | Approx | Fraction  # `isinstance` is slow to rule out `Fraction`, so that comes last
 _Operand: TypeAlias = Number | float
 
 
@@ -244,7 +249,8 @@ def bounded(x: Number) -> Number:
 
 def divide(top: Number, bottom: Number) -> Number:
     """A quotient that stays exact for whole numbers, where Python's `/` gives a float."""
-    _require_apart_from_zero(bottom, "divide by it")
+    if isinstance(bottom, Approx) and bottom.error:
+        return top / bottom  # which refuses one that cannot be told from 0
     if not bottom:
         raise Undefined("0/0 has no value" if top == 0 else "division by zero")
     if isinstance(top, int):
@@ -255,20 +261,21 @@ def divide(top: Number, bottom: Number) -> Number:
 def power(base: Number, exponent: Number) -> Number:
     if not isinstance(exponent, Approx) and not exponent:
         return 1
-    if not base or _has_no_certain_size(base):
+    if _has_no_certain_size(base) or not (base.value if isinstance(base, Approx) else base):
         return _power_near_zero(base, exponent)
-    if not isinstance(exponent, Approx):
-        exact = None if isinstance(base, Approx) else _root(base, exponent.denominator)
-        if exact is not None and (bits(exact) - 1) * abs(exponent.numerator) <= EXACT_BITS:
-            return bounded(exact**exponent.numerator)
-        if exponent.denominator == 1:
-            return _carried(partial(decimals.through, lambda x: WIDE.power(x, exponent.numerator)), base)
-    if base < 0:
+    times, degree = (0, 0) if isinstance(exponent, Approx) else exponent.as_integer_ratio()
+    exact = _root(base, degree) if degree and not isinstance(base, Approx) else None
+    if exact is not None and (bits(exact) - 1) * abs(times) <= EXACT_BITS:
+        return bounded(exact**times)
+    if degree == 1:
+        return _carried(partial(decimals.through, lambda x: WIDE.power(x, times)), base)
+    near = approx(base)
+    if near.value < 0:
         if isinstance(exponent, Approx) and certain_sign(exponent, floor(exponent)) == 0:
             return power(base, floor(exponent))
         raise Undefined("a negative number has no real root")
-    if isinstance(exponent, Fraction) and exponent.as_integer_ratio() == (1, 2):
-        return _carried(decimals.square_root, base)
+    if (times, degree) == (1, 2):
+        return _carried(decimals.square_root, near)
     return exp(log(base) * exponent)
 
 
@@ -294,7 +301,7 @@ def _root(x: Exact, degree: int) -> Fraction | None:
 
 
 def sqrt(x: Number) -> Number:
-    return power(x, Fraction(1, 2))
+    return power(x, _HALF)
 
 
 def exp(x: Number) -> Number:

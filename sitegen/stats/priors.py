@@ -87,7 +87,7 @@ class Prior(Weighted, Struct):
     def is_mirrored(self) -> bool:
         """Whether it is known to hold the same belief about 1 − p as about p."""
         pairs = zip(self.points, reversed(self.points), strict=True)
-        if not all(is_exact(p, weight) and weight == other and p + q == 1 for (p, weight), (q, other) in pairs):
+        if not all(is_exact(weight) and weight == other and _make_one(p, q) for (p, weight), (q, other) in pairs):
             return False
         weights = dict(self.betas)
         return all(is_exact(part.a, part.b, w) and weights.get(part.mirror) == w for part, w in self.betas)
@@ -97,8 +97,8 @@ class Prior(Weighted, Struct):
         s, f = count(successes), count(failures)
         if not counted_trials(s + f):
             return self
-        if self.only_beta:
-            return Prior((), ((trials.updated(self.only_beta, s, f), 1),))
+        if only := self.only_beta:
+            return Prior((), ((trials.updated(only, s, f), 1),))
         possible = [
             (part if isinstance(part, Point) else trials.updated(part, s, f), weight)
             for (part, _), weight in zip(self.parts, self._joint(s, s + f), strict=True)
@@ -145,10 +145,15 @@ class Prior(Weighted, Struct):
     @cached_property
     def mean(self) -> Number:
         """Near 1 it comes from the mean of 1 − p, and so stays below 1."""
-        mean = weighted_total((part.mean, weight) for part, weight in self.components)
+        only = self.only_beta
+        mean = only.mean if only else weighted_total((part.mean, weight) for part, weight in self.components)
         if is_exact(mean) or mean < HALF:
             return mean
         return chance(mean, weighted_total((1 - part.mean, weight) for part, weight in self.parts))
+
+    @cached_property
+    def sd(self) -> Number:
+        return self.only_beta.sd if self.only_beta else super().sd
 
     @property
     def mode(self) -> Number:
@@ -163,6 +168,8 @@ class Prior(Weighted, Struct):
         return Profile(self.betas)
 
     def _quantile(self, q: Number) -> Number:
+        if only := self.only_beta:
+            return only._quantile(q)
         is_middle = len(self.components) > 1 and is_exact(q) and q == HALF and self.is_mirrored
         return q if is_middle else super()._quantile(q)
 
@@ -210,6 +217,14 @@ def _parts_of(distribution: Distribution, whole: Distribution) -> Iterator[tuple
             f"a prior for a chance is made of points and `beta` densities on 0 to 1, and `{whole}` is not; "
             "a `bayes` block takes any prior"
         )
+
+
+def _make_one(p: Number, q: Number) -> bool:
+    """Whether they are known to add up to 1."""
+    if isinstance(p, Approx) or isinstance(q, Approx):
+        return False
+    top, bottom = p.as_integer_ratio()
+    return q.as_integer_ratio() == (bottom - top, bottom)
 
 
 def _made(family: str, *arguments: object) -> Prior:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from decimal import localcontext
 from fractions import Fraction
+from itertools import compress
 
 import numpy as np
 
@@ -104,8 +105,11 @@ def _closer_at(rule: EstimationRule, other: EstimationRule, p: Number) -> Sides:
     n = rule.trials
     mine, theirs = rule.exact_misses(rule.checked(p)), other.exact_misses(other.checked(p))
     if mine and theirs:
-        weights = ways(n, fraction(p))
-        nearer = Fraction(weights[abs(mine[0]) * theirs[1] < abs(theirs[0]) * mine[1]].sum(), weights.sum())
+        weights = ways(n, *fraction(p).as_integer_ratio())
+        are_nearer = (
+            abs(own) * theirs[1] < abs(rival) * mine[1] for own, rival in zip(mine[0], theirs[0], strict=True)
+        )
+        nearer = Fraction(sum(compress(weights, are_nearer)), sum(weights))
         return nearer, 1 - nearer
 
     def nearer_after(window: slice) -> AnyArray:

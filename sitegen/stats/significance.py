@@ -5,10 +5,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from sitegen.stats.distribution import Distribution
-from sitegen.stats.families.chi_square import chi_square
 from sitegen.stats.families.normal import normal
 from sitegen.stats.families.student_t import student_t
-from sitegen.stats.inputs import Real, inner_probability, is_exact, probability
+from sitegen.stats.inputs import Real, central_ends, inner_probability, is_exact, probability, remembered
 from sitegen.stats.numbers import Approx, Number, Refusal, Undefined, bounded, ceil, certain_sign, divide, sqrt
 from sitegen.stats.sums import total
 from sitegen.structs import Struct
@@ -34,11 +33,13 @@ class Estimated(Struct):
         return 2 * _misses(self.df).above(abs(ratio) if isinstance(ratio, Approx) else max(ratio, -ratio))
 
 
+@remembered
 def reach(level: Real, df: Number | None = None) -> Number:
     """How many standard errors an interval reaches to each side."""
-    return _misses(df).quantile(divide(1 + inner_probability(level), 2))
+    return _misses(df).quantile(central_ends(inner_probability(level))[1])
 
 
+@remembered
 def _misses(df: Number | None) -> Distribution:
     return normal(0, 1) if df is None else student_t(df)
 
@@ -81,6 +82,8 @@ def two_rates_p_value(a: tuple[int, int], b: tuple[int, int]) -> Number:
 
 def shares_p_value(counts: Sequence[int], weights: Sequence[Number]) -> Number:
     """Pearson's test that counts were drawn in the planned proportions."""
+    from sitegen.stats.families.chi_square import chi_square
+
     if not sum(counts) or len(counts) < 2:
         raise Undefined("a test of the split needs two groups, and some data")
     scale = divide(sum(counts), total(weights))

@@ -16,7 +16,8 @@ from sitegen.blocks.charting import Layer, chart_of, together
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.floats import floats
 from sitegen.stats.distribution.regions import Stretch
-from sitegen.stats.numbers import Approx, divide
+from sitegen.stats.inputs import is_exact
+from sitegen.stats.numbers import divide
 from sitegen.stats.numerical.floats import Floats, sorted_union
 from sitegen.values.formats import PERCENT, as_given, telling_apart
 
@@ -25,6 +26,7 @@ _MOST_BARS = 45
 _MOST_PLACES = 400  # on a curve through whole numbers
 _ENOUGH_TO_COMPARE = 20  # observations
 _CELLS = 40
+_LIKELY = (Fraction(1, 10), Fraction(1, 2), Fraction(9, 10))  # the chances below three typical values
 
 
 def density(found: Weighed | Learned) -> Chart:
@@ -67,13 +69,13 @@ def _density_of(found: Learned, name: str) -> Chart:
         return _paired_bars(list(map(label_of, values)), before, after, name, caption)
     level = found.wishes.level
     low, high = posterior.interval(level)
-    ends = f"{_place(low, posterior)} to {_place(high, posterior)}"
+    start, median, stop = _places([low, posterior.median, high], posterior)
+    ends = f"{start} to {stop}"
     if posterior.is_continuous:
         caption += f" The central {percent(level)}, from {ends}, is shaded."
     else:
         caption += f" At least {percent(level)} of it lies {f'from {ends}' if low != high else f'at {label_of(low)}'}."
-    description = f"The distribution of {name} {found.data_in_words()}, with median "
-    description += f"{_place(posterior.median, posterior)}."
+    description = f"The distribution of {name} {found.data_in_words()}, with median {median}."
     label = "Posterior" if found.observed else "Prior"
     if prior.is_discrete:
         x = _around(floats(values), posterior)
@@ -83,7 +85,7 @@ def _density_of(found: Learned, name: str) -> Chart:
     else:
         before_it = Layer("distribution", of=prior, label="Prior", colour=None, dashed=True)
         shade = [Stretch(low, high)] if posterior.is_continuous else None
-        after_it = Layer("distribution", of=posterior, label=label, shade=shade)
+        after_it = Layer("distribution", of=posterior, label=label, shade=shade, shaded_chance=level)
     layers = [before_it, after_it] if found.observed else [after_it]
     return chart_of(layers, Prose(caption), description, x_label=name, y_label=_heights_title(prior))
 
@@ -108,7 +110,7 @@ def predictive(found: Learned) -> Chart:
         description = f"Bars for {counted(len(values.values), 'value')}."
     else:
         layers = _beside_the_data(ahead, found.observed if len(found.observed) >= _ENOUGH_TO_COMPARE else ())
-        description = f"A distribution with median {_place(ahead.median, ahead)}."
+        description = f"A distribution with median {_places([ahead.median], ahead)[0]}."
     return chart_of(layers, Prose(caption), description, x_label="Next observation", y_label=_heights_title(ahead))
 
 
@@ -189,8 +191,9 @@ def _heights_title(of: Distribution) -> str:
     return "Probability" if of.is_discrete else "Density"
 
 
-def _place(x: Number, among: Distribution) -> str:
-    """With enough digits to tell it from the other likely values."""
-    if among.is_discrete and not isinstance(x, Approx):
-        return as_given(x)
-    return reads(x, telling_apart([among.rough_quantile(Fraction(k, 10)) for k in (1, 5, 9)]))
+def _places(places: list[Number], among: Distribution) -> list[str]:
+    """With enough digits to tell each from the other likely values."""
+    if among.is_discrete and is_exact(*places):
+        return list(map(as_given, places))
+    format = telling_apart(list(map(among.rough_quantile, _LIKELY)))
+    return [as_given(x) if among.is_discrete and is_exact(x) else reads(x, format) for x in places]

@@ -2,23 +2,25 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from sitegen.blocks import Number
 from sitegen.blocks._words.phrases import counted
 from sitegen.blocks._words.titles import listed
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.notation import literal
-from sitegen.stats.inference.hypotheses import OverLabels, Weighing
 from sitegen.stats.inference.model import Inference
 from sitegen.structs import Struct
 from sitegen.values.formats import as_given
 
+if TYPE_CHECKING:
+    from sitegen.stats.inference.hypotheses import OverLabels, Weighing
+
 
 class Weighed(Struct):
-    rows: Mapping[str, Weighing]
+    rows: Mapping[str, "Weighing"]
     evidence: Number
-    posterior: OverLabels
+    posterior: "OverLabels"
     is_scaled: bool  # the priors as written did not add up to 1
 
 

@@ -9,10 +9,7 @@ import numpy as np
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.finite import Finite
 from sitegen.stats.distribution.floats import floats
-from sitegen.stats.distribution.point import Point
-from sitegen.stats.families.mix import mix
 from sitegen.stats.inference.model import Combination, NotOnArrays
-from sitegen.stats.inference.moved import Moved
 from sitegen.stats.inputs import number
 from sitegen.stats.numbers import Number
 from sitegen.stats.numerical.floats import Floats
@@ -78,6 +75,8 @@ class Choosing(Callee):
         if not any(isinstance(node, Supplied) for node in under([*entries, *weights])):
             return self._function(*arguments, **keywords)
         if len(weights) != len(entries):
+            from sitegen.stats.distribution.point import Point
+
             return self._function.family.make([Point(0)] * len(entries), [1] * len(weights))
         return Choice(Operation("", self._function), [*entries, *weights])
 
@@ -135,6 +134,9 @@ class OnArrays:
         return isinstance(operand, Random) and operand in self._random
 
     def _distribution(self, node: Any, known: dict[Random, Any]) -> Distribution:
+        from sitegen.stats.distribution.point import Point
+        from sitegen.stats.families.mix import mix
+
         if not self._is_random(node):
             return Point(node if type(node) is int else self.value(node, known))
         if not self._is_open[node] and node.length is None:
@@ -167,6 +169,8 @@ class OnArrays:
         return holds
 
     def _moved(self, node: Derived, known: dict[Random, Any]) -> Distribution:
+        from sitegen.stats.inference.moved import Moved
+
         random = [position for position, x in enumerate(node.operands) if self._is_random(x)]
         if len(random) > 1:
             raise NotOnArrays()

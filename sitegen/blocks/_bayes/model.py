@@ -28,6 +28,7 @@ class WrittenModel:
         self._unknowns = [Supplied() for _ in priors]
         self._continuous = [x for x, prior in zip(self._unknowns, priors.values(), strict=True) if prior.is_continuous]
         self._graphs: dict[tuple[Any, ...], OnArrays] = {}
+        self._combinations: dict[str, Combination | None] = {}
         self._codes: dict[object, float] = {}
         # As for any random quantity, `if sick` works where the values are 1 and 0.
         self._are_tests = [prior.is_whole and prior.support == (0, 1) for prior in priors.values()]
@@ -52,7 +53,7 @@ class WrittenModel:
             )
         return bool(lengths)
 
-    @property
+    @cached_property
     def family(self) -> str:
         is_plain = isinstance(self._graph, FamilyDraw) and all(text is None for text in self._texts)
         if not is_plain or self._on_arrays(self._texts).has_random_arguments:
@@ -88,7 +89,9 @@ class WrittenModel:
         arguments = self._call.arguments
         if argument not in arguments or not set(arguments) <= _USUAL_ARGUMENTS[self.family]:
             return None
-        return combination_of(arguments[argument], self._unknowns)
+        if argument not in self._combinations:
+            self._combinations[argument] = combination_of(arguments[argument], self._unknowns)
+        return self._combinations[argument]
 
     def coded(self, observations: Sequence[Any]) -> Floats:
         return floats([self._code(x) for x in observations])

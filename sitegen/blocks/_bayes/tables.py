@@ -1,15 +1,12 @@
 """The tables of a `bayes` block."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sitegen.blocks import Mistake, Number, Prose, Table, Undefined
 from sitegen.blocks._bayes.found import Learned, Weighed, label_of
 from sitegen.blocks._words.phrases import entry, percent
-from sitegen.stats.distribution import Distribution
-from sitegen.stats.distribution.integrals import Unsettled
-from sitegen.stats.inference.enumerated import Enumerated
-from sitegen.stats.inference.hypotheses import Weighing, weighed
+from sitegen.stats.distribution import Distribution, Unsettled
 from sitegen.stats.numbers import divide
 
 _MOST_ROWS = 200
@@ -17,6 +14,9 @@ _RULE = "Each posterior is the product of prior and likelihood, divided by the t
 
 
 def bayes_table(found: Weighed | Learned) -> Table:
+    from sitegen.stats.inference.enumerated import Enumerated
+    from sitegen.stats.inference.hypotheses import weighed
+
     if isinstance(found, Weighed):
         scaled = " The priors are scaled to add up to 1." * found.is_scaled
         return _weighings("Hypothesis", found.rows, found.evidence, _RULE + scaled)
@@ -32,7 +32,7 @@ def bayes_table(found: Weighed | Learned) -> Table:
     return _weighings(name, by_label, inference.evidence, f"{found.in_words([name])} {_RULE}")
 
 
-def _weighings(heading: str, rows: Mapping[str, Weighing], evidence: Number, caption: str) -> Table:
+def _weighings(heading: str, rows: Mapping[str, Sequence[Number]], evidence: Number, caption: str) -> Table:
     body = [[label, *map(entry, row)] for label, row in rows.items()]
     total = ["Total", entry(1), "", entry(evidence), entry(1)]
     return Table([heading, "Prior", "Likelihood", "Product", "Posterior"], body, Prose(caption), total=total)

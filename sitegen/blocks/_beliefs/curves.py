@@ -8,7 +8,6 @@ import numpy as np
 
 from sitegen.blocks import _former
 from sitegen.model.axes import Span
-from sitegen.stats.families.beta import Beta
 from sitegen.stats.numerical.curves import WITH_LANDMARKS, Sampled, sampled
 from sitegen.stats.numerical.densities import rough_heights
 from sitegen.stats.numerical.floats import Floats
@@ -27,7 +26,7 @@ def heights(belief: Prior, x: Floats) -> Floats:
 def density_curve(belief: Prior, limits: Span, through: Sequence[float] = (), window: Span | None = None) -> Sampled:
     """It goes on beyond the limits as far as it has mass, for a control may widen the axis."""
     humps = _humps(belief)
-    ends = min(low for low, _ in [limits, *humps]), max(high for _, high in [limits, *humps])
+    ends = hull([limits, *humps])
     width = limits[1] - limits[0]
     if width < (ends[1] - ends[0]) / 4:  # too few of its usual points would be there to point at
         through = [*through, *np.linspace(*limits, 21).round(3 - _magnitude(width)).tolist()]
@@ -42,6 +41,11 @@ def _sampled(
     count = min(_MOST_LANDMARKS // (len(narrow) + 1) + 3, 41)
     landmarks = [place for low, high in narrow for place in np.linspace(low, high, count).tolist()]
     return sampled(partial(heights, belief), ends, WITH_LANDMARKS, landmarks=landmarks, through=through, window=window)
+
+
+def hull(spans: Sequence[Span]) -> Span:
+    lows, highs = zip(*spans, strict=True)
+    return min(lows), max(highs)
 
 
 def former_places(belief: Prior, limits: Span) -> Floats:
@@ -65,17 +69,19 @@ def spans_of(belief: Prior) -> list[Span]:
 
 def _humps(belief: Prior) -> list[Span]:
     """The same for the densities alone, from the heaviest down."""
-    betas = sorted(belief.betas, key=lambda pair: -float(pair[1]))
-    least = _least_seen(belief)
-    return [_span(part) for part, weight in betas if float(weight) >= least]
+    betas = belief.betas
+    if not belief.only_beta:
+        least = _least_seen(belief)
+        betas = tuple(sorted((pair for pair in betas if float(pair[1]) >= least), key=lambda pair: -float(pair[1])))
+    return [_span(float(part.a), float(part.b)) for part, _ in betas]
 
 
 def _least_seen(belief: Prior) -> float:
     return _VISIBLE * max(float(weight) for _, weight in belief.parts)
 
 
-def _span(part: Beta) -> Span:
-    a, b = float(part.a), float(part.b)
+@lru_cache(maxsize=128)  # the axis asks, and then the curve
+def _span(a: float, b: float) -> Span:
     mean = a / (a + b)
     sd = math.sqrt(a * b / (a + b + 1)) / (a + b)
     # The long tail reaches further than a normal one, and the short tail less far.

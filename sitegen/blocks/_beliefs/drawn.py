@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitegen.blocks import Axis, Box, Dots, Line, Mark, Number, Rule, Stems, _former
-from sitegen.blocks._beliefs.curves import density_curve, former_places, heights, spans_of
+from sitegen.blocks import Axis, Line, Mark, Number, _former
+from sitegen.blocks._beliefs.curves import density_curve, former_places, heights, hull, spans_of
 from sitegen.blocks.marks._events import area_under, mass_label
 from sitegen.model.axes import Span
 from sitegen.stats.numerical.curves import Sampled, thinned
@@ -30,12 +30,18 @@ def drawn(beliefs: Sequence[Pictured], label: str = "p", limits: Span | None = N
     """The two axes and the marks."""
     if limits is None:
         spans = [span for shown in beliefs if shown.colour is not None for span in spans_of(shown.belief)]
-        low, high = min(low for low, _ in spans), max(high for _, high in spans)
+        low, high = hull(spans)
         limits = (0, 1) if high - low > 0.55 or high - low < 1e-14 else (low, high)
     smooth = any(shown.belief.betas for shown in beliefs)
 
     def marks_within(window: Span | None) -> list[Mark]:
-        return [mark for shown in beliefs for mark in (*_curve(shown, limits, window), *_points(shown, limits, smooth))]
+        marks = []
+        for shown in beliefs:
+            if shown.belief.betas:
+                marks += _curve(shown, limits, window)
+            if shown.belief.points:
+                marks += _points(shown, limits, smooth)
+        return marks
 
     marks = marks_within(None)
     cut = _below_infinity(marks, limits)
@@ -55,6 +61,8 @@ def _below_infinity(marks: list[Mark], limits: Span) -> Span | None:
     """The heights to show when a density runs off to infinity, which would flatten everything else."""
     if not any(_has_pole(mark, limits) for mark in marks):
         return None
+    from sitegen.blocks import Stems
+
     margin = (limits[1] - limits[0]) / 60
     tops = []
     for mark in (mark for mark in marks if isinstance(mark, Line | Stems)):
@@ -73,7 +81,10 @@ def _has_pole(mark: Mark, limits: Span) -> bool:
 
 def _below_spike(marks: list[Mark], cut: Span | None) -> Span | None:
     """The same when one density is so much narrower than another that the wide one would lie on the axis."""
-    tops = [float(np.fmax.reduce(mark.y)) for mark in marks if isinstance(mark, Line) and mark.colour is not None]
+    lines = [mark for mark in marks if isinstance(mark, Line) and mark.colour is not None]
+    if len(lines) == 1 and not cut:
+        return None
+    tops = [float(np.fmax.reduce(line.y)) for line in lines]
     return (0, float(f"{4 * min(tops):.2g}")) if (cut[1] if cut else max(tops)) > _STEEPEST * min(tops) else None
 
 
@@ -81,13 +92,11 @@ def _shaded(shown: Pictured) -> Span | None:
     """Floats near the two ends, without the noise of their last digits."""
     if not shown.shaded:
         return None
-    low, high = (float(f"{float(end):.14g}") for end in shown.shaded)
-    return low, high
+    low, high = shown.shaded
+    return float(f"{float(low):.14g}"), float(f"{float(high):.14g}")
 
 
 def _curve(shown: Pictured, limits: Span, window: Span | None) -> list[Mark]:
-    if not shown.belief.betas:
-        return []
     shaded = _shaded(shown)
     curve = density_curve(shown.belief, limits, shaded or (), window)
 
@@ -95,24 +104,35 @@ def _curve(shown: Pictured, limits: Span, window: Span | None) -> list[Mark]:
         x = former_places(shown.belief, limits)
         return _former.density_curve(x, partial(heights, shown.belief), shown.label, shaded)
 
-    return _former.in_place_of(former, _line(shown, curve, shaded, shown.label, ""))
+    return _line(shown, curve, shaded, shown.label, "", former)
 
 
-def _line(shown: Pictured, curve: Sampled, shaded: Span | None, label: str, name: str) -> list[Mark]:
+def _line(
+    shown: Pictured, curve: Sampled, shaded: Span | None, label: str, name: str, former: _former.Former
+) -> list[Mark]:
     """A curve, after the area under its shaded part."""
     x, y, window = curve
     colour = shown.colour
-    line = Line(x, y, label=label, name=name, colour=colour, dashed=colour is None, window=window, is_sampled=True)
-    if not shaded:
-        return [line]
-    return [*area_under(curve, [shaded], colour=colour, name=f"{name or label}, shaded"), line]
+    area = area_under(curve, [shaded], colour=colour, name=f"{name or label}, shaded", former=former) if shaded else []
+    line = Line(
+        x,
+        y,
+        label=label,
+        name=name,
+        colour=colour,
+        dashed=colour is None,
+        window=window,
+        is_sampled=True,
+        former=_former.NONE if area else former,
+    )
+    return [*area, line]
 
 
 def _points(shown: Pictured, limits: Span, beside_density: bool) -> list[Mark]:
+    from sitegen.blocks import Box, Dots, Rule, Stems
+
     points = shown.belief.points
     colour = shown.colour
-    if not points:
-        return []
     if beside_density and len(points) <= _MOST_RULES:
         whose = f"{shown.label}: " if shown.label else ""
         return [
@@ -132,7 +152,7 @@ def _points(shown: Pictured, limits: Span, beside_density: bool) -> list[Mark]:
         places = sorted_union(x, ends)
         curve = thinned(places, np.interp(places, x, y), ends)
         former = partial(_former.grid_curve, x, y, name or label or "line")
-        return _former.in_place_of(former, _line(shown, curve, _shaded(shown), label, name))
+        return _line(shown, curve, _shaded(shown), label, name, former)
     if colour is None:
         return [Dots(x, y, label=label, name=name, colour=None, hollow=True)]
     shaded = None if shown.belief.betas else _shaded(shown)

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 from sitegen.blocks import Number, Probability, Values, function, value
-from sitegen.stats import rivals
 from sitegen.stats.estimators.rules import EstimationRule
 
 
@@ -72,9 +71,13 @@ class Estimator(Values):
     @function
     def dominates(self, other: "Estimator") -> bool:
         """Whether the loss is no greater than the other rule's at any possible p, and less at one."""
+        from sitegen.stats import rivals
+
         return rivals.dominates(self.rule, other.rule)
 
     @function
     def closer_than(self, other: "Estimator") -> Number:
         """The chance, under the prior, of landing strictly nearer to p than the other rule does."""
+        from sitegen.stats import rivals
+
         return rivals.closer_than(self.rule, other.rule)

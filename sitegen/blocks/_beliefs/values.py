@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from sitegen.blocks import Count, Number, Probability, Undefined, Values, function, value
 from sitegen.stats.families.beta import Beta
+from sitegen.stats.inputs import central_ends
 from sitegen.stats.numbers import divide
 from sitegen.stats.priors import Prior
 from sitegen.stats.sums import HALF
@@ -82,12 +83,12 @@ class Belief(Values):
     @value
     def lower(self) -> Number:
         """The lower end of the credible interval with equal tails."""
-        return self.posterior.quantile(divide(1 - self.level, 2))
+        return self.posterior.quantile(central_ends(self.level)[0])
 
     @value
     def upper(self) -> Number:
         """Its upper end."""
-        return self.posterior.quantile(divide(1 + self.level, 2))
+        return self.posterior.quantile(central_ends(self.level)[1])
 
     @value
     def hdi(self) -> list[list[Number]]:

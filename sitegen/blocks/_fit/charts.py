@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.blocks import Axis, Chart, Dots, Line, Mark, Mistake, Ranges, Rule, reads
+from sitegen.blocks import Axis, Chart, Dots, Line, Mark, Mistake, reads
 from sitegen.blocks._fit.interactions import Interaction, interactions
 from sitegen.blocks._fit.predictors import Predictor
 from sitegen.blocks._fit.regression import Regression
@@ -16,7 +16,7 @@ from sitegen.blocks.marks.band import Band
 from sitegen.stats.numbers import Number
 from sitegen.stats.numerical.floats import Floats, at_ranks, sorted_union
 from sitegen.stats.random import uniforms
-from sitegen.stats.regression.likelihood import MaximumLikelihood
+from sitegen.stats.regression.least_squares import LeastSquares
 from sitegen.stats.significance import reach
 
 Rows = NDArray[np.intp]
@@ -27,6 +27,7 @@ _BINS = 20
 _MOST_LINES = 4
 _MOST_CATEGORIES = 40
 _PLACES = 81
+_EVEN_RANKS = np.linspace(0, 1, _PLACES // 4)
 _UNDER_THE_INTERVAL = 0.25
 _HIGHEST_DEGREE = 10
 
@@ -60,7 +61,7 @@ def _sample(size: int) -> Rows:
 def fit_chart(fit: Regression) -> Chart:
     if not fit.predictors:
         raise Mistake("the `line` view needs a column in `x` to draw along")
-    products = interactions(fit.predictors, _telling_rows(fit))
+    products = interactions(fit.predictors, _telling_rows(fit)) if len(fit.predictors) > 1 else {}
     free = [predictor for predictor in fit.predictors if predictor.name not in products]
     numeric = [predictor for predictor in free if predictor.categories is None]
     return _along_numbers(fit, numeric, products) if numeric else _along_categories(fit, free[0], products)
@@ -73,6 +74,8 @@ def _telling_rows(fit: Regression) -> Floats:
 
 
 def residual_chart(fit: Regression) -> Chart:
+    from sitegen.blocks import Rule
+
     fitted, errors = fit.method.rough_fitted()
     misses = fit.observed.floats() - fitted
     misses[abs(misses) <= 2 * errors] = 0  # or a perfect fit would show the rounding of floats as a pattern
@@ -136,6 +139,8 @@ def _along_numbers(fit: Regression, numeric: list[Predictor], products: dict[str
 
 
 def _along_categories(fit: Regression, predictor: Predictor, products: dict[str, Interaction]) -> Chart:
+    from sitegen.blocks import Ranges
+
     assert predictor.categories
     names = predictor.categories.names[:_MOST_CATEGORIES]
     rows = _at_means(fit, len(names))
@@ -177,12 +182,13 @@ def _y_axis(fit: Regression, label: str = "") -> Axis:
 
 def _places(x: Floats) -> Floats:
     """Even steps, and more where the data crowd, as a logarithm of them bends there."""
-    crowded = at_ranks(x[_sample(len(x))], np.linspace(0, 1, _PLACES // 4))
+    crowded = at_ranks(x[_sample(len(x))], _EVEN_RANKS)
     return sorted_union(np.linspace(x.min(), x.max(), _PLACES), crowded)
 
 
 def _at_means(fit: Regression, count: int) -> Floats:
-    return np.tile([term.floats().mean() for term in fit.method.terms], (count, 1))
+    means = [term.floats().sum() / len(term.whole) for term in fit.method.terms]
+    return np.array([means]).repeat(count, axis=0)
 
 
 def _choose(rows: Floats, predictor: Predictor, chosen: str) -> None:
@@ -212,11 +218,12 @@ def _means(fit: Regression, rows: Floats, products: dict[str, Interaction]) -> _
     for product in products.values():
         rows[:, product.term] = product.of(rows)
     centres, spreads = fit.method.solution.along(rows)
-    to_mean = fit.method.y.mean if isinstance(fit.method, MaximumLikelihood) else np.asarray
+    to_mean = np.asarray if isinstance(fit.method, LeastSquares) else fit.method.y.mean
     margin = finding(lambda: fit.scale * reach(fit.level, fit.df)).value
     if not isinstance(margin, Number):
         return _Means(to_mean(centres), None, None)
-    return _Means(*(to_mean(centres + side * float(margin) * spreads) for side in (0, -1, 1)))
+    margins = float(margin) * spreads
+    return _Means(to_mean(centres), to_mean(centres - margins), to_mean(centres + margins))
 
 
 def _dots(fit: Regression, x: Floats, codes: Rows, series: list[str]) -> tuple[list[Mark], str]:

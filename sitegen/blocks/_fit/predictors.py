@@ -7,16 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sitegen.blocks import Mistake
-from sitegen.blocks._beliefs.observations import outcomes
 from sitegen.blocks._reports import cells
 from sitegen.problems import about
-from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.regression.design import INTERCEPT, Term, check_size
-from sitegen.stats.regression.outcomes import BinomialCounts, PoissonCounts
 from sitegen.values.arrays.plain import Ratios, as_reals
 from sitegen.values.columns import Column
-
-_LARGEST_COUNT = 10**15  # floats hold every whole number up to here
 
 
 class Predictor(NamedTuple):
@@ -86,36 +81,3 @@ def as_term(name: str, column: Column) -> Term:
     rough = as_reals(found)
     cells.require(column, np.isfinite(rough.value + rough.error), "a number between 1e-300 and 1e300 in size")
     return Term.from_floats(name, rough.value, rough.error)
-
-
-def as_successes(y: Column) -> Column:
-    """Words such as yes and no become tests."""
-    if cells.holds_numbers(y):
-        return y
-    words, codes = y.levels
-    return Column.coded(codes, outcomes(words)).named(y.name)
-
-
-def binomial_counts(y: Column, trials: Column | None) -> BinomialCounts:
-    if trials is None:
-        wanted = "a 0 or a 1 (or a `trials` column)"
-        successes = cells.counts(y, wanted)
-        cells.require(y, successes <= 1, wanted)
-        return BinomialCounts(successes.astype(float), np.ones(len(y)))
-    with about("trials"):
-        require_length(trials, len(y))
-        sizes = _small_counts(trials)
-        cells.require(trials, sizes > 0, "at least one trial")
-    successes = _small_counts(y)
-    cells.require(y, successes <= sizes, "a count that is no larger than its `trials`")
-    return BinomialCounts(successes, sizes)
-
-
-def poisson_counts(y: Column) -> PoissonCounts:
-    return PoissonCounts(_small_counts(y))
-
-
-def _small_counts(column: Column) -> Floats:
-    found = cells.counts(column)
-    cells.require(column, found <= _LARGEST_COUNT, "a count of at most 10¹⁵")
-    return np.asarray(found, float)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from sitegen.blocks import Mistake, Number, Undefined, Values, function, value
 from sitegen.blocks._fit.predictors import Predictor
@@ -12,7 +12,6 @@ from sitegen.blocks._reports.estimates import Measure
 from sitegen.problems import hint
 from sitegen.stats.regression.design import INTERCEPT, terms_in_words
 from sitegen.stats.regression.least_squares import LeastSquares
-from sitegen.stats.regression.likelihood import MaximumLikelihood
 from sitegen.stats.significance import Estimated
 from sitegen.values.arrays.plain import Ratios, Reals
 from sitegen.values.calls import call
@@ -21,13 +20,16 @@ from sitegen.values.functions.arithmetic import exp
 from sitegen.values.many import Operation
 from sitegen.values.operators import add, divide, multiply, subtract
 
+if TYPE_CHECKING:
+    from sitegen.stats.regression.likelihood import MaximumLikelihood
+
 FitFamily: TypeAlias = Literal["normal", "binomial", "poisson"]
 
 
 class Regression(Values):
     def __init__(
         self,
-        method: LeastSquares | MaximumLikelihood,
+        method: "LeastSquares | MaximumLikelihood",
         family: FitFamily,
         observed: Column,
         predictors: list[Predictor],

@@ -1,13 +1,13 @@
 """An author's expression as a function that the sampler of curves can call."""
 
 import math
-import re
 from fractions import Fraction
 
 import numpy as np
 
 from sitegen.blocks import Formula, Mistake, Number, or_undefined
 from sitegen.model.axes import Span
+from sitegen.patterns import lazy_pattern
 from sitegen.stats.numbers import Refusal
 from sitegen.stats.numerical.curves import ON_ARRAYS, ONE_BY_ONE
 from sitegen.stats.numerical.floats import Floats
@@ -16,7 +16,7 @@ from sitegen.values.arrays.plain import ROUNDING, Reals
 from sitegen.values.batches import Batch
 from sitegen.values.cells import CellText
 
-_LITERAL = re.compile(r"(?<![\w.])(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?")
+_LITERAL = lazy_pattern(r"(?<![\w.])(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?")
 _VISIBLE = 1e-6  # an error, as a share of the curve's usual size
 _FEW = 60  # places, which can all be computed exactly
 _SPOT_CHECKS = 7

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from sitegen.blocks import Approx, Cell, Format, Mistake, Number, Undefined, reads
 from sitegen.blocks._words.phrases import entry
-from sitegen.stats.numbers import Refusal, approx
+from sitegen.stats.numbers import DIGITS_TO_BE_EQUAL, Refusal, approx
 from sitegen.values.formats import DEFAULT, telling_apart
 
 ReportRow: TypeAlias = list[Cell | str | int]
@@ -23,7 +23,7 @@ def finding(compute: Callable[[], Number], format: Format = DEFAULT) -> Cell:
         return Cell(None)
     except Refusal:
         return Cell(NOT_CERTAIN)
-    if isinstance(found, Approx):
+    if isinstance(found, Approx) and (format != DEFAULT or found.digits < DIGITS_TO_BE_EQUAL):  # it may not read
         try:
             reads(found, format)
         except Mistake:

@@ -1,18 +1,18 @@
 """The rows of a data file for which `where` holds. It may leave none, but not through a slip of the pen."""
 
-import re
 from datetime import date
 from difflib import get_close_matches
 from fractions import Fraction
 
 from sitegen.blocks import Formula, Mistake, Sheet
 from sitegen.blocks._tabular.rows import for_each_row
+from sitegen.patterns import lazy_pattern
 from sitegen.values.comparing import equal, folded
 from sitegen.values.demands import LISTS
 from sitegen.values.numerals import numeral
 
 _MOST_CHECKED = 50  # texts in one list
-_SERIAL = re.compile(r"\d+|\b\w\b")  # what tells `Week 4` from `Week 5`, and `Plan A` from `Plan B`
+_SERIAL = lazy_pattern(r"\d+|\b\w\b")  # what tells `Week 4` from `Week 5`, and `Plan A` from `Plan B`
 
 
 def kept(sheet: Sheet, where: Formula | None) -> Sheet:

@@ -5,8 +5,10 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, TypeVar
 
 from sitegen.blocks import Number, reads
+from sitegen.stats.inputs import remembered
 from sitegen.values.digits import places_of
 from sitegen.values.formats import PERCENT, percent_in_full
+from sitegen.values.languages import marked, unmarked
 
 if TYPE_CHECKING:
     from sitegen.stats.priors import Prior
@@ -16,7 +18,12 @@ T = TypeVar("T")
 
 def percent(level: Number) -> str:
     """A level with the decimals that it needs: 95%, 99.9%."""
-    return reads(level, PERCENT if places_of(level) is None else percent_in_full([level], most_places=12))
+    return marked(_percent_in_english(level))
+
+
+@remembered
+def _percent_in_english(level: Number) -> str:
+    return unmarked(reads(level, PERCENT if places_of(level) is None else percent_in_full([level], most_places=12)))
 
 
 def counted(number: int, one: str, several: str = "") -> str:

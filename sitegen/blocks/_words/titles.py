@@ -33,15 +33,17 @@ def spoken(name: str) -> str:
 
 def joined(*parts: str) -> str:
     """One text, which has math if a part has. Dollar signs in the other parts stay dollar signs."""
-    if not any(isinstance(part, Prose) for part in parts):
+    if Prose not in map(type, parts):
         return "".join(parts)
     return Prose("".join(part if isinstance(part, Prose) else part.replace("$", r"\$") for part in parts))
 
 
 def listed(items: Sequence[str]) -> str:
     *others, last = items
+    if not others:
+        return last
     parts = [part for item in others for part in (item, ", ")]
-    return joined(*parts[:-1], " and " if others else "", last)
+    return joined(*parts[:-1], " and ", last)
 
 
 def sentence(*parts: str) -> str:

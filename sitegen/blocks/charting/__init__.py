@@ -34,8 +34,7 @@ def chart_of(
 ) -> Chart:
     x = Ruler("x", x_label, x_format, x_range, log_x)
     y = Ruler("y", y_label, y_format, y_range, log_y)
-    chart = Sketch(layers, x, y).chart()
-    return replace(chart, caption=caption or chart.caption, description=description or chart.description)
+    return Sketch(layers, x, y).chart(caption, description)
 
 
 def together(charts: Sequence[Chart], caption: str, description: str = "") -> Chart:

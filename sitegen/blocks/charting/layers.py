@@ -13,6 +13,7 @@ from sitegen.blocks.marks import MarkKind, mark_kind
 from sitegen.model.axes import Span
 from sitegen.model.marks import Mark
 from sitegen.problems import Mistake, Place
+from sitegen.stats.numbers import Number
 from sitegen.stats.numerical.curves import ON_ARRAYS, Effort
 from sitegen.structs import Unique
 from sitegen.values.columns import Column
@@ -41,6 +42,7 @@ class Layer(Unique):
     horizontal: bool | None = None
     of: Any = None  # a `Distribution`, or for a curve a function from floats to floats, with NaN for no value
     shade: Sequence[Any] | None = None  # `Stretch`es or single values; for a histogram also a column of tests
+    shaded_chance: Number | None = None  # where it is known already
     cumulative: bool | None = None
     between: Span | None = None  # where a curve starts and ends
 
@@ -91,7 +93,7 @@ class LayerData:
             name = str(self.layer.of)
             is_a_list = "[" in name or name.endswith("weighted points")
             return "" if is_a_list else name  # a list of values is no name, and may be private
-        return self.layer.titles.get(key) or (spoken(self[key].name) if key in self else "")
+        return self.layer.titles.get(key) or (spoken(self.columns[key].name) if key in self.columns else "")
 
     def format(self, key: str) -> Format | None:
         """As given, or as the column was typed in its file."""
@@ -101,10 +103,11 @@ class LayerData:
 
     def parts(self) -> Iterator[Subset]:
         """Panel by panel, with the rows of each in their order."""
-        panels, count = self._groups("panels"), len(self.groups.names)
-        if count * len(panels.names) == 1:
-            yield Subset(np.arange(self.count), 0, self.groups.names[0], panels.names[0])
+        count = len(self.groups.names)
+        if not self.count or (count == 1 and "panels" not in self):
+            yield Subset(np.arange(self.count), 0, self.groups.names[0], "")
             return
+        panels = self._groups("panels")
         codes = panels.of_rows * count + self.groups.of_rows
         order = np.argsort(codes, kind="stable")
         for rows in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
@@ -151,13 +154,13 @@ def _check_keys(layer: Layer, kind: MarkKind) -> None:
         if key not in given:
             raise Mistake(f"the mark `{layer.mark}` needs {' and '.join(f'`{key}`' for key in kind.needs)}")
     for key in given:
-        if key not in (*kind.needs, *kind.takes):
+        if key not in kind.needs and key not in kind.takes:
             keys = ", ".join(f"`{key}`" for key in (*kind.needs, *kind.takes))
             raise Mistake(f"the mark `{layer.mark}` does not take `{key}`; it takes {keys}", parameter=key)
 
 
 def _columns(layer: Layer) -> dict[str, Column]:
-    given = {key: getattr(layer, key) for key in COLUMNS if getattr(layer, key) is not None}
+    given = {key: value for key in COLUMNS if (value := getattr(layer, key)) is not None}
     columns = {key: column for key, value in given.items() if (column := as_column(value)) is not None}
     first, count = next(((key, len(column)) for key, column in columns.items()), ("", 1))
     if count > MOST_ROWS:

@@ -1,7 +1,6 @@
 """An axis in the making. It learns from the columns that are placed on it whether it holds numbers, dates or names."""
 
 import math
-import re
 from collections.abc import Sequence
 from datetime import date, datetime, time
 from typing import Any, Literal
@@ -11,17 +10,19 @@ import numpy as np
 from sitegen.blocks.charting.groups import groups_of
 from sitegen.model.axes import Axis, Direction, Span, Ticking, day_number
 from sitegen.model.headings import are_years
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake
 from sitegen.stats.numbers import Undefined
 from sitegen.stats.numerical.floats import Floats
 from sitegen.values import orders
+from sitegen.values.arrays.plain import Reals
 from sitegen.values.cells import CellText, is_missing, known_of
 from sitegen.values.columns import Column
 from sitegen.values.dates import Month, as_date
 from sitegen.values.formats import Code, Format, as_given
 
 Holding = Literal["numbers", "dates", "times", "names"]
-_WRITTEN_DATE = re.compile(r"\d{4}-\d\d(-\d\d([T ][\d:]+)?)?")
+_WRITTEN_DATE = lazy_pattern(r"\d{4}-\d\d(-\d\d([T ][\d:]+)?)?")
 _DAY = 24 * 3600
 
 
@@ -78,8 +79,9 @@ class Ruler:
         if not known.size:
             return numbers
         self._hold(holding)
-        self.widen((float(known.min()), float(known.max())))
-        self.is_whole = self.is_whole and is_whole and bool((np.floor(known) == known).all())
+        low, high = float(known[known.argmin()]), float(known[known.argmax()])
+        self.widen((low, high))
+        self.is_whole = self.is_whole and is_whole and low.is_integer() and bool((np.floor(known) == known).all())
         return numbers
 
     def widen(self, span: Span) -> None:
@@ -174,8 +176,9 @@ class Ruler:
 
 
 def _first(column: Column) -> object:
+    """To tell tests and codes from plain numbers, which is all that `Reals` hold."""
     try:
-        return column[0] if len(column) else None
+        return column[0] if len(column) and not isinstance(column.array, Reals) else None
     except Undefined:
         return None
 

@@ -1,7 +1,7 @@
 """A chart in the making: what its layers share, and what each mark can ask of it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,18 +33,24 @@ class Sketch:
         self.y = y
         self.layers: list[LayerData] = []
         for layer in layers:
-            with _in_layer(layer):
+            try:
                 self.layers.append(LayerData(layer))
+            except Mistake as mistake:
+                _place_in(layer, mistake)
+                raise
         self.has_density = False  # a curve that a histogram should be scaled to
         self.stack = Stack()  # of bars
         self.caption = Caption(self.layers)
 
-    def chart(self) -> Chart:
+    def chart(self, caption: str = "", description: str = "") -> Chart:
         label_and_colour(self.layers)
         made: dict[int, list[Mark]] = {}
         for position, rows in sorted(enumerate(self.layers), key=lambda pair: pair[1].kind.turn):
-            with _in_layer(rows.layer):
+            try:
                 made[position] = list(rows.kind.make(rows, self))
+            except Mistake as mistake:
+                _place_in(rows.layer, mistake)
+                raise
         marks = [mark for position in sorted(made) for mark in made[position]]
         if not (self.x.holds or self.x.range) or not (self.y.holds or self.y.range):
             raise Mistake("there is nothing to draw: no row has all the values that its mark needs")
@@ -52,9 +58,11 @@ class Sketch:
         if len(panels) > MOST_PANELS:
             raise Mistake(f"there can be at most {MOST_PANELS} panels, not {len(panels):,}", parameter="panels")
         x, y = self.x.axis(), self.y.axis()
-        caption = self.caption.text(x.label or self.x.title, y.label)
-        nouns = listed(list(dict.fromkeys(rows.kind.noun for rows in self.layers)))
-        description = joined(sentence("A chart with ", nouns), " ", caption)
+        if not (caption and description):
+            own_caption = self.caption.text(x.label or self.x.title, y.label)
+            nouns = listed(list(dict.fromkeys(rows.kind.noun for rows in self.layers)))
+            caption = caption or own_caption
+            description = description or joined(sentence("A chart with ", nouns), " ", own_caption)
         return Chart(x, y, marks, caption, description, horizontal=self._is_horizontal())
 
     # For the marks
@@ -131,8 +139,8 @@ class Sketch:
 
     def known(self, *columns: Floats) -> NDArray[np.bool_]:
         """The rows that have all these values. The caption counts the others."""
-        is_known = np.asarray(np.isfinite(columns).all(axis=0))
-        missing = int((~is_known).sum())
+        is_known: NDArray[np.bool_] = reduce(np.logical_and, map(np.isfinite, columns))
+        missing = len(is_known) - int(np.count_nonzero(is_known))
         if missing:
             verb = "is" if missing == 1 else "are"
             self.caption.note(f"{counted(missing, 'row')} with a missing value {verb} left out.")
@@ -147,8 +155,9 @@ class Sketch:
             raise Mistake(
                 f"`by` gives {count:,} series, and at most {most:,} can be told apart; {advice}", parameter="by"
             )
-        for part in rows.parts():
-            yield part if is_known is None else part._replace(rows=part.rows[is_known[part.rows]])
+        if is_known is None or is_known.all():
+            return rows.parts()
+        return (part._replace(rows=part.rows[is_known[part.rows]]) for part in rows.parts())
 
     def stand_on_zero(self, what: str, title: str, format: Format | None = None) -> None:
         """For marks whose length is their value."""
@@ -162,12 +171,14 @@ class Sketch:
     def _is_horizontal(self) -> bool:
         """As asked, or else if the names are too long to stand under their marks."""
         asked = [rows.layer.horizontal for rows in self.layers if rows.layer.horizontal is not None]
+        if not any(asked) and not self.x.names:
+            return False
         can_turn = all("horizontal" in rows.kind.takes for rows in self.layers)
         if any(asked) and not can_turn:
             mark = next(rows.layer.mark for rows in self.layers if "horizontal" not in rows.kind.takes)
             raise Mistake(f"the mark `{mark}` cannot be in a horizontal chart")
         has_a_line = any(rows.layer.mark == "line" for rows in self.layers)  # which reads from left to right
-        if asked or not can_turn or has_a_line or not self.x.names or self.y.names:
+        if asked or not can_turn or has_a_line or self.y.names:
             return any(asked)
         columns = 2 if any("panels" in rows for rows in self.layers) else 1
         room = _LETTERS_ACROSS / columns / len(self.x.names) - 0.5
@@ -176,11 +187,6 @@ class Sketch:
         return is_long and not fits
 
 
-@contextmanager
-def _in_layer(layer: Layer) -> Iterator[None]:
-    try:
-        yield
-    except Mistake as mistake:
-        if layer.places and (mistake.parameter or "x") in LAYER_KEYS:
-            mistake.place = mistake.place or layer.places.get(mistake.parameter or "", min(layer.places.values()))
-        raise
+def _place_in(layer: Layer, mistake: Mistake) -> None:
+    if layer.places and (mistake.parameter or "x") in LAYER_KEYS:
+        mistake.place = mistake.place or layer.places.get(mistake.parameter or "", min(layer.places.values()))

@@ -46,6 +46,7 @@ def mark_names() -> list[str]:
     return sorted(name[:-3] for name in os.listdir(__path__[0]) if name.endswith(".py") and name[0] not in "._")
 
 
+@cache
 def mark_kind(name: str) -> MarkKind:
     if name not in mark_names():
         advice = "; `bars` show shares, and can be `stacked`" if name in _ROUND else hint(name, mark_names())

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress, count
+from operator import ne
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sitegen.blocks.marks.area import Area
 from sitegen.model.axes import Span
@@ -15,6 +16,7 @@ from sitegen.stats.distribution.finite import Finite
 from sitegen.stats.distribution.regions import Stretch, union
 from sitegen.stats.numbers import Number, divide
 from sitegen.stats.numerical.curves import Sampled
+from sitegen.stats.numerical.floats import sorted_union
 from sitegen.values.formats import PERCENT, as_given, reads
 
 
@@ -23,13 +25,13 @@ def area_under(curve: Sampled, spans: Sequence[Span], **looks: Any) -> list[Area
     x, y, window = curve
     is_inside = np.zeros(len(x), bool)
     for start, end in spans:
-        is_inside |= (start <= x) & (x <= end)
-    (inside,) = is_inside.nonzero()
-    if not inside.size:
+        is_inside[x.searchsorted(start) : x.searchsorted(end, "right")] = True
+    (kept,) = is_inside.nonzero()
+    if not kept.size:
         return []
-    kept = is_inside.copy()
-    kept[inside[:-1] + 1] = True  # a point without a value parts two stretches
-    return [Area(x[kept], np.where(is_inside, y, np.nan)[kept], window=window, is_sampled=True, **looks)]
+    if kept[-1] - kept[0] >= kept.size:  # a point without a value parts two stretches
+        kept, y = sorted_union(kept, kept[:-1] + 1), np.where(is_inside, y, np.nan)
+    return [Area(x[kept], y[kept], window=window, is_sampled=True, **looks)]
 
 
 def mass_label(chance: Number, value: Number) -> str:
@@ -40,13 +42,22 @@ class Shaded:
     def __init__(self, of: Distribution, shade: Sequence[Any]) -> None:
         """`shade` holds stretches, or single values."""
         self._of = of
-        stretches = [part if isinstance(part, Stretch) else Stretch(part, part) for part in shade]
-        self._values = {part.low for part in stretches if part.low is not None and part.low == part.high}
-        self._stretches = [part for part in stretches if part.low is None or part.low != part.high]
-        self._region = [] if of.is_of_text else union(stretches)
+        self._values: set[Any] = set()
+        self._stretches: list[Stretch] = []
+        for part in shade:
+            if not isinstance(part, Stretch):
+                self._values.add(part)
+            elif part.low is not None and part.low == part.high:
+                self._values.add(part.low)
+            else:
+                self._stretches.append(part)
+        self._shade = shade
 
-    def holds(self, values: Sequence[Any]) -> NDArray[np.bool_]:
-        return np.array([x in self._values or any(part.holds(x) for part in self._stretches) for x in values], bool)
+    def holds(self, values: Sequence[Any]) -> list[bool]:
+        held = list(map(self._values.__contains__, values))
+        for part in self._stretches:
+            held = [is_held or part.holds(x) for is_held, x in zip(held, values, strict=True)]
+        return held
 
     @property
     def chance(self) -> Number:
@@ -66,13 +77,16 @@ class Shaded:
     @cached_property
     def _joined(self) -> list[Stretch]:
         """With neighbouring values of a discrete distribution in one stretch."""
-        if not self._values or not self._region or not self._of.is_discrete:
-            return self._region
+        if not self._shade or self._of.is_of_text:
+            return []
+        if not self._values or not self._of.is_discrete:
+            return union(part if isinstance(part, Stretch) else Stretch(part, part) for part in self._shade)
         values = self._of.outcomes().numbers
-        turns = np.flatnonzero(np.diff(self.holds(values), prepend=False, append=False)).reshape(-1, 2).tolist()
+        held = self.holds(values)
+        turns = list(compress(count(), map(ne, [False, *held], [*held, False])))
         least, most = self._of.support
         # The list of an endless distribution stops where the chances no longer count, and the event does not.
         return [
             Stretch(least if start == 0 else values[start], most if stop == len(values) else values[stop - 1])
-            for start, stop in turns
+            for start, stop in zip(turns[::2], turns[1::2], strict=True)
         ]

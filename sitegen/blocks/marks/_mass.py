@@ -13,6 +13,9 @@ from sitegen.stats.distribution.finite import Finite
 from sitegen.stats.distribution.mixture import Weighted
 
 UNSEEN = Fraction(1, 2000)  # the chance in a tail that is left out
+_SEEN = (UNSEEN, 1 - UNSEEN)
+_QUARTILES = (Fraction(1, 4), Fraction(3, 4))
+_NINE_TENTHS = (Fraction(1, 20), Fraction(19, 20))
 _FENCE = 7  # boxes beyond the quartiles, where a heavy tail is cut
 _MOST_WHOLE = 41  # values, of which even the rarest are drawn
 _MOST_PARTS = 100
@@ -28,7 +31,7 @@ def bulk_of(of: Distribution) -> Bulk:
     least, most = support_of(of)
     if has_few_values(of):
         return Bulk(least, most)
-    tails = _tails(of, UNSEEN)
+    tails = _tails(of, _SEEN)
     low, high = _fenced(of, tails)
     is_cut = (low, high) != tails
     width = high - low
@@ -61,22 +64,22 @@ def narrow_places(of: Distribution, span: Span) -> Iterator[float]:
         for part, _ in of.components[:_MOST_PARTS]:
             yield from narrow_places(part, span)
     elif not of.is_discrete:
-        low, high = _tails(of, UNSEEN)
+        low, high = _tails(of, _SEEN)
         if high - low < (span[1] - span[0]) / 10:
-            yield from np.linspace(low, high, 41)
+            yield from np.linspace(low, high, 41).tolist()
 
 
-def _tails(of: Distribution, chance: Fraction) -> Span:
-    return of.rough_quantile(chance), of.rough_quantile(1 - chance)
+def _tails(of: Distribution, chances: tuple[Fraction, Fraction]) -> Span:
+    return of.rough_quantile(chances[0]), of.rough_quantile(chances[1])
 
 
 def _fenced(of: Distribution, tails: Span) -> Span:
     """Without the far part of a heavy tail, but with nine tenths of the chance."""
-    first, third = _tails(of, Fraction(1, 4))
+    first, third = _tails(of, _QUARTILES)
     box = third - first
     if not box or (tails[0] >= first - _FENCE * box and tails[1] <= third + _FENCE * box):
         return tails
-    near_low, near_high = _tails(of, Fraction(1, 20))
+    near_low, near_high = _tails(of, _NINE_TENTHS)
     low = min(first - _FENCE * box, near_low - box)
     high = max(third + _FENCE * box, near_high + box)
     return max(low, tails[0]), min(high, tails[1])

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY
+from typing import TYPE_CHECKING
 
-from sitegen.blocks.charting.layers import LayerData
-from sitegen.blocks.charting.sketch import Sketch
-from sitegen.blocks.charting.tracks import tracks_of
 from sitegen.blocks.marks import offered
 from sitegen.model.marks import Channel, Mark
 from sitegen.model.shapes import Coordinates, Fill, Shape, Spans, Trace
+
+if TYPE_CHECKING:
+    from sitegen.blocks.charting.layers import LayerData
+    from sitegen.blocks.charting.sketch import Sketch
 
 
 class Band(Mark):
@@ -32,7 +34,9 @@ class Band(Mark):
 
 
 @offered("bands", needs="x low high", takes="y by")
-def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
+def marks(rows: "LayerData", sketch: "Sketch") -> Iterator[Mark]:
+    from sitegen.blocks.charting.tracks import tracks_of
+
     columns = [column for column in sketch.bounds(rows) if column is not None]
     for part, x, own, gaps in tracks_of(rows, sketch, columns):
         yield Band(x, *own, gaps=gaps, **rows.looks(part))

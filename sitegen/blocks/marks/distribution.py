@@ -4,21 +4,18 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sitegen.blocks.charting.layers import LayerData, Subset
+from sitegen.blocks.charting.layers import Layer, LayerData, Subset
 from sitegen.blocks.charting.sketch import Sketch
 from sitegen.blocks.marks import offered
 from sitegen.blocks.marks._events import Shaded, area_under, mass_label
 from sitegen.blocks.marks._mass import UNSEEN, bulk_of, has_few_values, narrow_places, support_of
-from sitegen.blocks.marks._tint import Box
 from sitegen.blocks.marks.bars import Bars
 from sitegen.blocks.marks.line import Line
-from sitegen.blocks.marks.rule import Rule
-from sitegen.blocks.marks.stems import Stems
-from sitegen.blocks.marks.steps import Steps
 from sitegen.model.axes import Span
 from sitegen.model.marks import Mark
 from sitegen.problems import Mistake
@@ -55,11 +52,11 @@ class _Portrait:
         self._of: Distribution = rows.layer.of
         self._is_cumulative = rows.layer.cumulative
         self._looks = rows.looks(part, subject)
-        self._shaded = Shaded(self._of, rows.layer.shade or ())
+        self._shaded = _shaded(rows.layer)
         self._shading = dict(self._looks)
         self._shading.update(label="", name=f"{subject}, shaded", key=rows.layer.key and f"{rows.layer.key} shaded")
         if rows.layer.shade is not None:
-            chance = reads(self._shaded.chance, PERCENT)
+            chance = reads(rows.layer.shaded_chance or self._shaded.chance, PERCENT)
             # Beside one of several pieces, a bare number would be taken for the chance of that piece.
             is_in_pieces = len(rows.layer.shade if self._of.is_of_text else self._shaded.spans) > 1
             self._shading["label"] = f"{chance} in all" if is_in_pieces else chance
@@ -88,11 +85,14 @@ class _Portrait:
             yield from self._of_density(span)  # so many bars would make a curve
             return
         every, chances = np.array(listed.numbers, float), np.asarray(listed.chances)
-        start, stop = np.searchsorted(every, span[0]), np.searchsorted(every, span[1], "right")
-        x = self._sketch.x.place(Column.reals(every[start:stop]))
+        start, stop = every.searchsorted(span[0]), every.searchsorted(span[1], "right")
+        ruler, x = self._sketch.x, every[start:stop]
+        x = ruler.name(Column.reals(x)) if ruler.holds == "names" else ruler.measure(x)
         if not self._is_cumulative:
             yield from self._bars(x, chances[start:stop], self._shaded.holds(listed.numbers[start:stop]))
             return
+        from sitegen.blocks.marks.steps import Steps
+
         so_far = np.minimum(np.cumsum([0, *chances]), 1)
         air = (span[1] - span[0]) / 12 or 1
         ends = (span[0] - air, span[1] + air)
@@ -100,25 +100,31 @@ class _Portrait:
         yield from self._tints(ends)
         yield Steps(x, heights, between=ends, before=so_far[start], dashed=self._rows.layer.dashed, **self._looks)
 
-    def _bars(self, x: Floats, y: Floats, is_shaded: NDArray[np.bool_]) -> Iterator[Mark]:
+    def _bars(self, x: Floats, y: Floats, held: list[bool]) -> Iterator[Mark]:
         """Stems where bars would hide others, or where the values are unevenly spread."""
         sketch = self._sketch
-        pitch = 1 if sketch.x.names or len(x) < 2 else float(np.diff(x).min())
-        is_uneven = len(x) > 1 and np.ptp(x) > 10 * len(x) * pitch
-        is_beside_a_density = not all(rows.layer.of.is_discrete for rows in _distributions(sketch))
+        pitch = 1 if sketch.x.names or len(x) < 2 else float((x[1:] - x[:-1]).min())
+        is_uneven = len(x) > 1 and x.max() - x.min() > 10 * len(x) * pitch
+        every = _distributions(sketch)
+        discrete = [rows for rows in every if rows.layer.of.is_discrete]
+        is_beside_a_density = len(discrete) < len(every)
         if is_beside_a_density and not is_uneven and not math.isclose(pitch, 1):
             y = y / pitch
             sketch.caption.note("To compare with the density, each chance is divided by the step between values.")
         sketch.y.measure(y[y > 0], is_whole=False)
         are_stems = is_uneven or any(other.layer.mark in ("histogram", "bars") for other in sketch.layers)
-        discrete = [rows for rows in _distributions(sketch) if rows.layer.of.is_discrete]
         slot = (discrete.index(self._rows), len(discrete))
         has_shade = self._rows.layer.shade is not None
+        is_shaded = np.array(held, bool)
         for chosen, looks, is_pale in ((~is_shaded, self._looks, has_shade), (is_shaded, self._shading, False)):
-            if chosen.any() and are_stems:
+            if not np.count_nonzero(chosen):
+                continue
+            if are_stems:
+                from sitegen.blocks.marks.stems import Stems
+
                 stems = Stems(x[chosen], y[chosen], **looks)
                 yield replace(stems, colour=None) if is_pale else stems
-            elif chosen.any():
+            else:
                 pale = is_pale or looks["colour"] is None
                 yield Bars(x[chosen], y[chosen], pitch=pitch, slot=slot, pale=pale, **looks)
 
@@ -145,7 +151,7 @@ class _Portrait:
             span,
             _FOR_WHOLE_NUMBERS if of.is_discrete else _FOR_A_DENSITY,
             landmarks=[*map(float, corners), *narrow_places(of, span)],
-            through=np.clip(np.ravel(self._shaded.spans), *span),
+            through=list(chain(*self._shaded_within(span))),
             window=None if sketch.y.is_log else sketch.y.limits(),
             log_x=sketch.x.is_log,
             log_y=sketch.y.is_log,
@@ -160,10 +166,13 @@ class _Portrait:
             sketch.caption.note("Where the density grows without bound, it runs off the chart.")
             return Sampled(x, y, (0, window[1]))
         known = ~np.isnan(y)  # a density is the outline of an area, so its jumps are drawn
-        return Sampled(x[known], y[known], (0, float(y[known].max(initial=0))))
+        x, y = x[known], y[known]
+        return Sampled(x, y, (0, float(y.max(initial=0))))
 
     def _atoms(self) -> Iterator[Mark]:
         """Beside a density, the values that have a chance of their own."""
+        from sitegen.blocks.marks.rule import Rule
+
         chances = {x: self._of.at(x) for x in self._of.landmarks(_NEGLIGIBLE)}
         atoms = {x: chance for x, chance in chances.items() if chance > UNSEEN}
         if len(atoms) > _MOST_RULES:
@@ -172,9 +181,20 @@ class _Portrait:
             yield replace(Rule(x=float(x), **self._looks), label=mass_label(chance, x))
 
     def _tints(self, span: Span) -> Iterator[Mark]:
-        for position, (start, end) in enumerate(np.clip(np.reshape(self._shaded.spans, (-1, 2)), *span).tolist()):
+        from sitegen.blocks.marks._tint import Box
+
+        for position, (start, end) in enumerate(self._shaded_within(span)):
             tint = Box(x=(start, end), y=(0, 1), **self._shading)
             yield replace(tint, label="") if position else tint
+
+    def _shaded_within(self, span: Span) -> list[list[float]]:
+        low, high = span
+        return [[min(max(end, low), high) for end in ends] for ends in self._shaded.spans]
+
+
+@lru_cache(maxsize=8)  # the axis and each panel ask for the same
+def _shaded(layer: Layer) -> Shaded:
+    return Shaded(layer.of, layer.shade or ())
 
 
 def _distributions(sketch: Sketch) -> list[LayerData]:
@@ -182,11 +202,12 @@ def _distributions(sketch: Sketch) -> list[LayerData]:
 
 
 def _name_axes(rows: LayerData, sketch: Sketch) -> None:
-    if len({bool(other.layer.cumulative) for other in _distributions(sketch)}) > 1:
+    every = _distributions(sketch)
+    if len({bool(other.layer.cumulative) for other in every}) > 1:
         raise Mistake("a cumulative distribution cannot share an axis with one that is not", parameter="cumulative")
-    are_discrete = all(other.layer.of.is_discrete for other in _distributions(sketch))
+    are_discrete = all(other.layer.of.is_discrete for other in every)
     sketch.y.call("Cumulative probability" if rows.layer.cumulative else "Probability" if are_discrete else "Density")
-    titles = {other.title("of") for other in _distributions(sketch)}
+    titles = {other.title("of") for other in every}
     if not sketch.x.titles and len(titles) == 1 and rows.title("of") != str(rows.layer.of):
         sketch.x.call(rows.title("of"))
 
@@ -214,7 +235,7 @@ def _own_span(rows: LayerData, sketch: Sketch) -> Span:
     low, high, is_cut = bulk_of(of)
     least, most = support_of(of)
     width = high - low
-    for end in np.ravel(Shaded(of, rows.layer.shade or ()).spans).tolist():
+    for end in chain(*_shaded(rows.layer).spans):
         is_within_reach = max(least, low - width) < end < min(most, high + width)
         if math.isfinite(end) and is_within_reach:  # a far tail is seen to start
             low = min(low, max(end - width / 20, least))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, replace
 from fractions import Fraction
+from operator import eq
 from typing import TypeAlias
 
 import numpy as np
@@ -39,7 +40,7 @@ class Histogram(Mark):
 
     def channels(self) -> Sequence[Channel]:
         ends = [Channel("from", self.first, "x"), Channel("to", self.last, "x")]
-        where = [Channel("x", self.first, "x")] if np.array_equal(self.first, self.last) else ends
+        where = [Channel("x", self.first, "x")] if all(map(eq, self.first, self.last)) else ends
         scaled = [] if self.heights is None else [Channel("y", self.heights, "y")]
         return [*where, Channel("count", self.counts), *scaled]
 
@@ -65,12 +66,14 @@ def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
     if not is_known.any():
         raise Mistake("there is nothing to draw: `x` has no values", parameter="x")
     histograms = [other for other in sketch.layers if other.layer.mark == "histogram"]
-    pooled = np.concatenate([x if other is rows else _values(other, sketch) for other in histograms])
-    pooled = pooled[np.isfinite(pooled)]
+    others = [_values(other, sketch) for other in histograms if other is not rows]
     parts = list(sketch.parts(rows, is_known))
+    risings = [np.sort(x[part.rows]) for part in parts]
+    pieces = [*risings, *(values[np.isfinite(values)] for values in others)]
+    pooled = np.sort(np.concatenate(pieces)) if len(pieces) > 1 else pieces[0]
     bins = _bins(histograms, sketch, pooled, len(parts) * len(histograms))
-    all_counts = [bins.counts(x[part.rows]) for part in parts]
-    outside = int(is_known.sum() - np.sum(all_counts))
+    all_counts = list(map(bins.counts, risings))
+    outside = sum(len(rising) - int(counts.sum()) for rising, counts in zip(risings, all_counts, strict=True))
     if outside:
         verb = "is" if outside == 1 else "are"
         sketch.caption.note(f"{counted(outside, 'value')} outside the bins {verb} not shown.")
@@ -86,7 +89,7 @@ def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
     is_shaded = _shaded(rows, sketch, x, is_known, is_alone=len(parts) == len(histograms) == 1)
     for part, counts in zip(parts, all_counts, strict=True):
         total = sum(len(other.rows) for other in parts if other is part or (is_stacked and other.panel == part.panel))
-        heights = counts * unit / (max(total, 1) * np.diff(bins.edges)) if unit else counts
+        heights = counts * unit / (max(total, 1) * bins.widths) if unit else counts
         sketch.y.measure(heights[heights > 0])
         base = sketch.stack.add(part.panel, bins.edges[:-1], heights) if is_stacked else None
         whole = Histogram(
@@ -102,7 +105,7 @@ def marks(rows: LayerData, sketch: Sketch) -> Iterator[Mark]:
         )
         yield whole
         if is_shaded is not None:
-            shaded = bins.counts(x[is_shaded])
+            shaded = bins.counts(np.sort(x[is_shaded]))
             scaled = heights * shaded / np.maximum(counts, 1) if unit else None
             key = whole.key and f"{whole.key} shaded"
             yield replace(whole, counts=shaded, heights=scaled, pale=False, label="", name="Shaded", key=key)
@@ -137,7 +140,7 @@ def _values(rows: LayerData, sketch: Sketch) -> Floats:
     return x
 
 
-def _bins(histograms: list[LayerData], sketch: Sketch, values: Floats, series: int) -> Bins:
+def _bins(histograms: list[LayerData], sketch: Sketch, rising: Floats, series: int) -> Bins:
     """All histograms of a chart have the same."""
     asked = next((rows.layer.bins for rows in histograms if rows.layer.bins is not None), None)
     listed = as_column(asked)
@@ -151,11 +154,11 @@ def _bins(histograms: list[LayerData], sketch: Sketch, values: Floats, series: i
     if asked is not None and not (type(asked) is int and 1 <= asked <= _MOST_BINS):
         raise Mistake(f"`bins` takes a whole number from 1 to {_MOST_BINS:,}, or a list of edges", parameter="bins")
     if sketch.x.is_log:
-        return log_bins_for(values[values > 0], asked)
-    return bins_for(values, asked, sketch.x.limits(), series)
+        return log_bins_for(rising[rising > 0], asked)
+    return bins_for(rising, asked, sketch.x.limits(), series)
 
 
-def _scale(sketch: Sketch, bins: Bins, values: Floats) -> tuple[str, float]:
+def _scale(sketch: Sketch, bins: Bins, rising: Floats) -> tuple[str, float]:
     """What the heights are, and for a density the width that has its share for a height."""
     shown = [rows.layer for rows in sketch.layers if rows.layer.mark == "distribution"]
     if any(layer.cumulative for layer in shown):
@@ -163,7 +166,7 @@ def _scale(sketch: Sketch, bins: Bins, values: Floats) -> tuple[str, float]:
             "a histogram cannot share an axis with a cumulative distribution; draw `steps` of the sorted values"
         )
     if shown and all(layer.of.is_discrete for layer in shown):
-        return "Probability", step_of(np.sort(values)) or 1
-    widths = np.diff(bins.edges)
-    is_uneven = np.ptp(widths) > 1e-6 * widths.max() and not sketch.x.is_log
+        return "Probability", step_of(rising) or 1
+    widths = bins.widths.tolist()
+    is_uneven = max(widths) - min(widths) > 1e-6 * max(widths) and not sketch.x.is_log
     return ("Density", 1) if shown or sketch.has_density or is_uneven else ("Count", 0)

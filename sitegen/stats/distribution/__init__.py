@@ -18,8 +18,8 @@ from sitegen.stats.distribution.floats import floats as floats
 from sitegen.stats.distribution.floats import whole_numbers as whole_numbers
 from sitegen.stats.distribution.on_floats import OnFloats
 from sitegen.stats.distribution.regions import Stretch, gaps, union
-from sitegen.stats.inputs import Real, count, inner_probability, number, probability, written
-from sitegen.stats.numbers import Number, Refusal, Undefined, certain_sign, divide, sqrt, without_noise
+from sitegen.stats.inputs import Real, central_ends, count, inner_probability, number, probability, written
+from sitegen.stats.numbers import Number, Refusal, Undefined, certain_sign, sqrt, without_noise
 from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.sums import HALF, Sides, chance, inside_and_outside, total
 
@@ -29,6 +29,10 @@ if TYPE_CHECKING:
 
 NEGLIGIBLE = Fraction(1, 10**30)  # the mass that is cut off an endless distribution to sum over the rest
 TRY_SIMULATE = "a `simulate` block can estimate it"
+
+
+class Unsettled(Refusal):
+    """A mean that may not exist, as the integral or the sum for it does not settle."""
 
 
 class Distribution(OnFloats):
@@ -111,8 +115,7 @@ class Distribution(OnFloats):
 
     def interval(self, level: Real) -> list[Number]:
         """`[low, high]`, which holds `level` of the chance and leaves equal tails."""
-        level = inner_probability(level)
-        return [self.quantile(divide(1 - level, 2)), self.quantile(divide(1 + level, 2))]
+        return list(map(self.quantile, central_ends(inner_probability(level))))
 
     def sum_of(self, n: Real) -> Distribution:
         """The sum of n independent copies."""
@@ -176,7 +179,8 @@ class Distribution(OnFloats):
         return float(self.quantile(q))
 
     def rough_interval(self, level: Number) -> tuple[float, float]:
-        return self.rough_quantile(divide(1 - level, 2)), self.rough_quantile(divide(1 + level, 2))
+        low, high = central_ends(level)
+        return self.rough_quantile(low), self.rough_quantile(high)
 
     def landmarks(self, lost: Number) -> Sequence[Number]:
         """In order, the values that have a chance of their own, and those where a density starts, stops or jumps."""

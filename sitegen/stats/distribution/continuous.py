@@ -41,15 +41,16 @@ class Continuous(Distribution):
     def _quantile(self, q: Number) -> Number:
         if isinstance(q, Approx):
             return self._searched_quantile(q)
-        if q not in self._known_quantiles:
-            self._known_quantiles[q] = self._searched_quantile(q)
-        return self._known_quantiles[q]
+        known, key = self._known_quantiles, q.as_integer_ratio()  # a fraction is slow to hash
+        if key not in known:
+            known[key] = self._searched_quantile(q)
+        return known[key]
 
     def _searched_quantile(self, q: Number) -> Number:
         return searches.root(self, q, *self.support)
 
     @cached_property
-    def _known_quantiles(self) -> dict[Number, Number]:
+    def _known_quantiles(self) -> dict[tuple[int, int], Number]:
         """A chart, its caption and a summary ask for the same ones."""
         return {}
 
@@ -64,7 +65,8 @@ class Continuous(Distribution):
 
     def _clipped(self, x: Floats) -> Floats:
         low, high = self.support
-        return floats(np.clip(x, -np.inf if low is None else floats(low), np.inf if high is None else floats(high)))
+        x = floats(x if low is None else np.maximum(x, floats(low)))
+        return x if high is None else floats(np.minimum(x, floats(high)))
 
     def _density_at_start(self, shape: Number, height: Number) -> Number:
         """For a density that starts like x^(shape − 1), and has this height there if the shape is 1."""

@@ -11,7 +11,7 @@ from sitegen.stats.distribution import NEGLIGIBLE, Distribution
 from sitegen.stats.distribution.finite import MOST_OUTCOMES, Finite, check_size
 from sitegen.stats.distribution.mixture import mixture
 from sitegen.stats.inputs import is_exact, number
-from sitegen.stats.numbers import EXACT_BITS, Number
+from sitegen.stats.numbers import EXACT_BITS, Exact, Number
 
 _BY_HAND = 5_000  # pairs of values that take less time than importing flint
 _POWER_BY_HAND = 50_000  # the same for the steps of a power
@@ -68,19 +68,21 @@ def repeated(distribution: Distribution, n: int) -> Finite:
     return replace(result, name=name)
 
 
-def _step(terms: Sequence[Finite]) -> Fraction | None:
+def _step(terms: Sequence[Finite]) -> Exact | None:
     """The widest spacing of a lattice that holds the values of each."""
     gaps: list[Any] = [x - term.numbers[0] for term in terms for x in term.numbers]
     if not is_exact(*gaps):
         return None
-    return Fraction(math.gcd(*(gap.numerator for gap in gaps)) or 1, math.lcm(*(gap.denominator for gap in gaps)))
+    tops, bottoms = zip(*(gap.as_integer_ratio() for gap in gaps), strict=True)
+    top, bottom = math.gcd(*tops) or 1, math.lcm(*bottoms)
+    return top if bottom == 1 else Fraction(top, bottom)
 
 
-def _length(term: Finite, step: Fraction) -> int:
-    return int((term.values[-1] - term.values[0]) / step)
+def _length(term: Finite, step: Exact) -> int:
+    return int((term.values[-1] - term.values[0]) // step)
 
 
-def _product(factors: Sequence[tuple[Finite, int]], step: Fraction, lost: Number, name: str = "") -> Finite:
+def _product(factors: Sequence[tuple[Finite, int]], step: Exact, lost: Number, name: str = "") -> Finite:
     totals: list[Any] = [term.total for term, _ in factors]
     copies = [n for _, n in factors]
     exact = is_exact(*totals) and sum(n * math.log2(t) for n, t in zip(copies, totals, strict=True)) <= EXACT_BITS
@@ -90,15 +92,15 @@ def _product(factors: Sequence[tuple[Finite, int]], step: Fraction, lost: Number
         found = [(i, weight) for i, weight in enumerate(_power(first, exponent)) if weight]
     else:
         found = _multiplied(polynomials, exact)
-    start, stride = sum(n * term.values[0] for term, n in factors), number(step)
-    values = tuple(number(start + i * stride) for i, _ in found)
-    return Finite(values, tuple(weight for _, weight in found), lost, name)
+    start = sum(n * term.values[0] for term, n in factors)
+    degrees, weights = zip(*found, strict=True)
+    return Finite(tuple([number(start + i * step) for i in degrees]), weights, lost, name)
 
 
-def _coefficients(term: Finite, step: Fraction) -> list[Any]:
+def _coefficients(term: Finite, step: Exact) -> list[Any]:
     coefficients: list[Any] = [0] * (_length(term, step) + 1)
     for value, weight in zip(term.values, term.weights, strict=True):
-        coefficients[int((value - term.values[0]) / step)] = weight
+        coefficients[(value - term.values[0]) // step] = weight
     return coefficients
 
 
@@ -106,8 +108,10 @@ def _power(base: list[Any], n: int) -> list[Any]:
     """For q = pⁿ, the identity p q′ = n p′ q gives each coefficient from those before it."""
     power = [base[0] ** n]
     for k in range(1, n * (len(base) - 1) + 1):
-        terms = (((n + 1) * j - k) * base[j] * power[k - j] for j in range(1, min(k + 1, len(base))))
-        power.append(sum(terms) // (k * base[0]))
+        total = 0
+        for j, coefficient in enumerate(base[1 : k + 1], 1):
+            total += ((n + 1) * j - k) * coefficient * power[k - j]
+        power.append(total // (k * base[0]))
     return power
 
 

@@ -83,7 +83,7 @@ class Finite(Distribution, Struct):
     @cached_property
     def is_numeric(self) -> bool:
         """Whether all the values are numbers or tests."""
-        return all(isinstance(x, Number) for x in self.values)
+        return all(issubclass(kind, Number) for kind in self._types)
 
     @property
     def numbers(self) -> tuple[Number, ...]:
@@ -97,13 +97,13 @@ class Finite(Distribution, Struct):
     def support(self) -> tuple[Number, Number]:
         return self.numbers[0], self.numbers[-1]
 
-    @cached_property
+    @property
     def is_whole(self) -> bool:
-        return all(isinstance(value, int) for value in self.values)
+        return all(issubclass(kind, int) for kind in self._types)
 
     @property
     def is_of_text(self) -> bool:
-        return not self.is_numeric or any(isinstance(value, bool) for value in self.values)
+        return not self.is_numeric or bool in self._types
 
     def outcomes(self, lost: Number = NEGLIGIBLE) -> Finite:
         return self
@@ -206,6 +206,10 @@ class Finite(Distribution, Struct):
         if isinstance(whole, Approx):
             return np.array([float(WIDE.divide(weight.value, whole.value)) for weight in weights])
         return np.array([weight / whole for weight in weights])
+
+    @cached_property
+    def _types(self) -> set[type]:
+        return set(map(type, self.values))
 
     @cached_property
     def _floats(self) -> Floats:

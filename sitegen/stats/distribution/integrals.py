@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sitegen.stats.distribution import TRY_SIMULATE
+from sitegen.stats.distribution import TRY_SIMULATE, Unsettled
 from sitegen.stats.distribution.floats import floats
 from sitegen.stats.distribution.on_floats import USUAL_PROBES
 from sitegen.stats.distribution.regions import Stretch
@@ -28,10 +28,6 @@ _NOISE = 3e-14  # of a float quantile, and of an ordinary function of it
 _WORST_ERROR = 1e-6
 _MOST_TELLING = 1000
 _MOST_CUTS = 40
-
-
-class Unsettled(Refusal):
-    """A mean that may not exist, as the integral or the sum for it does not settle."""
 
 
 @np.errstate(all="ignore")

@@ -47,7 +47,7 @@ def normalised(weighted: list[tuple[Kind, Number]]) -> list[tuple[Kind, Number]]
     if len(weighted) == 1:
         return [(weighted[0][0], 1)]
     whole = weighted_total((1, weight) for _, weight in weighted)
-    if isinstance(whole, int) and whole == 1:
+    if is_exact(whole) and whole == 1:
         return weighted
     scale = divide(1, whole)
     return [(part, bounded(weight * scale)) for part, weight in weighted]

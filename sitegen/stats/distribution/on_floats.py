@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.stats.distribution import inversion
 from sitegen.stats.distribution.floats import FloatSides, floats, whole_numbers
 from sitegen.stats.distribution.regions import Support
 from sitegen.stats.numerical.floats import Floats
@@ -65,13 +64,15 @@ class OnFloats(ABC):
         # A shifted whole number forgives a rounding, and so would not notice a step to the next float.
         return self.cumulative(np.ceil(x) - 1 if self.is_whole else np.nextafter(x, -np.inf))
 
+    @np.errstate(all="ignore")
     def heights(self, x: Floats) -> Floats:
         """The chances of a discrete one's values, or else the density."""
-        with np.errstate(all="ignore"):
-            return np.exp(self.log_heights(np.asarray(x, dtype=float)))
+        return np.exp(self.log_heights(np.asarray(x, dtype=float)))
 
     def places(self, below: Floats, above: Floats) -> Floats:
         """Quantiles. The two chances add up to 1, and the smaller one is used."""
+        from sitegen.stats.distribution import inversion
+
         if not self.is_whole:
             return inversion.bisected_places(self.cumulative, below, above)
         low = self.support[0]
@@ -91,6 +92,8 @@ class OnFloats(ABC):
 
     @cached_property
     def _drawing(self) -> Callable[[Floats], Floats]:
+        from sitegen.stats.distribution import inversion
+
         if self.is_whole:
             return inversion.RunningChances(self.places, self.cumulative).draw
         if self.is_continuous and not self.is_quick_to_invert:

@@ -10,7 +10,7 @@ import numpy as np
 
 from sitegen.stats.balls import ball, from_ball, wide_precision
 from sitegen.stats.families.beta import Beta
-from sitegen.stats.numbers import Approx, Exact, Number, approx, bits
+from sitegen.stats.numbers import Approx, Number, approx, bits
 from sitegen.stats.numerical.arrays import AnyArray, chances, fraction
 
 _EXACT_SIZE = 2000  # trials × bits of p
@@ -43,10 +43,9 @@ def predicted(part: Beta, trials: int) -> Iterator[Number]:
 
 
 @lru_cache(maxsize=64)
-def ways(trials: int, p: Exact) -> AnyArray:
+def ways(trials: int, wins: int, out_of: int) -> list[int]:
     """The chance of each number of successes, times the denominator of p to the power n."""
-    win, lose = p.numerator, p.denominator - p.numerator
-    return np.array([math.comb(trials, h) * win**h * lose ** (trials - h) for h in range(trials + 1)], dtype=object)
+    return [math.comb(trials, h) * wins**h * (out_of - wins) ** (trials - h) for h in range(trials + 1)]
 
 
 def expectation(trials: int, p: Number, terms: Callable[[slice], AnyArray], largest: Number) -> Number:

@@ -4,14 +4,13 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from operator import mul
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from sitegen.stats.balls import ball, from_ball, wide_precision
 from sitegen.stats.estimators.expectation import apart, as_balls, expectation, is_cheap, predicted, ways
-from sitegen.stats.estimators.peaks import peaks, smoothed
-from sitegen.stats.estimators.pruning import Pruning
 from sitegen.stats.families.beta import Beta
 from sitegen.stats.inputs import Real, number, probability
 from sitegen.stats.numbers import (
@@ -29,6 +28,9 @@ from sitegen.stats.numerical.arrays import AnyArray, chances
 from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.priors import Prior
 from sitegen.stats.sums import HALF, total, weighted_total
+
+if TYPE_CHECKING:
+    from sitegen.stats.estimators.pruning import Pruning
 
 _MANY_TRIALS = 2000  # past any for which a mean under a density is exact
 
@@ -121,7 +123,7 @@ class EstimationRule:
 
         if exact := self.exact_misses(p):
             tops, bottom = exact
-            return self._exact_mean(p, tops**2, bottom**2)
+            return self._exact_mean(p, list(map(mul, tops, tops)), bottom**2)
         pruned = self._pruned_loss(p)
         return expectation(self.trials, p, squares, self.largest_miss**2) if pruned is None else pruned
 
@@ -135,7 +137,9 @@ class EstimationRule:
         return self._pruning.loss(p) if self._pruning.has_few_anchors else None
 
     @cached_property
-    def _pruning(self) -> Pruning:
+    def _pruning(self) -> "Pruning":
+        from sitegen.stats.estimators.pruning import Pruning
+
         return Pruning([entry.anchor for entry in self._entries], [entry.offset for entry in self._entries])
 
     def curve(self, ps: Floats, power: int) -> Floats:
@@ -152,6 +156,8 @@ class EstimationRule:
         return self._over_logits(np.log(inside / (1 - inside)), power)
 
     def _over_logits(self, logits: Floats, power: int) -> Floats:
+        from sitegen.stats.estimators.peaks import smoothed
+
         mean, square = smoothed(np.array([self.floats, self.floats**2]), logits)
         bias = mean - 1 / (1 + np.exp(-logits))
         return np.asarray(bias if power == 1 else square - mean**2 + bias**2)
@@ -162,6 +168,8 @@ class EstimationRule:
             return self._max_loss
         if not self.prior.betas:
             return max(self._losses_at_points)
+        from sitegen.stats.estimators.peaks import peaks
+
         # Of losses that cannot be told apart `max` keeps the first, so an end or the middle stays exact.
         plain = [self.loss(p) for p in (0, HALF, 1)]
         humps = peaks(lambda logits: self._over_logits(logits, 2), self.trials)
@@ -225,27 +233,30 @@ class EstimationRule:
     def checked(self, p: Real) -> Number:
         """p, provided that every outcome that it allows has an estimate."""
         p = probability(p)
-        for h in [0] if p == 0 else [self.trials] if p == 1 else self._gaps:
-            self.estimate(h)
+        if self._gaps:
+            self.estimate(0 if p == 0 else self.trials if p == 1 else self._gaps[0])
         return p
 
     def misses(self, p: Number, window: slice) -> AnyArray:
         """Estimate − p for a range of h, as balls."""
         return apart(self.anchors[window], as_balls([p])) + self.offsets[window]
 
-    def exact_misses(self, p: Number) -> tuple[AnyArray, int] | None:
+    def exact_misses(self, p: Number) -> tuple[list[int], int] | None:
         """The same in whole numbers over one denominator, where that is cheap."""
         if isinstance(p, Approx) or not is_cheap(self.trials, p) or not self._in_whole_numbers:
             return None
         tops, bottom = self._in_whole_numbers
-        return tops * p.denominator - bottom * p.numerator, bottom * p.denominator
+        wins, out_of = p.as_integer_ratio()
+        truth = bottom * wins
+        return [top * out_of - truth for top in tops], bottom * out_of
 
-    def _exact_mean(self, p: Number, tops: AnyArray, bottom: int) -> Number:
+    def _exact_mean(self, p: Number, tops: list[int], bottom: int) -> Number:
         assert not isinstance(p, Approx)
-        return bounded(Fraction(ways(self.trials, p) @ tops, bottom * p.denominator**self.trials))
+        wins, out_of = p.as_integer_ratio()
+        return bounded(Fraction(sum(map(mul, ways(self.trials, wins, out_of), tops)), bottom * out_of**self.trials))
 
     @cached_property
-    def _in_whole_numbers(self) -> tuple[AnyArray, int] | None:
+    def _in_whole_numbers(self) -> tuple[list[int], int] | None:
         estimates = []
         bottom = 1
         for anchor, offset, _ in self._entries:
@@ -256,7 +267,7 @@ class EstimationRule:
             if 2 * bottom.bit_length() > EXACT_BITS:
                 return None
             estimates.append(estimate)
-        return np.array([x.numerator * (bottom // x.denominator) for x in estimates], dtype=object), bottom
+        return [x.numerator * (bottom // x.denominator) for x in estimates], bottom
 
     @cached_property
     def _entries(self) -> list[Estimate]:

@@ -6,7 +6,7 @@ function checks its arguments with `distribution.arguments`, so that they may be
 
 from __future__ import annotations
 
-import pkgutil
+import os
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
@@ -70,7 +70,7 @@ def _in_floats(argument: Any) -> Any:
 
 @cache
 def names() -> tuple[str, ...]:
-    return tuple(module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_"))
+    return tuple(sorted(name[:-3] for name in os.listdir(__path__[0]) if name.endswith(".py") and name[0] not in "._"))
 
 
 @cache

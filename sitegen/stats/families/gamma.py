@@ -1,9 +1,11 @@
 from dataclasses import field
+from decimal import Decimal
 
 import numpy as np
 
 from sitegen.stats import beta
 from sitegen.stats.balls import certified
+from sitegen.stats.decimals import WIDE
 from sitegen.stats.distribution import Distribution
 from sitegen.stats.distribution.arguments import beta_shape, one_of, quotient, reciprocal
 from sitegen.stats.distribution.continuous import Continuous
@@ -67,7 +69,7 @@ class Gamma(Continuous, Struct):
         return divide(gamma_quantile(self.shape, q), self.rate)
 
     def rough_quantile(self, q: Number) -> float:
-        return float(approx(rough_gamma_quantile(self.shape, q)) / self.rate)
+        return float(WIDE.divide(Decimal(rough_gamma_quantile(self.shape, q)), approx(self.rate).value))
 
     def _density(self, x: Number) -> Number:
         if x == 0:
@@ -89,7 +91,8 @@ class Gamma(Continuous, Struct):
 
     def _log_heights(self, x: Floats) -> Floats:
         shape, rate = floats(self.shape), floats(self.rate)
-        return np.where(x == 0, log_at_zero(shape, rate), log_poisson(shape, x * rate) + np.log(shape) - np.log(x))
+        inner = log_poisson(shape, x * rate) + np.log(shape) - np.log(x)
+        return inner if x.all() else np.where(x == 0, log_at_zero(shape, rate), inner)
 
     def _cumulative(self, x: Floats) -> FloatSides:
         return float_gamma_tails(floats(self.shape), x * floats(self.rate))

@@ -12,7 +12,7 @@ from sitegen.stats.inputs import number
 from sitegen.stats.numbers import Number, Refusal, Undefined, bounded, certain_sign, divide
 from sitegen.stats.sums import total
 
-_NUMERAL = re.compile(r"-?\d{1,15}(\.\d{1,15}|/[1-9]\d{0,15})?")
+_NUMERAL = r"-?\d{1,15}(\.\d{1,15}|/[1-9]\d{0,15})?"
 
 
 class Weighing(NamedTuple):
@@ -44,7 +44,7 @@ class OverLabels(Finite):
     @staticmethod
     def weighted(weights: Mapping[str, Number]) -> "OverLabels":
         """Labels that are all different numbers, such as the sides of dice, stand for those numbers."""
-        numbers = {label: number(Fraction(label)) for label in weights if _NUMERAL.fullmatch(label)}
+        numbers = {label: number(Fraction(label)) for label in weights if re.fullmatch(_NUMERAL, label)}
         labels = numbers if len(set(numbers.values())) == len(weights) else {label: label for label in weights}
         listed = Finite.of(labels.values(), weights.values())
         return OverLabels(listed.values, listed.weights, labels=labels)

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.polynomial import chebyshev
 
+from sitegen.stats.distribution import Unsettled
 from sitegen.stats.distribution.continuous import Continuous
 from sitegen.stats.distribution.floats import FloatSides, floats
-from sitegen.stats.distribution.integrals import Unsettled
 from sitegen.stats.distribution.regions import Support
 from sitegen.stats.inference.likelihood import IRREGULAR
 from sitegen.stats.inference.panels import TO_SERIES, WEIGHTS, PanelHeights, Panels

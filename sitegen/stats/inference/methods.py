@@ -5,7 +5,6 @@ from fractions import Fraction
 
 from sitegen.stats.distribution import NEGLIGIBLE, Distribution
 from sitegen.stats.inference.conjugate import conjugate
-from sitegen.stats.inference.enumerated import MOST_EXACT_TERMS, Enumerated, is_small, terms_of
 from sitegen.stats.inference.model import Impossible, Inference, Inquiry, NotOnArrays
 from sitegen.stats.numbers import Number, Refusal, divide
 
@@ -36,6 +35,7 @@ def infer(inquiry: Inquiry) -> Inference:
 
 def _from_lists(inquiry: Inquiry, cut: Number, lost: Number) -> Inference:
     """`cut` is the chance that is cut off a prior, and `lost` what that comes to in the posterior."""
+    from sitegen.stats.inference.enumerated import MOST_EXACT_TERMS, Enumerated, is_small, terms_of
 
     def listed(prior: Distribution) -> Distribution:
         return replace(prior.outcomes(cut), lost=0) if prior.is_discrete else prior

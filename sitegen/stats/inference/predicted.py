@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.stats.distribution import NEGLIGIBLE, TRY_SIMULATE, Distribution, modes, searches
+from sitegen.stats.distribution import NEGLIGIBLE, TRY_SIMULATE, Distribution, Unsettled, modes, searches
 from sitegen.stats.distribution.finite import Finite
 from sitegen.stats.distribution.floats import FloatSides, floats, whole_numbers
-from sitegen.stats.distribution.integrals import Unsettled
 from sitegen.stats.distribution.regions import Stretch, Support
 from sitegen.stats.distribution.whole import whole_ends
 from sitegen.stats.inference.marginal import WORST_ERROR, certain

@@ -8,12 +8,12 @@ stand for are dropped. Every choice is made by a threshold, so noise in the last
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.stats.numerical.floats import Floats
+from sitegen.stats.numerical.floats import Floats, starts_of_runs
 
 Flags: TypeAlias = NDArray[np.bool_]
 Ends: TypeAlias = tuple[float, float]
@@ -27,6 +27,7 @@ _MOST_ROUNDS = 24  # of adding points; a curve that needs more is so wild that i
 _APPROACH = (100, 10_000, 1_000_000)  # in finest steps: the distances at which a pole is told from a jump
 _LARGEST = 1e300
 _GOLDEN = (math.sqrt(5) - 1) / 2
+_NOWHERE = np.empty(0)
 
 
 class Effort(NamedTuple):
@@ -67,8 +68,8 @@ def sampled(
     """
     search = _Search(function, ends, effort, noise, log_x, log_y)
     probes = _probes((float(ends[0]), float(ends[1])), effort.probes, log_x)
-    extra = np.concatenate([landmarks, through])
-    search.add(np.concatenate([probes, extra[(ends[0] < extra) & (extra < ends[1])]]) if len(extra) else probes)
+    extra = [place for place in (*landmarks, *through) if ends[0] < place < ends[1]]
+    search.add(np.concatenate([probes, extra]) if extra else probes)
     search.refine(None)
     given = search.upright(window) if window else None
     search.refine(given or search.window() or search.extent)
@@ -96,22 +97,28 @@ def thinned(x: Floats, y: Floats, through: Sequence[float] = ()) -> Sampled:
 
 @lru_cache(maxsize=256)
 def _probes(ends: Ends, count: int, log: bool) -> Floats:
-    """Short decimals. Between the even places they are uneven, so that no wave can keep in step with them."""
-    steps = np.arange(count + 1.0)
-    steps += np.where(steps % (count // _ROUND_STEPS), (steps * _GOLDEN % 1 - 0.5) * 0.6, 0)
+    """Short decimals."""
+    steps = _uneven_steps(count)
     low, high = ends
     if log:
         x = 10 ** (math.log10(low) + (math.log10(high) - math.log10(low)) * steps / count)
         grain = x * (x[-1] / x[-2] - 1)
     else:
         x = low + (high - low) * steps / count
-        grain = np.full(count + 1, (high - low) / count)
+        grain = np.float64(high - low) / count
     decimals = np.ceil(0.6 - np.log10(grain))
-    if np.abs(decimals).max() <= 20:  # beyond, a power of ten is no exact float
-        scale = 10 ** np.abs(decimals)
+    if abs(decimals).max() <= 20:  # beyond, a power of ten is no exact float
+        scale = 10 ** abs(decimals)
         x = np.where(decimals < 0, np.rint(x / scale) * scale, np.rint(x * scale) / scale)
     x[0], x[-1] = ends
-    return np.asarray(x.clip(low, high))
+    return np.asarray(np.minimum(np.maximum(x, low), high))
+
+
+@lru_cache(maxsize=16)
+def _uneven_steps(count: int) -> Floats:
+    """From 0 to `count`. Between the even places they are uneven, so that no wave can keep in step with them."""
+    steps = np.arange(count + 1.0)
+    return steps + np.where(steps % (count // _ROUND_STEPS), (steps * _GOLDEN % 1 - 0.5) * 0.6, 0)
 
 
 class _Search:
@@ -128,12 +135,12 @@ class _Search:
         low, high = np.log10(ends) if log_x else ends
         self._range = high - low
         self._finest = max(effort.finest * self._range, 16 * math.ulp(max(abs(low), abs(high))))
-        self.x = self.y = self.u = self.v = np.empty(0)
+        self.x = self.y = self.u = self.v = _NOWHERE
 
     def add(self, places: Floats) -> None:
         x = np.concatenate([self.x, places])
         order = x.argsort(kind="stable")
-        order = order[_starts_of_runs(x[order])]
+        order = order[starts_of_runs(x[order])]
         self.x = x[order]
         self.y = np.concatenate([self.y, self._heights(places)])[order]
         self.u = np.log10(self.x) if self._log_x else self.x
@@ -141,23 +148,26 @@ class _Search:
         least, most = float(np.fmin.reduce(self.v)), float(np.fmax.reduce(self.v))
         self.extent: Ends = (0, 0) if math.isnan(least) else (least, most)
 
-        self._bends = _bends(self.u, self.v)  # of each point
         self._widths = self.u[1:] - self.u[:-1]  # of each step
+        self._shares = self._widths[:-1] / (self.u[2:] - self.u[:-2])  # where each point is between its neighbours
+        self._bends = self._bends_of(self.v)
         self._is_finest = self._widths <= self._finest
         self._has_finest = bool(np.count_nonzero(self._is_finest))
-        self._stands_out = self._standing_out()
+        self._stands_out = _beside(self._standing_out())
         is_missing = np.isnan(self.v)
         self._ends_a_gap = is_missing[1:] != is_missing[:-1]
+        self._is_suspect = self._stands_out | self._ends_a_gap
 
     def refine(self, seen: Ends | None) -> None:
         """Looks closer at what stands out and at the ends of gaps, and given what is `seen`, at all that is rough."""
         parts = self._effort.parts
         while True:
-            points = self._stands_out
+            is_wanted = self._is_suspect
             if seen:
                 v = self.squeezed(seen)
-                points = points | ((self._bends if v is self.v else _bends(self.u, v)) > 2 * self.tolerance(seen))
-            (steps,) = ((points[:-1] | points[1:] | self._ends_a_gap) & ~self._is_finest).nonzero()
+                bends = self._bends if v is self.v else self._bends_of(v)
+                is_wanted = is_wanted | _beside(bends > 2 * self.tolerance(seen))
+            (steps,) = (is_wanted & ~self._is_finest if self._has_finest else is_wanted).nonzero()
             if not steps.size or len(self.x) + steps.size * (parts - 1) > self._effort.most:
                 return
             places = (self.u[steps, None] + self._widths[steps, None] * (np.arange(1, parts) / parts)).ravel()
@@ -176,7 +186,7 @@ class _Search:
         return inside + beyond / (1 + np.abs(beyond) / (high - low)) if high - low else inside
 
     def tolerance(self, seen: Ends) -> float:
-        return max(_TOLERANCE * (seen[1] - seen[0]), 1e-12 * max(map(abs, seen)), self._noise)
+        return max(_TOLERANCE * (seen[1] - seen[0]), 1e-12 * abs(seen[0]), 1e-12 * abs(seen[1]), self._noise)
 
     def window(self) -> Ends | None:
         """If there are poles, the heights of all that is not close to one."""
@@ -196,31 +206,37 @@ class _Search:
         """Puts a point without a value into each jump, and in place of those that are far up a pole."""
         if not self._has_finest:
             return
-        jumps = np.flatnonzero(self._unresolved() & (np.abs(np.diff(self.v)) > 3 * self.tolerance(seen)))
+        is_unresolved = self._stands_out & self._is_finest
+        jumps = np.flatnonzero(is_unresolved & (np.abs(np.diff(self.v)) > 3 * self.tolerance(seen)))
         if is_clipped:
             is_far = np.abs(self.v - seen[0]) > _FARTHEST * (seen[1] - seen[0])
             self.y, self.v = np.where(is_far, np.nan, [self.y, self.v])
         self.x, self.u = (np.insert(row, jumps + 1, (row[jumps] + row[jumps + 1]) / 2) for row in (self.x, self.u))
         self.y, self.v = (np.insert(row, jumps + 1, np.nan) for row in (self.y, self.v))
 
+    def _bends_of(self, v: Floats) -> Floats:
+        """How far each point lies from the line between its neighbours."""
+        bends = np.zeros(len(v))
+        before = v[:-2]
+        np.fmax(abs(v[1:-1] - before - (v[2:] - before) * self._shares), 0.0, out=bends[1:-1])
+        return bends
+
     def _standing_out(self) -> Flags:
         """The points at which the curve bends far more sharply than three points before and after."""
         widths = self._widths / self._range
         sharpness = np.zeros(len(self.u) + 6)
-        sharpness[4:-4] = self._bends[1:-1] / widths[:-1] / widths[1:]
-        is_sharp = sharpness[3:-3] > 4 * np.maximum(sharpness[:-6], sharpness[6:])
+        np.divide(self._bends[1:-1] / widths[:-1], widths[1:], out=sharpness[4:-4])
+        is_sharp = sharpness[3:-3] > 4.0 * np.maximum(sharpness[:-6], sharpness[6:])
+        if not np.count_nonzero(is_sharp):
+            return is_sharp
         return is_sharp & (self._bends > _FAINTEST * np.abs(self.v) + (self._noise + 1e-290))
-
-    def _unresolved(self) -> Flags:
-        """The steps that still stand out, though they cannot be cut finer."""
-        return np.asarray((self._stands_out[:-1] | self._stands_out[1:]) & self._is_finest)
 
     def _poles(self) -> Floats:
         """Near a pole, each step of an approach changes the height at least as much as the step before it."""
-        steps = np.flatnonzero(self._unresolved() | (self._ends_a_gap & self._is_finest))
+        steps = np.flatnonzero(self._is_suspect & self._is_finest)
         steps = steps[np.diff(self.u[steps], prepend=-np.inf) > _APPROACH[0] * self._finest]
         if not steps.size:
-            return np.empty(0)
+            return _NOWHERE
         u = self.u[steps, None] + self._finest * np.outer(_APPROACH, [-1, 1])[:, None]
         is_inside = (self.u[0] <= u) & (u <= self.u[-1])
         v = np.full(u.shape, np.nan)
@@ -239,37 +255,27 @@ class _Search:
         return np.log10(np.where(y > 0, y, np.nan)) if self._log_y else y
 
 
-def _bends(u: Floats, v: Floats) -> Floats:
-    """How far each point lies from the line between its neighbours."""
-    bends = np.zeros(len(u))
-    bends[1:-1] = np.abs(v[1:-1] - v[:-2] - (v[2:] - v[:-2]) * ((u[1:-1] - u[:-2]) / (u[2:] - u[:-2])))
-    return np.fmax(bends, 0)
+def _beside(points: Flags) -> Flags:
+    """The steps that start or end at these."""
+    return points[:-1] | points[1:]
 
 
-def _needed(u: Floats, v: Floats, wanted: Flags, tolerance: float) -> Flags:
-    """The wanted points and the ends of gaps, and then those that stray furthest from the line through these."""
+def _needed(u: Floats, v: Floats, kept: Flags, tolerance: float) -> Flags:
+    """Adds to the `kept` points the ends of gaps, and then those that stray furthest from the line through these."""
     is_gap = np.isnan(v)
-    starts = _starts_of_runs(is_gap)
-    kept = wanted.copy()
-    kept[:-1] |= starts[1:]
-    kept = starts | (kept & ~is_gap)
-    kept[-1] = True
+    if np.count_nonzero(is_gap):
+        starts = starts_of_runs(is_gap)
+        kept[:-1] |= starts[1:]
+        kept = starts | (kept & ~is_gap)
+    kept[0] = kept[-1] = True
     for _ in range(_MOST_ROUNDS):
         (rows,) = kept.nonzero()
-        strays = np.fmax(np.abs(v - np.interp(u, u[rows], v[rows])), 0)
-        strays[rows] = 0
+        strays = np.fmax(abs(v - np.interp(u, u[rows], v[rows])), 0.0)
+        strays[kept] = 0.0
         (far,) = (strays > tolerance).nonzero()
         if not far.size:
             return kept
-        stretches = rows.searchsorted(far) - 1
+        stretches = rows[1:].searchsorted(far)
         is_furthest = strays[far] > 0.999 * np.maximum.reduceat(strays, rows)[stretches]
-        kept[far[is_furthest][_starts_of_runs(stretches[is_furthest])]] = True
+        kept[far[is_furthest][starts_of_runs(stretches[is_furthest])]] = True
     return kept | (strays > 0)
-
-
-def _starts_of_runs(values: NDArray[Any]) -> Flags:
-    """Whether each differs from the one before."""
-    starts = np.empty(len(values), bool)
-    starts[0] = True
-    np.not_equal(values[1:], values[:-1], out=starts[1:])
-    return starts

@@ -81,9 +81,8 @@ def rough_heights(betas: Sequence[tuple[Beta, Number]], x: Floats) -> Floats:
     if others or min(a, b) < 1 or a + b > _LARGEST_PLAIN:
         t = np.log(x / (1 - x)).clip(-1e12, 1e12)
         return np.asarray(np.exp(Densities(betas).log_height(t)).sum(axis=0))
-    logs = np.full(x.shape, log_of(weight) + math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b))
-    if a > 1:
-        logs += (a - 1) * np.log(x)
+    log_scale = log_of(weight) + math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b)
+    logs = log_scale + ((a - 1) * np.log(x) if a > 1 else np.zeros(x.shape))
     if b > 1:
         logs += (b - 1) * np.log1p(-x)
     return np.asarray(np.exp(logs))

@@ -9,8 +9,20 @@ Floats: TypeAlias = NDArray[np.float64]
 
 
 def sorted_union(*arrays: ArrayLike) -> NDArray[Any]:
-    """Asked for no counts, `np.unique` and `np.union1d` import `numpy.ma`, which takes 10 ms."""
-    return np.unique(np.concatenate([np.ravel(array) for array in arrays]), return_counts=True)[0]
+    """Like `np.unique` and `np.union1d`, which are slow on short arrays and take 10 ms to import `numpy.ma`."""
+    values = np.concatenate(arrays, axis=None)
+    values.sort()
+    is_new = starts_of_runs(values)
+    is_new[1:] &= values[:-1] == values[:-1]  # one NaN stands for all
+    return values[is_new]
+
+
+def starts_of_runs(values: NDArray[Any]) -> NDArray[np.bool_]:
+    """Whether each differs from the one before."""
+    starts = np.empty(len(values), bool)
+    starts[:1] = True
+    starts[1:] = values[1:] != values[:-1]
+    return starts
 
 
 def at_ranks(values: Floats, shares: ArrayLike) -> Floats:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from sitegen.stats.balls import Ball, certified
-from sitegen.stats.inputs import is_exact, remembered
+from sitegen.stats.inputs import is_exact, remembered, smaller_tail
 from sitegen.stats.numbers import Approx, Number
 from sitegen.stats.numerical.floats import Floats
 from sitegen.stats.numerical.logodds import log_of
@@ -66,10 +66,11 @@ def gamma_quantile(shape: Number, q: Number) -> Approx:
 
 
 def rough_gamma_quantile(shape: Number, q: Number) -> float:
-    side, tail = (1, 1 - q) if float(q) > 0.5 else (-1, q)
-    if not _is_ordinary(float(shape), log_of(tail)):
+    is_upper, tail = smaller_tail(q)
+    a = float(shape)
+    if not tail or not _is_ordinary(a, log_tail := math.log(tail)):
         return float(gamma_quantile(shape, q))
-    return math.exp(_rough_log_quantile(float(shape), log_of(tail), side))
+    return math.exp(_rough_log_quantile(a, log_tail, 1 if is_upper else -1))
 
 
 def _is_ordinary(a: float, log_tail: float) -> bool:

@@ -24,6 +24,7 @@ _PIECE_BITS = 20
 _SUMS_AT_ONCE = 2**10
 _WORD_BITS = 3 * _PIECE_BITS
 _WIDEST_IN_PIECES = 640  # bits
+_FEWEST_IN_PIECES = 500  # entries
 
 
 class Term(Unique):
@@ -71,8 +72,8 @@ def check_size(rows: int, terms: int) -> None:
 
 def products(terms: Sequence[Term]) -> flint.fmpq_mat:
     """For each pair of columns, the sum over the rows of their product."""
-    if max(term.bits for term in terms) > _WIDEST_IN_PIECES:
-        rows = flint.fmpz_mat([list(map(int, term.whole)) for term in terms])
+    if len(terms) * len(terms[0].whole) < _FEWEST_IN_PIECES or max(term.bits for term in terms) > _WIDEST_IN_PIECES:
+        rows = flint.fmpz_mat([list(map(int, term.whole.tolist())) for term in terms])
         sums = (rows * rows.transpose()).tolist()
     else:
         sums = _products_in_pieces(terms)

@@ -4,7 +4,6 @@ import flint
 import numpy as np
 
 from sitegen.stats.balls import from_ball, from_rational, wide_precision
-from sitegen.stats.inputs import number
 from sitegen.stats.numbers import EXACT_BITS, Approx, Number, sqrt
 from sitegen.stats.numerical.floats import Floats
 from sitegen.structs import Unique
@@ -16,7 +15,7 @@ def as_number(x: flint.fmpq) -> Number:
     if x.height_bits() > EXACT_BITS:
         with wide_precision():
             return from_ball(flint.arb(x))
-    return number(from_rational(x))
+    return int(x.p) if x.q == 1 else from_rational(x)
 
 
 def root(x: flint.fmpq) -> float:
@@ -37,7 +36,8 @@ class Solution(Unique):
     distortion: float = 0.0  # the relative error of any `spread`
 
     def estimate(self, term: int) -> Number:
-        return give_or_take(as_number(self.coefficients[term, 0]), self.slack * root(self.inverse[term, term]))
+        error = self.slack * root(self.inverse[term, term]) if self.slack else 0
+        return give_or_take(as_number(self.coefficients[term, 0]), error)
 
     def spread(self, term: int) -> Number:
         """The standard error of a coefficient, over `sigma`."""
@@ -55,9 +55,10 @@ class Solution(Unique):
         inverse = np.array(flint.arb_mat(self.inverse).tolist(), float)
         centres = rows @ coefficients
         squares = (rows @ inverse * rows).sum(axis=1)
-        square_sizes = (abs(rows) @ abs(inverse) * abs(rows)).sum(axis=1)
-        keeps_centres = (abs(rows) @ abs(coefficients)).max() < _MOST_CANCELLED * np.ptp(centres)
-        keeps_squares = (square_sizes < _MOST_CANCELLED * squares).all() and np.diag(inverse).min() > 1e-290
+        sizes = abs(rows)
+        square_sizes = (sizes @ abs(inverse) * sizes).sum(axis=1)
+        keeps_centres = (sizes @ abs(coefficients)).max() < _MOST_CANCELLED * (centres.max() - centres.min())
+        keeps_squares = (square_sizes < _MOST_CANCELLED * squares).all() and inverse.diagonal().min() > 1e-290
         return (centres, np.sqrt(squares)) if keeps_centres and keeps_squares else None
 
     def _along_in_balls(self, rows: Floats) -> tuple[Floats, Floats]:
