@@ -1,10 +1,11 @@
 """Charts as inline SVG, with real text, in the colours and type of the page (see theme/assets/figures.css)."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 from typing import NamedTuple
+
+import numpy as np
 
 from sitegen.model.axes import Axis, Span
 from sitegen.model.charts import Chart
@@ -20,6 +21,7 @@ from sitegen.rendering.figures.surface import WIDTH
 from sitegen.rendering.figures.text import one_line
 
 _LEAST_PERCENT = 20  # of a shared axis, that each state must fill
+_TOO_LARGE = "a number is too large to draw; keep within ±1e300"
 
 
 class LaidOut(NamedTuple):
@@ -30,8 +32,10 @@ class LaidOut(NamedTuple):
 
     def svg(self, id: str) -> str:
         """An `<svg>` element, whose only id is `id` with "-svg" after it."""
-        with _within_floats():
+        try:
             return _svg(self.chart, self.framed, id)
+        except OverflowError:
+            raise Mistake(_TOO_LARGE) from None
 
 
 def draw(chart: Chart, id: str) -> str:
@@ -40,22 +44,16 @@ def draw(chart: Chart, id: str) -> str:
 
 def laid_out(charts: Sequence[Chart]) -> list[LaidOut]:
     """One figure in each state of its controls. Its horizontal axis stays put, if it can, while they move."""
-    with _within_floats():
+    try:
         states = [[scene_of(part) for part in (chart, *chart.below)] for chart in tracked(charts, "laying out state")]
         if len(states) > 1 and len(set(map(len, states))) == 1:
             by_part = [_aligned(scenes) for scenes in zip(*states, strict=True)]
             framed = [list(parts) for parts in zip(*by_part, strict=True)]
         else:
             framed = [[(scene, _own_reach(scene)) for scene in scenes] for scenes in states]
-    return list(map(LaidOut, charts, framed))
-
-
-@contextmanager
-def _within_floats() -> Iterator[None]:
-    try:
-        yield
     except OverflowError:
-        raise Mistake("a number is too large to draw; keep within ±1e300") from None
+        raise Mistake(_TOO_LARGE) from None
+    return list(map(LaidOut, charts, framed))
 
 
 def _own_reach(scene: Scene) -> Reach:
@@ -67,7 +65,9 @@ def _aligned(scenes: Sequence[Scene]) -> list[tuple[Scene, Reach]]:
     across = [limits_of(scene, "x") for scene in scenes]
     widest = min(low for low, _ in across), max(high for _, high in across)
     if all(_can_share(scene.x, own, widest) for scene, own in zip(scenes, across, strict=True)):
-        scenes = [scene._replace(x=replace(scene.x, limits=widest)) for scene in scenes]
+        scenes = [
+            scene if scene.x.limits == widest else scene._replace(x=replace(scene.x, limits=widest)) for scene in scenes
+        ]
         across = [widest] * len(scenes)
     up = [limits_of(scene, "y") for scene in scenes]
     margin = max(map(left_margin, scenes, up))
@@ -78,20 +78,23 @@ def _can_share(axis: Axis, own: Span, widest: Span) -> bool:
     """Not if the author set the range, or if this state would be squeezed into a corner of it."""
     if axis.names or axis.is_pinned:
         return False
-    scale = Scale(*widest, axis.scale == "log", 0, 100)
-    return bool(axis.limits or scale.at(own[1]) - scale.at(own[0]) >= _LEAST_PERCENT)
+    if axis.limits:
+        return True
+    start, end = Scale(*widest, axis.scale == "log", 0, 100).places(own)
+    return end - start >= _LEAST_PERCENT
 
 
+@np.errstate(all="ignore")  # what has no place on the page falls at infinity, or is NaN
 def _svg(chart: Chart, framed: list[tuple[Scene, Reach]], id: str) -> str:
     content = ""
     height = 0
+    is_dense = False
     for scene, reach in framed:
-        parts, own_height = composed(scene, reach)
-        own = "".join([part.svg() for part in parts])
+        own, own_height = composed(scene, reach)
         content += f'<g transform="translate(0 {height})">{own}</g>' if height else own
         height += own_height
-    observed = [item for scene, _ in framed for item in scene.items if not item.mark.is_sampled]
-    is_dense = any(_is_dense(shape) for item in observed for shape in item.shapes)
+        for item in scene.items:
+            is_dense = is_dense or (not item.mark.is_sampled and any(map(_is_dense, item.shapes)))
     alternative = escape(one_line(chart.description or chart.caption) or "A chart")
     return (
         f'<svg id="{escape(id)}-svg" class="chart{" dense" * is_dense}" role="img" aria-label="{alternative}" '
@@ -103,4 +106,4 @@ def _is_dense(shape: Shape) -> bool:
     """Whether it has so many points that the strokes of the whole chart should be finer."""
     if isinstance(shape, Spans):
         return len(shape.at) > 60
-    return isinstance(shape, Trace | Spots) and len(shape.x) > (300 if isinstance(shape, Trace) else 60)
+    return isinstance(shape, (Trace, Spots)) and len(shape.x) > (300 if isinstance(shape, Trace) else 60)

@@ -4,15 +4,26 @@ matplotlib's own SVG backend repeats a style on every path, and importing it (or
 which takes a tenth of a second, and far longer on a new machine.
 """
 
-from functools import lru_cache
-from math import isnan
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sitegen.stats.numerical.floats import Floats
 
 _MOST_FINE_DOTS = 120
+_LIFTED = -(10**8)  # stands for NaN among whole numbers
+
+
+class _Tenths(dict[int, str]):
+    """Lengths as they are written. A page has room for only a few thousand."""
+
+    def __missing__(self, count: int) -> str:
+        text = self[count] = f"{count / 10:g}"
+        return text
+
+
+_TENTHS = _Tenths()
 
 
 class Stroke(NamedTuple):
@@ -35,10 +46,12 @@ class Blocks(NamedTuple):
 
     def svg(self) -> str:
         outlines = [
-            f"M{_tenths(left)} {_tenths(bottom)}{_outline(right - left, bottom - top)}"
-            for left, top, right, bottom in np.rint(self.boxes * 10).tolist()
+            f"M{_TENTHS[left]} {_TENTHS[bottom]}"
+            f"v{_TENTHS[top - bottom]}h{_TENTHS[right - left]}v{_TENTHS[bottom - top]}z"
+            for left, top, right, bottom in _in_tenths(self.boxes).tolist()
         ]
-        return path(self.classes, "".join(outlines), self.colour)
+        without_idle_steps = "".join(outlines).replace("h0v", "v").replace("v0h", "h").replace("v0v0z", "z")
+        return path(self.classes, without_idle_steps.replace("v0z", "z"), self.colour)
 
 
 Path: TypeAlias = Stroke | Blocks
@@ -59,51 +72,37 @@ def dot_strokes(points: Floats, classes: str) -> list[Stroke]:
 
 def segments(ends: Floats) -> Floats:
     """Rows of a start and an end, as one run of points with the pen lifted between them."""
-    points = np.full((len(ends), 6), np.nan)
+    points = np.empty((len(ends), 6))
     points[:, :4] = ends
+    points[:, 4:] = np.nan
     return points.reshape(-1, 2)
+
+
+def _in_tenths(places: Floats) -> NDArray[np.intp]:
+    return np.rint(places * 10).astype(np.intp)
 
 
 def _lines(points: Floats) -> str:
     steps: list[str] = []
-    is_lifted = True
-    last_x = last_y = 0.0
-    for x, y in zip(*np.rint(points * 10).T.tolist(), strict=True):
-        if isnan(y):
-            is_lifted = True
-            continue
-        if is_lifted:
-            steps.append(f"M{_tenths(x)} {_tenths(y)}")
-            is_lifted = False
-        else:
-            steps.append(_step(x - last_x, y - last_y))
+    last_x = last_y = _LIFTED
+    for x, y in zip(*_in_tenths(np.fmax(points, _LIFTED / 10)).T.tolist(), strict=True):
+        if y == _LIFTED:
+            pass
+        elif last_y == _LIFTED:
+            steps.append(f"M{_TENTHS[x]} {_TENTHS[y]}")
+        elif x != last_x:
+            across = _TENTHS[x - last_x]
+            steps.append(f"h{across}" if y == last_y else f"l{across} {_TENTHS[y - last_y]}")
+        elif y != last_y:
+            steps.append(f"v{_TENTHS[y - last_y]}")
         last_x, last_y = x, y
     return "".join(steps)
-
-
-@lru_cache(maxsize=8192)
-def _step(dx: float, dy: float) -> str:
-    """Given in tenths."""
-    if dx and dy:
-        return f"l{_tenths(dx)} {_tenths(dy)}"
-    return f"h{_tenths(dx)}" if dx else f"v{_tenths(dy)}" if dy else ""
-
-
-@lru_cache(maxsize=4096)
-def _outline(wide: float, tall: float) -> str:
-    """From the bottom left corner."""
-    return f"{_step(0, -tall)}{_step(wide, 0)}{_step(0, tall)}z"
-
-
-@lru_cache(maxsize=16384)
-def _tenths(count: float) -> str:
-    return f"{count / 10 + 0.0:g}"
 
 
 def _dots(points: Floats) -> str:
     """A dot is the round cap of a line of no length, so that the stylesheet sets its size."""
     if len(points) <= _MOST_FINE_DOTS:
-        return "".join(f"M{_tenths(x)} {_tenths(y)}h0" for x, y in np.rint(points * 10).tolist())
+        return "".join([f"M{_TENTHS[x]} {_TENTHS[y]}h0" for x, y in _in_tenths(points).tolist()])
     whole = np.rint(points).astype(int)
     in_strips = whole[np.lexsort((whole[:, 0], whole[:, 1] // 8))]  # short steps take few digits
     return "".join(f"m{dx} {dy}h0" for dx, dy in np.diff(in_strips, axis=0, prepend=0).tolist())

@@ -30,11 +30,10 @@ def dashes_of_hidden_lines(drawn: list[Drawn], frame: Frame) -> list[Path]:
     cover = _Cover(frame)
     dashes = []
     for line in lines:
-        stroke = line.strokes[0]
-        is_solid = {"dashed", "second", "third"}.isdisjoint(stroke.classes.split())
+        is_solid = {"dashed", "second", "third"}.isdisjoint(line.classes.split())
         depth = 0 if cover.is_blank else _depth(line.traced, is_solid, cover, frame)
         if depth:
-            dashes.append(stroke._replace(classes=f"{stroke.classes} over{depth}") if is_solid else stroke)
+            dashes.append(Stroke(line.lines, f"{line.classes} over{depth}" if is_solid else line.classes))
         if is_solid and line is not lines[-1]:
             cover.add(line.route.points(1.5), depth + 1, reach=1)
     return dashes
@@ -82,11 +81,12 @@ class _Cover:
         self._depths = np.zeros(int(plot.bottom - plot.top + 2 * _BORDER) * _ROW, np.uint8)
 
     def at(self, points: Floats) -> NDArray[np.uint8]:
-        return self._depths[self._positions(np.rint(points))]
+        return self._depths.take(self._positions(np.rint(points)))
 
     def add(self, points: Floats, depths: "int | NDArray[np.uint8]", reach: int) -> None:
         block = self._positions(points) + _near(reach)
-        self._depths[block] = np.maximum(self._depths[block], np.minimum(depths, _DEEPEST, dtype=np.uint8))
+        depths = np.minimum(depths, _DEEPEST, dtype=np.uint8)
+        self._depths[block] = depths if self.is_blank else np.maximum(self._depths[block], depths)
         self.is_blank = False
 
     def _positions(self, points: Floats) -> NDArray[np.intp]:

@@ -1,38 +1,32 @@
-"""Putting a figure together. Labels go beside their marks if they can, then in the margin, and last in a key."""
+"""Putting a figure together. Labels go beside their marks if they can, then in the margin, and last in a key.
 
-from typing import NamedTuple, Protocol
+What few figures need is imported by those that do.
+"""
 
-from sitegen.model.shapes import Fill, Tiles, Trace
+from typing import NamedTuple, TypeAlias
+
+from sitegen.model.shapes import Fill, Spots, Tiles, Trace
 from sitegen.rendering.figures.canvas import Path
 from sitegen.rendering.figures.coincidence import dashes_of_hidden_lines, widen_hidden_dots
-from sitegen.rendering.figures.crowds import thin_crowd
 from sitegen.rendering.figures.drawing import Drawn
 from sitegen.rendering.figures.drawing.projection import Projector
 from sitegen.rendering.figures.frame import MARGIN, Frame, Reach, framework
-from sitegen.rendering.figures.key import Key, key
 from sitegen.rendering.figures.labels import DirectLabel, direct_labels
-from sitegen.rendering.figures.margin import margin_labels, margin_width
 from sitegen.rendering.figures.pointing import readings
 from sitegen.rendering.figures.scene import Item, Scene
+from sitegen.rendering.figures.text import Text
 
 _MOST_DIRECT_LABELS = 16
 _MOST_DOTS = 2400  # in a figure
 _FEWEST_DOTS = 200  # in a panel
 
-
-class Paintable(Protocol):
-    def svg(self) -> str: ...
-
-
-class Composition(NamedTuple):
-    parts: list[Paintable]  # from the back to the front
-    height: int
+Composition: TypeAlias = tuple[str, int]  # SVG, and its height
 
 
 class _Draft(NamedTuple):
     """All but the direct labels."""
 
-    legend: Key
+    legend: str
     panels: list[tuple[Frame, list[Drawn]]]
     height: int
 
@@ -52,7 +46,7 @@ def composed(scene: Scene, reach: Reach) -> Composition:
         frame, marks = draft.panels[0]
         outcome = direct_labels(_visible(direct, marks), marks, frame)
         if not isinstance(outcome, Item):
-            return _finished(draft, outcome)
+            return _finished(scene, draft, outcome)
         # Either all series are in the key or none is, and likewise all that annotates them.
         group = [item for item in direct if item.annotates == outcome.annotates]
         direct = [item for item in direct if item.annotates != outcome.annotates]
@@ -63,13 +57,15 @@ def composed(scene: Scene, reach: Reach) -> Composition:
 
 def _are_mingled(items: list[Item]) -> bool:
     """Whether there are several series of bars or dots, among which a label would seem to name just one."""
-    kinds = [type(item.mark) for item in items if not item.annotates and not isinstance(item.shapes[0], Trace | Fill)]
+    kinds = [type(item.mark) for item in items if not item.annotates and not isinstance(item.shapes[0], (Trace, Fill))]
     return len(set(kinds)) < len(kinds)
 
 
 def _with_margin(
     scene: Scene, reach: Reach, lines: list[Item], others: list[Item], keyed: list[Item]
 ) -> Composition | None:
+    from sitegen.rendering.figures.margin import margin_labels, margin_width
+
     margin = margin_width(scene, lines)
     if not margin:
         return None
@@ -79,54 +75,68 @@ def _with_margin(
     if not at_ends:
         return None
     inside = direct_labels(_visible(others, marks), marks, frame, right=frame.plot.right)
-    return None if isinstance(inside, Item) else _finished(draft, at_ends + inside)
+    return None if isinstance(inside, Item) else _finished(scene, draft, at_ends + inside)
 
 
 def _draft(scene: Scene, reach: Reach, keyed: list[Item], right_margin: float = MARGIN) -> _Draft:
-    legend = key(keyed)
-    shades = next((shape.shades for shape in scene.shapes if isinstance(shape, Tiles) and shape.shades), None)
-    if shades:
-        from sitegen.rendering.figures.shades import strip  # it imports matplotlib
-
-        below = strip(shades, legend.height)
-        legend = Key(below.height, legend.strokes + below.strokes, legend.texts + below.texts)
-    frames, height = framework(scene, reach, legend.height, right_margin)
+    legend, ceiling = _legend(scene, keyed)
+    frames, height = framework(scene, reach, ceiling, right_margin)
     panels = []
     for frame, items in zip(frames, scene.panels.values(), strict=True):
-        project = Projector(frame)
+        shapes = [shape for item in items for shape in item.shapes]
+        project = Projector(frame, shapes)
         marks = [Drawn(item, project) for item in items]
-        thin_crowd(marks, max(_MOST_DOTS // len(frames), _FEWEST_DOTS))
+        if sum([len(shape.x) for shape in shapes if isinstance(shape, Spots)]) > _FEWEST_DOTS:
+            from sitegen.rendering.figures.crowds import thin_crowd
+
+            thin_crowd(marks, max(_MOST_DOTS // len(frames), _FEWEST_DOTS))
         panels.append((frame, marks))
     return _Draft(legend, panels, height)
 
 
+def _legend(scene: Scene, keyed: list[Item]) -> tuple[str, float]:
+    """SVG, and its height."""
+    if not keyed and not scene.shades:
+        return "", 0
+    from sitegen.rendering.figures.key import key
+
+    height, strokes, texts = key(keyed)
+    if scene.shades:
+        from sitegen.rendering.figures.shades import strip
+
+        below = strip(scene.shades, height)
+        height, strokes, texts = below.height, strokes + below.strokes, texts + below.texts
+    return "".join([stroke.svg() for stroke in strokes] + [text.svg() for text in texts]), height
+
+
 def _visible(items: list[Item], marks: list[Drawn]) -> list[Drawn]:
-    return [one for one in marks if one.item in items and len(one.anchors)]
+    return [one for one in marks if one.item in items and len(one.first.anchors)]
 
 
-def _finished(draft: _Draft, labels: list[DirectLabel]) -> Composition:
+def _finished(scene: Scene, draft: _Draft, labels: list[DirectLabel]) -> Composition:
     """Text lies under the marks, so that its halo hides grid lines but no data and no tint."""
-    parts: list[Paintable] = []
+    parts = []
     for frame, marks in draft.panels:
-        parts += [*frame.lines, *frame.texts, *_shaded(marks, frame)]
-    parts += [part for label in labels for part in label if part]
+        parts += [frame.grid, *map(Text.svg, frame.texts)]
+        if scene.shades:
+            parts += _shaded(marks, frame)
+    parts += [part.svg() for label in labels for part in label if part]
+    drawn = []
     for frame, marks in draft.panels:
         widen_hidden_dots(marks, frame)
-        parts += _from_the_back(marks)
-        parts += dashes_of_hidden_lines(marks, frame)
-    parts += [*draft.legend.strokes, *draft.legend.texts]
-    parts += readings([one for _, marks in draft.panels for one in marks])
-    return Composition(parts, draft.height)
+        parts += [path.svg() for path in _from_the_back(marks) + dashes_of_hidden_lines(marks, frame)]
+        drawn += marks
+    return "".join([*parts, draft.legend, readings(drawn)]), draft.height
 
 
-def _shaded(marks: list[Drawn], frame: Frame) -> list[Paintable]:
-    parts: list[Paintable] = []
+def _shaded(marks: list[Drawn], frame: Frame) -> list[str]:
+    from sitegen.rendering.figures.shades import shaded
+
+    parts = []
     for one in marks:
         for placed in one.placed:
             if isinstance(placed.shape, Tiles) and placed.shape.shades:
-                from sitegen.rendering.figures.shades import shaded
-
-                parts += shaded(placed.shape, placed.targets, frame)
+                parts += [part.svg() for part in shaded(placed.shape, placed.targets, frame)]
     return parts
 
 

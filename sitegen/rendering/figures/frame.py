@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sitegen.model.axes import Axis, Span
 from sitegen.model.shapes import Tiles
-from sitegen.rendering.figures.grid import StraightLines, grid_and_axis
+from sitegen.rendering.figures.grid import grid_and_axis
 from sitegen.rendering.figures.names import MOST_ROWS, AxisLabels, lines_beside, names_below, names_beside
 from sitegen.rendering.figures.scales import Scale
 from sitegen.rendering.figures.scene import Scene
@@ -38,24 +38,20 @@ class Frame(NamedTuple):
     y: Scale
     plot: Rect
     ceiling: float  # as high as a label may go
-    lines: list[StraightLines]
+    grid: str  # and the axis, as SVG
     texts: list[Text]
 
 
-class Framework(NamedTuple):
-    frames: list[Frame]
-    height: int
-
-
-def framework(scene: Scene, reach: Reach, ceiling: float, right_margin: float = MARGIN) -> Framework:
-    """A frame for each panel, below the key. Above them is a line for the y axis's title and for labels."""
-    title = Text(one_line(scene.y.label), 0, ceiling + 1, 1, 1, "title", WIDTH, 2)
-    top = round(title.box().bottom + LINE / 2 + 1)
+def framework(scene: Scene, reach: Reach, ceiling: float, right_margin: float = MARGIN) -> tuple[list[Frame], int]:
+    """A frame for each panel, below the key, and their height. Above them is a line for a title and for labels."""
+    title = one_line(scene.y.label)
+    top = round(_title(title, 0, ceiling).box().bottom + LINE / 2 + 1)
     columns = _columns(scene)
     tall = _plot_height(scene, top, columns)
-    left = max(left_margin(scene, reach.y, tall), reach.least_margin)
+    ticks = _ticks_up(scene, reach.y, tall)
+    left = max(_margin(scene, reach.y, tall, ticks), reach.least_margin)
     wide = (WIDTH - left - right_margin - _GUTTER * (columns - 1)) / columns
-    names = [one_line(name) for name in scene.panels]
+    names = list(map(one_line, scene.panels))
     name_room = (wide + min(_GUTTER - _GAP, right_margin)) / _BOLD
     name_lines = lines_for(names, name_room, 2) if any(names) else 0
     head = name_lines * LINE + 2 * _GAP if name_lines else 0
@@ -69,7 +65,7 @@ def framework(scene: Scene, reach: Reach, ceiling: float, right_margin: float = 
         plot = Rect(start, bottom - tall, round(start + wide), bottom)
         x = Scale(*reach.x, scene.x.scale == "log", plot.left, plot.right)
         y = _upright_scale(scene.y, reach.y, plot.top, plot.bottom)
-        beside = _beside(scene, y, left - _GAP)
+        beside = _beside(scene.y, y, ticks, left - _GAP)
         below = _below(scene.x, x, bottom + _DROP, _GUTTER / 2 if columns > 1 else WIDTH)
         texts = [Text(name, start, plot.top - _GAP, 1, -1, "panel", name_room, name_lines)] if name else []
         if column == 0:
@@ -78,32 +74,40 @@ def framework(scene: Scene, reach: Reach, ceiling: float, right_margin: float = 
             texts += below.texts
             foot = max(foot, bottom + _DROP + below.depth + 1)
             desktop_foot = max(desktop_foot, bottom + _DROP + (below.desktop_depth or below.depth) + 1)
-        lines = grid_and_axis(scene, x, y, [text.y for text in beside], sorted({text.x for text in below.texts}))
-        frames.append(Frame(x, y, plot, ceiling, lines, [text for text in texts if text.words]))
+        places = tuple(sorted({text.x for text in below.texts}))
+        grid = grid_and_axis(scene, x, y, [text.y for text in beside], places)
+        frames.append(Frame(x, y, plot, ceiling, grid, [text for text in texts if text.words]))
 
-    if title.words:
-        is_short = width(title.words) < WIDTH / 2  # then it stands over the tick labels
-        start = max(round(left - _GAP - width(title.words, DESKTOP_TYPE)), 0) if is_short else 0
-        frames[0].texts.append(title._replace(x=start))
+    if title:
+        is_short = width(title) < WIDTH / 2  # then it stands over the tick labels
+        start = max(round(left - _GAP - width(title, DESKTOP_TYPE)), 0) if is_short else 0
+        frames[0].texts.append(_title(title, start, ceiling))
     footer = Text(one_line(scene.x.label), (left + WIDTH - right_margin) / 2, foot, 0, 1, "title", WIDTH, 2)
     if not footer.words:
-        return Framework(frames, round(foot + 1))
+        return frames, round(foot + 1)
     if desktop_foot < foot:
         frames[0].texts.append(footer._replace(screen="on-phone"))
         frames[0].texts.append(footer._replace(y=desktop_foot, screen="on-desktop"))
     else:
         frames[0].texts.append(footer)
-    return Framework(frames, round(footer.box().bottom + 1))
+    return frames, round(footer.box().bottom + 1)
 
 
-def left_margin(scene: Scene, y_limits: Span, tall: float | None = None) -> float:
+def _title(words: str, start: float, ceiling: float) -> Text:
+    return Text(words, start, ceiling + 1, 1, 1, "title", WIDTH, 2)
+
+
+def left_margin(scene: Scene, y_limits: Span) -> float:
     """Room for the labels of the y axis."""
-    tall = tall or _plot_height(scene, _HEAD, _columns(scene))
-    y = _upright_scale(scene.y, y_limits, 0, tall)
+    tall = _plot_height(scene, _HEAD, _columns(scene))
+    return _margin(scene, y_limits, tall, _ticks_up(scene, y_limits, tall))
+
+
+def _margin(scene: Scene, y_limits: Span, tall: float, ticks: Ticks) -> float:
     if scene.y.names:
-        widths = [text.wide for text in names_beside(scene.y, y, WIDTH)]
+        widths = [text.wide for text in names_beside(scene.y, _upright_scale(scene.y, y_limits, 0, tall), WIDTH)]
     else:
-        widths = [width(label) for _, label in _ticks_up(scene, y)]
+        widths = [width(label) for _, label in ticks]
     needed = math.ceil(max(widths) - 1e-9) + _GAP if widths else 0
     usual = MARGIN if scene.y.ticks == "none" or scene.y.names else _NUMBERS_MARGIN
     return min(max(usual, needed), _WIDEST_MARGIN)
@@ -145,12 +149,12 @@ def _below(axis: Axis, x: Scale, top: float, overhang: float) -> AxisLabels:
     return names_below(axis, x, top) if axis.names else ticks_below(Graduation.of(axis), x, top, overhang)
 
 
-def _beside(scene: Scene, y: Scale, right: float) -> list[Text]:
-    if scene.y.names:
-        return names_beside(scene.y, y, right)
-    return [Text(label, right, y.at(value), -1, 0) for value, label in _ticks_up(scene, y)]
+def _beside(axis: Axis, y: Scale, ticks: Ticks, right: float) -> list[Text]:
+    if axis.names:
+        return names_beside(axis, y, right)
+    levels = y.places([value for value, _ in ticks])
+    return [Text(label, right, level, -1, 0) for level, (_, label) in zip(levels, ticks, strict=True)]
 
 
-def _ticks_up(scene: Scene, y: Scale) -> Ticks:
-    has_rows = any(isinstance(shape, Tiles) and shape.shades for shape in scene.shapes)
-    return ticks_beside(Graduation.of(scene.y), y.low, y.high, y.start - y.end, has_rows)
+def _ticks_up(scene: Scene, limits: Span, tall: float) -> Ticks:
+    return [] if scene.y.names else ticks_beside(Graduation.of(scene.y), *limits, tall, scene.shades is not None)

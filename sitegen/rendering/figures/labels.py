@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from functools import reduce
+from operator import or_
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from sitegen.model.shapes import Fill, Shape, Spans, Spots, Tiles, Trace
 from sitegen.rendering.figures.canvas import Stroke
 from sitegen.rendering.figures.drawing import Drawn
 from sitegen.rendering.figures.frame import Frame
-from sitegen.rendering.figures.ink import Ink
+from sitegen.rendering.figures.ink import Ink, touches
 from sitegen.rendering.figures.scene import Item, stands_on_zero
 from sitegen.rendering.figures.surface import COLOURS, LINE, WIDTH, Rect
 from sitegen.rendering.figures.text import Text, width, wrap
@@ -22,6 +24,8 @@ _WIDEST_UNBROKEN = 150
 _LEADERS = (28, 56)
 _WORD_SPACE = 12
 _COST_OF_DISTANCE = 1 / 200
+_COST_OF_RIVALS_NEAR = 0.5
+_COST_OF_RIVALS_CLOSE = 2.0
 
 
 class DirectLabel(NamedTuple):
@@ -29,26 +33,21 @@ class DirectLabel(NamedTuple):
     leader: Stroke | None
 
 
-class _Side(NamedTuple):
-    """Of an anchor."""
-
-    across: Literal[-1, 0, 1]
-    down: Literal[-1, 0, 1]
-    cost: float  # how much worse a label reads there
-
-
-_ABOVE = _Side(0, -1, 0)
-_BELOW = _Side(0, 1, 0.4)
-_AROUND = (  # from the best
+# Of an anchor: across, down, and how much worse a label reads there.
+_Side: TypeAlias = tuple[Literal[-1, 0, 1], Literal[-1, 0, 1], float]
+_ABOVE: _Side = (0, -1, 0.0)
+_BELOW: _Side = (0, 1, 0.4)
+_AROUND: Sequence[_Side] = (  # from the best
     _ABOVE,
-    _Side(1, -1, 0.1),
-    _Side(-1, -1, 0.15),
-    _Side(1, 0, 0.2),
-    _Side(-1, 0, 0.3),
-    _Side(1, 1, 0.3),
-    _Side(-1, 1, 0.3),
+    (1, -1, 0.1),
+    (-1, -1, 0.15),
+    (1, 0, 0.2),
+    (-1, 0, 0.3),
+    (1, 1, 0.3),
+    (-1, 1, 0.3),
     _BELOW,
 )
+_AT_A_DISTANCE = [(length, _AROUND) for length in _LEADERS]
 
 
 def direct_labels(
@@ -58,11 +57,12 @@ def direct_labels(
     if not wanted:
         return []
     room = Rect(frame.plot.left, frame.ceiling, right, frame.plot.bottom)
-    ink = Ink.of_all(one.ink for one in drawn)
+    inks = [(one.item, one.ink()) for one in drawn]
+    ink = reduce(or_, [own for _, own in inks])
     taken = [text.box() for text in frame.texts if text.y <= room.bottom]
     labels = []
-    for one in sorted(wanted, key=lambda one: len(one.anchors)):  # those with least choice go first
-        rivals = Ink.of_all(other.ink for other in drawn if _rivals(one.item, other.item))
+    for one in sorted(wanted, key=lambda one: len(one.first.anchors)):  # those with least choice go first
+        rivals = reduce(or_, [own for other, own in inks if _rivals(one.item, other)] or [0])
         label = _Search(one, room, ink, rivals, taken, colours_repeat=len(wanted) > COLOURS).label()
         if not label:
             return one.item
@@ -105,7 +105,7 @@ class _Search:
 
     def label(self) -> DirectLabel | None:
         """First close by, then at the end of a leader line."""
-        for gap, sides in (_close_by(self._item), *((length, _AROUND) for length in _LEADERS)):
+        for gap, sides in (_close_by(self._item), *_AT_A_DISTANCE):
             for wide, lines in _settings(self._item.label):
                 if label := self._best(gap, sides, wide, lines):
                     return label
@@ -123,7 +123,7 @@ class _Search:
             anchor_cost = distance * _COST_OF_DISTANCE
             if anchor_cost >= least:
                 break
-            if self._rivals.touches(x, y, x, y, 2):
+            if touches(self._rivals, x, y, x, y, 2.0):
                 anchor_cost += self._cost_of_sharing
             for across, down, side_cost in sides:
                 cost = anchor_cost + side_cost
@@ -133,11 +133,14 @@ class _Search:
                 left, top = hook_x + (across - 1) * wide / 2, hook_y + (down - 1) * tall / 2
                 right, bottom = left + wide, top + tall
                 is_in_room = leftmost <= left and right <= rightmost and topmost <= top and bottom <= lowest
-                if not is_in_room or self._ink.touches(left, top + 2, right, bottom - 2):
+                if not is_in_room or touches(self._ink, left, top + 2, right, bottom - 2):
                     continue
-                box = Rect(left, top, right, bottom)
-                cost += self._crowding(box)
-                if cost >= least or box.meets(self._taken, _WORD_SPACE):
+                if touches(self._rivals, left, top, right, bottom, 18.0):
+                    if cost + _COST_OF_RIVALS_NEAR >= least:
+                        continue
+                    are_close = touches(self._rivals, left, top, right, bottom, 6.0)
+                    cost += _COST_OF_RIVALS_CLOSE if are_close else _COST_OF_RIVALS_NEAR
+                if cost >= least or Rect(left, top, right, bottom).meets(self._taken, _WORD_SPACE):
                     continue
                 if not has_leader or self._can_lead(_box_between(x, y, hook_x, hook_y)):
                     best = x, y, hook_x, hook_y, across, down
@@ -151,13 +154,8 @@ class _Search:
         ends = np.array([[x, y], [hook_x - 2 * across, hook_y - 2 * down]]).round(1)
         return DirectLabel(text, Stroke(ends, f"leader {self._item.colour}"))
 
-    def _crowding(self, box: Rect) -> float:
-        if not self._rivals.touches(*box, 18):
-            return 0
-        return 2 if self._rivals.touches(*box, 6) else 0.5
-
     def _can_lead(self, path: Rect) -> bool:
-        return not self._rivals.touches(*path, 2) and not path.meets(self._taken)
+        return not touches(self._rivals, *path, 2.0) and not path.meets(self._taken)
 
 
 def _box_between(x: float, y: float, other_x: float, other_y: float) -> Rect:
@@ -166,11 +164,10 @@ def _box_between(x: float, y: float, other_x: float, other_y: float) -> Rect:
 
 def _anchors(drawn: Drawn) -> list[list[float]]:
     """Some points of a mark as distance, x and y, from the nearest to where a reader looks first."""
-    x, y = drawn.anchors.T
+    x, y = drawn.first.anchors[:, 0], drawn.first.anchors[:, 1]
     first_x, first_y = _first_look(drawn.item.shapes[0], x, y)
-    table = np.rint(np.array([np.hypot(x - first_x, y - first_y), x, y]) * 10) / 10
-    chosen = [table[:, table[0].argmin()].tolist(), *table[:, :: len(x) // _MOST_ANCHORS + 1].T.tolist()]
-    return sorted(chosen)
+    table = np.rint(np.array([np.hypot(x - first_x, y - first_y), x, y]).T * 10.0) / 10.0
+    return sorted([table[table[:, 0].argmin()].tolist(), *table[:: len(x) // _MOST_ANCHORS + 1].tolist()])
 
 
 def _first_look(shape: Shape, x: Floats, y: Floats) -> tuple[float, float]:
@@ -180,18 +177,18 @@ def _first_look(shape: Shape, x: Floats, y: Floats) -> tuple[float, float]:
     if isinstance(shape, Spans) and shape.looks == "rule":
         end = (x - y).argmax()
         return x[end], y[end]
-    top = y[y.argmin()]
-    has_hump = min(y[0], y[-1]) - top > 8
+    top = y.item(y.argmin())
+    has_hump = min(y.item(0), y.item(-1)) - top > 8
     if (isinstance(shape, Spans) and not stands_on_zero(shape)) or (isinstance(shape, Trace) and not has_hump):
         return x[-1], y[-1]
     highest = x[y <= top + 0.05]
-    return highest.sum() / len(highest), top
+    return np.add.reduce(highest) / len(highest), top
 
 
 def _close_by(item: Item) -> tuple[float, Sequence[_Side]]:
     """How far a label without a leader stands from its anchor, and on which sides it may."""
     if isinstance(item.shapes[0], Fill):
-        return 0, [_Side(0, 0, 0)]
+        return 0, [(0, 0, 0.0)]
     if isinstance(item.shapes[0], Tiles) and item.is_tinted:
         return 7, [_ABOVE, _BELOW]
     for shape in item.shapes:

@@ -9,6 +9,7 @@ from sitegen.model.axes import Axis, Direction, Span
 from sitegen.model.shapes import Coordinates, Fill, Shape, Spans, Spots, Tiles, Trace
 from sitegen.problems import Mistake
 from sitegen.rendering.figures.scene import Scene, stands_on_zero
+from sitegen.stats.numerical.floats import Floats
 
 _LARGEST = 1e300
 
@@ -39,16 +40,21 @@ def limits_of(scene: Scene, direction: Direction) -> Span:
 
 
 def _extent(scene: Scene, direction: Direction, log: bool) -> Span:
-    parts = [part for shape in scene.shapes for part in _reach(shape, direction, scene.x.limits)]
-    values = np.concatenate([[], *parts], dtype=float, casting="unsafe")
-    values = values[np.isfinite(values)]
-    if log:
-        values = values[values > 0]
+    parts: list[Coordinates] = [()]
+    for shape in scene.shapes:
+        parts += _reach(shape, direction, scene.x.limits)
+    values = np.concatenate(parts, dtype=float, casting="unsafe")
+    values = values[(values > 0) & (values < math.inf) if log else np.isfinite(values)]
     if not values.size:
         if log:
             raise Mistake(f"a log scale needs a value above 0, and the {direction} axis has none; use a linear scale")
         raise Mistake(f"there is nothing to draw, as no {direction} value is a finite number")
-    return float(values.min()), float(values.max())
+    return _ends(values)
+
+
+def _ends(values: Floats) -> Span:
+    """Quicker than `min` and `max`."""
+    return values.item(values.argmin()), values.item(values.argmax())
 
 
 def _reach(shape: Shape, direction: Direction, sides: Span | None) -> list[Coordinates]:
@@ -57,9 +63,11 @@ def _reach(shape: Shape, direction: Direction, sides: Span | None) -> list[Coord
         case Trace() | Fill() | Spots() if direction == "x":
             return [shape.x]
         case Spots():
+            if not sides:
+                return [shape.y]
             x = np.asarray(shape.x, float)
-            seen = (sides[0] <= x) & (x <= sides[1]) if sides else True
-            return [np.where(seen, shape.y, np.nan) if np.any(seen) else shape.y]
+            seen = (sides[0] <= x) & (x <= sides[1])
+            return [np.where(seen, shape.y, np.nan) if 0 < np.count_nonzero(seen) < len(x) else shape.y]
         case Trace():
             return [shape.window or _between(shape.x, shape.y, sides)]
         case Fill():
@@ -73,9 +81,12 @@ def _reach(shape: Shape, direction: Direction, sides: Span | None) -> list[Coord
 
 def _between(places: Coordinates, heights: Coordinates, sides: Span | None) -> Coordinates:
     """A curve's heights without the stretches that the x axis cuts off."""
-    if not sides:
+    if not sides or not len(places):
         return heights
     x = np.asarray(places, float)
+    first, last = _ends(x)
+    if sides[0] <= first and last <= sides[1]:
+        return heights
     before, beyond = x < sides[0], x > sides[1]
     is_step_seen = ~((before[:-1] & before[1:]) | (beyond[:-1] & beyond[1:]))
     seen = np.zeros(len(x), bool)

@@ -25,8 +25,8 @@ def margin_width(scene: Scene, items: list[Item]) -> int | None:
 
 def margin_labels(lines: list[Drawn], frame: Frame) -> list[DirectLabel]:
     """The labels, or none if the ends of the lines cannot be told apart or are too many."""
-    lines = sorted(lines, key=lambda line: line.anchors[-1, 1])
-    x, y = np.array([line.anchors[-1] for line in lines]).reshape(-1, 2).T.round(1)
+    lines = sorted(lines, key=lambda line: line.first.anchors[-1, 1])
+    x, y = np.array([line.first.anchors[-1] for line in lines]).reshape(-1, 2).T.round(1)
     edge = frame.plot.right
     stacked = LINE * np.arange(len(lines))
     highest = frame.ceiling + LINE / 2 + 1

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from html import escape
-from typing import NamedTuple, TypeAlias
+from itertools import chain
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,43 +24,35 @@ _MOST_ON_A_CURVE = 52
 _DIGITS_OF_A_SAMPLE = 7
 
 
-class Readings(NamedTuple):
-    """A mark's rows. Each has its point or its box on the page, then a text for each heading."""
-
-    title: str
-    colour: str
-    headings: list[str]
-    rows: list[str]
-
-    def svg(self) -> str:
-        lines = ["\t".join([self.title, *self.headings]), *self.rows]
-        return f'<g class="{self.colour}" data-readings="{escape(chr(10).join(lines))}"/>'
-
-
-def readings(drawn: list[Drawn]) -> list[Readings]:
-    pointable = [one for one in drawn if _can_be_pointed_at(one)]
-    total = sum(len(one.targets) for one in pointable)
+def readings(drawn: list[Drawn]) -> str:
+    pointable = list(filter(_can_be_pointed_at, drawn))
+    total = sum([len(one.first.targets) for one in pointable])
     share = 1 if total <= _MOST_ROWS else _MOST_OF_MANY / total
-    found = (_readings(one, share) for one in pointable)
-    return [one for one in found if one.rows]
+    return "".join([_readings(one, share) for one in pointable])
 
 
 def _can_be_pointed_at(drawn: Drawn) -> bool:
     channels = drawn.item.channels
     if drawn.item.is_tinted and drawn.item.mark.is_sampled:  # its curve speaks for it
         return False
-    return bool(channels) and len(channels[0].values) == len(drawn.targets) > 0
+    return bool(channels) and len(channels[0].values) == len(drawn.first.targets) > 0
 
 
-def _readings(drawn: Drawn, share: float) -> Readings:
+def _readings(drawn: Drawn, share: float) -> str:
+    """A mark's title and headings, then its rows. Each has its point or its box, then a text for each heading."""
     item = drawn.item
-    targets = drawn.targets
+    targets = drawn.first.targets
     most = _MOST_ON_A_CURVE if item.mark.is_sampled else max(round(len(targets) * share), 8)
-    rows = _picked(targets, most, is_in_order=isinstance(item.shapes[0], Trace | Fill))
-    columns = [_column(channel, rows, item.mark.is_sampled) for channel in item.channels]
-    lines = list(map("\t".join, zip(_places(targets.take(rows, axis=0)), *columns, strict=True)))
-    headings = ["" if channel.heading in ("x", "y") else one_line(channel.heading) for channel in item.channels]
-    return Readings(item.label or one_line(item.mark.name), item.colour, headings, lines)
+    rows = _picked(targets, most, is_in_order=isinstance(item.shapes[0], (Trace, Fill)))
+    if not len(rows):
+        return ""
+    head = [item.label or one_line(item.mark.name)]
+    columns = [_places(targets.take(rows, axis=0))]
+    for channel in item.channels:
+        head.append("" if channel.heading in ("x", "y") else one_line(channel.heading))
+        columns.append(_column(channel, rows, item.mark.is_sampled))
+    lines = "\n".join(map("\t".join, chain([head], zip(*columns, strict=True))))
+    return f'<g class="{item.colour}" data-readings="{escape(lines)}"/>'
 
 
 def _picked(targets: Floats, most: int, is_in_order: bool) -> Rows:
@@ -77,7 +70,7 @@ def _picked(targets: Floats, most: int, is_in_order: bool) -> Rows:
     return seen[is_picked]
 
 
-def _places(targets: Floats) -> list[str]:
+def _places(targets: Floats) -> Sequence[str]:
     """Each point, or each box from its top left corner."""
     columns = np.rint(targets).astype(int).T
     if len(columns) == 2:

@@ -12,13 +12,13 @@ from sitegen.model.axes import Axis
 from sitegen.problems import Mistake
 from sitegen.rendering.figures.text import one_line
 from sitegen.rendering.figures.ticks import format_of
-from sitegen.stats.numbers import Approx
-from sitegen.values.digits import MINUS, significant
+from sitegen.values.digits import MINUS, to_digits, written
 from sitegen.values.formats import DEFAULT, PERCENT, Format, reads
 from sitegen.values.languages import local, spoken
 
 USUAL_DIGITS = 3
 _TYPED_DIGITS = 5  # a number with no more digits than this is shown whole
+_FIXED = [f"%.{places}f" for places in range(16)]
 
 
 def texts_of(places: Sequence[float], axis: Axis | None, digits: int = USUAL_DIGITS) -> Sequence[str]:
@@ -50,14 +50,14 @@ def _in_english(numbers: tuple[float, ...], format: Format, digits: int) -> Sequ
 
 def _digits_in_common(numbers: Sequence[float]) -> int:
     """Numbers close together need so many more digits to differ."""
-    finite = list(filter(math.isfinite, numbers)) or [0.0]
-    least, most = min(finite), max(finite)
+    finite = sorted(filter(math.isfinite, numbers)) or [0.0]  # they tend to be in order, which makes this quick
+    least, most = finite[0], finite[-1]
     size = max(-least, most)
     return int(math.log10(size / (most - least))) if 1e-11 * size < most - least < size else 0
 
 
 def _without_noise(x: float) -> str:
-    return f"{x:.12g}" if abs(x) < 1e9 else f"{x:.15g}"
+    return f"{x:.12g}" if -1e9 < x < 1e9 else f"{x:.15g}"
 
 
 @lru_cache(maxsize=8192)
@@ -73,23 +73,23 @@ def _formatted(x: float, format: Format, digits: int) -> str:
 
 def _plain(x: float, digits: int) -> str:
     """`reads` works in exact arithmetic, and would take longer than drawing the figure. It gets only the extremes."""
-    if not 1e-4 <= abs(x) < 1e15:
-        return _extreme(x, digits)
+    if not 1e-4 <= x < 1e15:
+        return MINUS + _plain(-x, digits) if x < 0.0 else _extreme(x, digits)
     exact = _without_noise(x)
-    if len(exact) <= _TYPED_DIGITS + 1 and 0 < x < 1000:
+    if x < 1000.0 and len(exact) <= _TYPED_DIGITS + 1:
         return exact
     whole, _, decimals = exact.partition(".")
     places = len(decimals)
     if places > 2:
-        length = len((whole + decimals).lstrip("-0"))
+        length = len(decimals.lstrip("0")) if whole == "0" else len(whole) + places
         if length > _TYPED_DIGITS and length > digits:
-            places = max(places - (length - digits), 0)
-    return f"{x:,.{places}f}".replace("-", MINUS)
+            places = places + digits - length if places + digits > length else 0
+    return _FIXED[places] % x if x < 999.0 else f"{x:,.{places}f}"
 
 
 def _extreme(x: float, digits: int) -> str:
-    if math.isnan(x):
-        return ""
-    if math.isinf(x):
-        return "∞" if x > 0 else f"{MINUS}∞"
-    return significant(Approx.of(_without_noise(x), relative=0), digits, trim=False)
+    if not x:
+        return "0"
+    if not math.isfinite(x):
+        return "∞" if x > 0 else ""
+    return written(to_digits(Decimal(_without_noise(x)), digits))

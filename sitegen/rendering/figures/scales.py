@@ -1,6 +1,7 @@
 """Where a value falls on the page."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -23,13 +24,16 @@ class Scale(NamedTuple):
 
     def __call__(self, values: Coordinates) -> Floats:
         """What a log scale has no place for falls at infinity."""
-        with np.errstate(all="ignore"):
-            return placed(self.evened(np.asarray(values, float)), *self.terms)
+        return placed(self.evened(np.asarray(values, float)), *self.terms)
 
     def at(self, value: float) -> float:
         """The place of one value that the scale holds."""
+        return self.places([value])[0]
+
+    def places(self, values: Iterable[float]) -> list[float]:
         origin, stretch, offset = self.terms
-        return round(((math.log10(value) if self.log else value) - origin) * stretch + offset) / 100
+        evened = map(math.log10, values) if self.log else values
+        return [round((value - origin) * stretch + offset) / 100 for value in evened]
 
     def evened(self, values: Floats) -> Floats:
         """The values on a scale with even steps."""
@@ -56,4 +60,5 @@ class Scale(NamedTuple):
 
 
 def placed(evened: Floats, origin: float | Floats, stretch: float | Floats, offset: float | Floats) -> Floats:
-    return np.asarray(np.rint((evened - origin) * stretch + offset) / 100)
+    hundredths: Floats = np.rint((evened - origin) * stretch + offset)
+    return hundredths / 100

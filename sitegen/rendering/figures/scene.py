@@ -13,6 +13,8 @@ from sitegen.problems import Mistake
 from sitegen.rendering.figures.surface import colour_class
 from sitegen.rendering.figures.text import one_line
 
+_TINTS = {"area", "tint"}
+
 
 class Item:
     """A mark in one panel."""
@@ -23,7 +25,7 @@ class Item:
         self.colour = colour_class(mark.colour)
         self.channels = channels_of(mark, chart)
         self.shapes = [_on_its_side(shape, mark) if chart.horizontal else shape for shape in mark.shapes(among)]
-        self.is_tinted = all(shape.looks in ("area", "tint") for shape in self.shapes)  # no line has its full colour
+        self.is_tinted = {shape.looks for shape in self.shapes} <= _TINTS  # no line has its full colour
         self.annotates = mark.is_guide or self.is_tinted
 
 
@@ -34,21 +36,24 @@ class Scene(NamedTuple):
     items: list[Item]  # of all panels
     shapes: list[Shape]
     aspect: float
+    shades: Axis | None  # of a heat map
 
 
 def scene_of(chart: Chart) -> Scene:
-    names = list(dict.fromkeys(mark.panel for mark in chart.marks if mark.panel)) or [""]
+    names = list({mark.panel: None for mark in chart.marks if mark.panel}) or [""]
     if len(names) > MOST_PANELS:
         raise Mistake(f"a chart can have at most {MOST_PANELS} panels, and this has {len(names):,}")
     panels = {}
+    items: list[Item] = []
     for name in names:
         marks = [mark for mark in chart.marks if mark.panel in ("", name)]
         panels[name] = [Item(mark, marks, chart) for mark in marks]
-    items = [item for own in panels.values() for item in own]
+        items += panels[name]
     shapes = [shape for item in items for shape in item.shapes]
+    shades = [shape.shades for shape in shapes if isinstance(shape, Tiles) and shape.shades]
     across = _with_whole_bars(chart.x, shapes)
     x, y = (chart.y, across) if chart.horizontal else (across, chart.y)
-    return Scene(x, y, panels, items, shapes, chart.aspect)
+    return Scene(x, y, panels, items, shapes, chart.aspect, shades[0] if shades else None)
 
 
 def stands_on_zero(shape: Shape) -> bool:
@@ -64,8 +69,10 @@ def stands_on_zero(shape: Shape) -> bool:
 
 def _with_whole_bars(axis: Axis, shapes: list[Shape]) -> Axis:
     """A bar that stands at one of the limits is not cut in half."""
+    if not axis.limits:
+        return axis
     rooms = [shape for shape in shapes if isinstance(shape, Tiles) and shape.looks == "room"]
-    if not axis.limits or not rooms:
+    if not rooms:
         return axis
     low, high = axis.limits
     for room in rooms:

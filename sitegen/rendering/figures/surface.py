@@ -24,10 +24,11 @@ class Rect(NamedTuple):
     def meets(self, others: Iterable["Rect"], margin: float = 0) -> bool:
         """Whether it overlaps any of the others, or comes within `margin` of its sides."""
         left, top, right, bottom = self
-        return any(
-            top < other.bottom and bottom > other.top and left < other.right + margin and right > other.left - margin
-            for other in others
-        )
+        for other_left, other_top, other_right, other_bottom in others:
+            is_level = top < other_bottom and bottom > other_top
+            if is_level and left < other_right + margin and right > other_left - margin:
+                return True
+        return False
 
 
 def colour_class(colour: int | None) -> str:

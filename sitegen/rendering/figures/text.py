@@ -1,6 +1,5 @@
 """Words on a figure: how much room they take in any likely font, and how they are made to fit."""
 
-import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -9,8 +8,10 @@ from html import escape
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
+from sitegen.patterns import lazy_pattern
 from sitegen.rendering.figures.surface import DESKTOP_TYPE, LEADING, LINE, PHONE_TYPE, WIDTH, Rect, number
 from sitegen.rendering.markup import plain
+from sitegen.values.languages import Language, spoken
 
 # In ems, rounded up from DejaVu Sans, which is as wide as a system's sans-serif gets.
 _GROUPS = {
@@ -26,13 +27,18 @@ _GROUPS = {
     1.00: "mW@…—",
 }
 _EMS = {letter: ems for ems, letters in _GROUPS.items() for letter in letters}
-_BREAKS = re.compile(r"(?<=[ –/])|(?<=\w-)")
+_BREAKS = lazy_pattern(r"(?<=[ –/])|(?<=\w-)")
 _MOST_LINES = 30
 _LONGEST = 400  # more letters than any room on a figure holds
 
 
 def one_line(label: str) -> str:
     """A label as plain text without breaks, which is all that SVG holds."""
+    return _in_one_line(label, spoken()) if label else ""
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _in_one_line(label: str, language: Language) -> str:
     return " ".join(plain(label).split())
 
 
@@ -47,6 +53,11 @@ def _ems(letter: str) -> float:
 @lru_cache(maxsize=4096)
 def width(words: str, size: float = PHONE_TYPE) -> float:
     return size * sum(map(_ems, words))
+
+
+@lru_cache(maxsize=4096)
+def widest_line(words: str, size: float = PHONE_TYPE) -> float:
+    return max(width(line, size) for line in words.split("\n"))
 
 
 def _start(words: str, room: float, size: float) -> str:
@@ -100,7 +111,7 @@ class Text(NamedTuple):
     @property
     def wide(self) -> float:
         """The most width that it takes."""
-        return min(max(map(width, self.words.split("\n"))), self.room)
+        return min(widest_line(self.words), self.room)
 
     @lru_cache(maxsize=4096)  # noqa: B019 (figures share many of their texts)
     def box(self) -> Rect:
@@ -117,7 +128,9 @@ class Text(NamedTuple):
         """One element, or one for each size of type where a desktop has room for more."""
         if self.screen:
             return self._element(*self._set(PHONE_TYPE if self.screen == "on-phone" else DESKTOP_TYPE), self.screen)
-        phone, desktop = self._set(PHONE_TYPE), self._set(DESKTOP_TYPE)
+        phone = self._set(PHONE_TYPE)
+        is_untouched = phone == ([self.words], self.x)  # and so in smaller type too
+        desktop = phone if is_untouched else self._set(DESKTOP_TYPE)
         if phone == desktop:
             return self._element(*phone, "")
         return self._element(*phone, "on-phone") + self._element(*desktop, "on-desktop")
@@ -147,7 +160,7 @@ class Text(NamedTuple):
 def _broken(words: str, room: float, most_lines: int, size: float) -> tuple[Sequence[str], float]:
     """The lines, and the width of the widest."""
     lines = words.split("\n")
-    if any(width(line, size) > room for line in lines):
+    if widest_line(words, size) > room:
         lines = wrap(words, room, most_lines, size)
     return lines, max(width(line, size) for line in lines)
 

@@ -119,16 +119,17 @@ def known(points: Floats) -> Floats:
 def cut(points: Floats, plot: Rect) -> Floats:
     """The parts of a line that lie inside the plot."""
     line = np.ascontiguousarray(points.T)
-    least, most = np.array(plot).reshape(2, 2, 1)
+    corners = np.array(plot, float).reshape(2, 2, 1)
+    least, most = corners[0], corners[1]
     if not np.count_nonzero((line < least) | (line > most)):
         return points
     starts = line[:, :-1]
     steps = line[:, 1:] - starts
     # How far along each step it meets the sides, in x and in y.
-    with np.errstate(all="ignore"):
-        to_least, to_most = (least - 1e-6 - starts) / steps, (most + 1e-6 - starts) / steps
-    enter = np.maximum(np.maximum(*np.minimum(to_least, to_most)), 0)
-    leave = np.minimum(np.minimum(*np.maximum(to_least, to_most)), 1)
+    to_least, to_most = (least - 1e-6 - starts) / steps, (most + 1e-6 - starts) / steps
+    nearer, further = np.minimum(to_least, to_most), np.maximum(to_least, to_most)
+    enter = np.maximum(np.maximum(nearer[0], nearer[1]), 0.0)
+    leave = np.minimum(np.minimum(further[0], further[1]), 1.0)
     (seen,) = (enter <= leave).nonzero()
     starts, steps, enter, leave = starts.take(seen, axis=1), steps.take(seen, axis=1), enter[seen], leave[seen]
     pieces = segments(np.concatenate([starts + steps * enter, starts + steps * leave]).T.round(1))
@@ -142,22 +143,23 @@ class Route:
     """A line, with the distance along it at which each of its points stands."""
 
     def __init__(self, line: Floats) -> None:
-        self.corners = np.ascontiguousarray(line)
-        steps = np.abs(self.corners[1:] - self.corners[:-1])
-        lengths = np.fmax(np.maximum(steps[:, 0], steps[:, 1]), 0)  # 0 where the pen is lifted
+        self.corners = line = np.ascontiguousarray(line)
+        steps = np.abs(line[1:] - line[:-1])
+        lengths = np.maximum(steps[:, 0], steps[:, 1])
         self._reached = np.zeros(len(line))
         np.add.accumulate(lengths, out=self._reached[1:])
-        is_known = np.isfinite(line[:, 1])
-        if np.count_nonzero(is_known) < len(line):
-            self.corners = self.corners.compress(is_known, axis=0)
+        if len(line) < 2 or math.isnan(self._reached[-1]):
+            np.add.accumulate(np.fmax(lengths, 0.0), out=self._reached[1:])  # 0 where the pen is lifted
+            is_known = np.isfinite(line[:, 1])
+            self.corners = line.compress(is_known, axis=0)
             self._reached = self._reached[is_known]
 
     def points(self, spacing: float) -> Floats:
         """Points on it, at most `spacing` apart."""
-        length = float(self._reached[-1]) if len(self.corners) else 0
+        length = self._reached.item(-1) if len(self.corners) else 0
         if not length:
             return self.corners
         count = int(length / spacing) + 1
         wanted = np.arange(count + 1.0) * (length / count)
-        as_complex = np.interp(wanted, self._reached, self.corners.view(complex)[:, 0])  # both coordinates at once
-        return np.asarray(as_complex).view(float).reshape(-1, 2)
+        as_complex = np.interp(wanted, self._reached, self.corners.view(complex).ravel())  # both coordinates at once
+        return as_complex.view(float).reshape(-1, 2)

@@ -2,14 +2,14 @@
 
 import math
 from functools import lru_cache
-from itertools import pairwise
+from operator import sub
 from typing import Literal
 
 from sitegen.patterns import lazy_pattern
 from sitegen.rendering.figures.names import AxisLabels
 from sitegen.rendering.figures.scales import Scale
 from sitegen.rendering.figures.surface import DESKTOP_TYPE, LEADING, LINE, PHONE_TYPE, WIDTH, Ticks
-from sitegen.rendering.figures.text import Text, width
+from sitegen.rendering.figures.text import Text, widest_line
 from sitegen.rendering.figures.ticks import Graduation
 
 _BEFORE_YEAR = lazy_pattern(r",? (?=\d{4}$)")
@@ -40,8 +40,8 @@ def ticks_beside(graduation: Graduation, low: float, high: float, tall: float, h
     for ticks in graduation.choices(low, high, 12 if has_rows else 7, upright=True):
         if chosen and len(ticks) < 3:  # crowded is better than bare
             break
-        places = [y.at(value) for value, _ in ticks]
-        spacing = min((upper - lower for lower, upper in pairwise(places)), default=math.inf)
+        places = y.places([value for value, _ in ticks])
+        spacing = min(map(sub, places[1:], places), default=math.inf)
         if spacing >= LINE:
             chosen = ticks
         if spacing >= (LINE if has_rows else 1.35 * LINE):
@@ -70,9 +70,8 @@ def _spaced(ticks: Ticks, x: Scale, top: float, overhang: float, size: float) ->
     rightmost = min(x.end + overhang - 2, WIDTH)
     texts = []
     reached = -math.inf
-    for value, label in ticks:
-        at = x.at(value)
-        half = max(width(line, size) for line in label.split("\n")) / 2
+    for at, (_, label) in zip(x.places([value for value, _ in ticks]), ticks, strict=True):
+        half = widest_line(label, size) / 2
         across: Literal[-1, 0, 1] = 1 if at - half < leftmost else -1 if at + half > rightmost else 0
         if at + (across - 1) * half - reached < 0.6 * size:
             return []

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from sitegen.model.axes import Axis, Ticking
 from sitegen.problems import Mistake
-from sitegen.rendering.figures.date_ticks import date_ticks, time_ticks
 from sitegen.rendering.figures.surface import Ticks
 from sitegen.values.digits import MINUS, SUPERSCRIPT
 from sitegen.values.formats import DEFAULT, PERCENT, Format, reads
@@ -41,10 +40,11 @@ class Graduation(NamedTuple):
             return
         if self.holds_numbers:
             sets = self._numbers(Decimal(repr(low)), Decimal(repr(high)), most)
-        elif self.ticks == "times":
-            sets = time_ticks(low, high, most)
         else:
-            sets = date_ticks(self.format.name, low, high, most, upright)
+            from sitegen.rendering.figures.date_ticks import date_ticks, time_ticks  # few pages need them
+
+            is_time = self.ticks == "times"
+            sets = time_ticks(low, high, most) if is_time else date_ticks(self.format.name, low, high, most, upright)
         for ticks in sets:
             if 0 < len(ticks) <= most:
                 yield ticks if self.language.is_english else [(at, local(label, brief=True)) for at, label in ticks]

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from sitegen.rendering.figures.ink import CELL, Ink
+from sitegen.rendering.figures.ink import CELL, ink_at, touches
 from sitegen.rendering.figures.thinning import Route, simplified
 
 T = np.linspace(0, 1, 900)
@@ -37,10 +37,10 @@ def test_points_along_a_line_skip_its_gaps():
 def test_a_box_touches_ink_if_one_of_its_cells_holds_a_point():
     dice = np.random.default_rng(0)
     points = dice.uniform(0, [680, 400], (60, 2))
-    ink = Ink.at(points)
+    ink = ink_at(points)
     corners = dice.uniform(-40, [660, 400], (500, 2))
     boxes = np.hstack([corners, corners + dice.uniform(0, [60, 40], (500, 2))])
     cells = points // CELL
     expected = [((box[:2] // CELL <= cells) & (cells <= box[2:] // CELL)).all(axis=1).any() for box in boxes]
-    assert [ink.touches(*box) for box in boxes.tolist()] == expected
+    assert [touches(ink, *box) for box in boxes.tolist()] == expected
     assert 50 < sum(expected) < 450

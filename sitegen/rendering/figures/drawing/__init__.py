@@ -1,7 +1,5 @@
 """Each mark as strokes on the page, with the ink that labels avoid and the places that a reader can point at."""
 
-from functools import cached_property
-
 from sitegen.model.shapes import Fill, Shape, Spans, Spots, Tiles, Trace
 from sitegen.rendering.figures.drawing.curves import PlacedFill, PlacedTrace
 from sitegen.rendering.figures.drawing.pieces import PlacedSpans, PlacedSpots, PlacedTiles
@@ -18,20 +16,17 @@ class Drawn:
     def __init__(self, item: Item, project: Projector) -> None:
         self.item = item
         first, *others = item.shapes
-        shapes = [first, *(shape for shape in others if shape.looks != "room")]
-        self.placed = [_placed(shape, project, item.colour) for shape in shapes]
+        self.first = _placed(first, project, item.colour)
+        self.placed = [self.first]
+        for shape in others:
+            if shape.looks != "room":
+                self.placed.append(_placed(shape, project, item.colour))
 
-    @cached_property
     def ink(self) -> Ink:
-        return Ink.of_all(placed.ink() for placed in self.placed)
-
-    @property
-    def anchors(self) -> Floats:
-        return self.placed[0].anchors
-
-    @property
-    def targets(self) -> Floats:
-        return self.placed[0].targets
+        ink = 0
+        for placed in self.placed:
+            ink |= placed.ink()
+        return ink
 
 
 def _placed(shape: Shape, project: Projector, colour: str) -> Placed:

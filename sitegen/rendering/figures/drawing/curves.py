@@ -1,14 +1,13 @@
 """Shapes whose points are joined: lines, and the regions under and between them."""
 
-from functools import cached_property
-
 import numpy as np
 
 from sitegen.model.shapes import Coordinates, Fill, Trace
 from sitegen.rendering.figures.canvas import Stroke
-from sitegen.rendering.figures.drawing.placed import MOST_BARS, MOST_PIECES, NOTHING, Placed
+from sitegen.rendering.figures.drawing.placed import MOST_BARS, MOST_PIECES, NOTHING, Placed, once
 from sitegen.rendering.figures.drawing.projection import FAR, Projector
 from sitegen.rendering.figures.frame import Frame
+from sitegen.rendering.figures.surface import Rect
 from sitegen.rendering.figures.thinning import cut, known, simplified, sparse
 from sitegen.stats.numerical.floats import Floats
 
@@ -21,51 +20,53 @@ _UP = np.array([[0.2], [0.45], [0.7]])
 class PlacedTrace(Placed):
     def __init__(self, trace: Trace, project: Projector, colour: str) -> None:
         super().__init__(trace, colour)
-        self._own = line = project(trace.x, trace.y)
+        points, self.targets, is_all_seen = project(trace)
         gaps = trace.gaps
         if trace.steps:
-            line = project(np.repeat(trace.x, 2)[1:], np.repeat(trace.y, 2)[:-1])
+            ((points, _, is_all_seen),) = project.each([(np.repeat(trace.x, 2)[1:], np.repeat(trace.y, 2)[:-1])])
             gaps = 2 * np.asarray(gaps) - 1
-        points = _with_gaps(line.points, gaps)
-        self.lines = simplified(points if line.is_all_seen else cut(points, project.frame.plot))
+        points = _with_gaps(points, gaps)
+        self.lines = simplified(points if is_all_seen else cut(points, project.frame.plot))
         self.strokes = [Stroke(self.lines, self.classes)]
-        if len(points) == 1 or np.count_nonzero(np.isnan(points[:, 1])):
+        if len(points) == 1 or len(gaps) or (not is_all_seen and np.count_nonzero(np.isnan(points[:, 1]))):
             self.dots = _lone(points, project.frame)
             self.strokes.append(Stroke(self.dots, f"dots {colour}", "dots"))
-
-    @property
-    def targets(self) -> Floats:
-        return self._own.seen
 
 
 class PlacedFill(Placed):
     def __init__(self, fill: Fill, project: Projector, colour: str) -> None:
         super().__init__(fill, colour)
         self._frame = frame = project.frame
-        tops = project(fill.x, fill.y)
-        self._rows = np.empty((len(tops.points), 3))  # x, top and base
-        self._rows[:, :2] = tops.points
-        self._rows[:, 2] = frame.y.ground if fill.base is None else frame.y(fill.base).clip(-FAR, FAR)
+        tops, _, is_all_seen = project(fill)
+        self._rows = np.empty((len(tops), 3))  # x, top and base
+        self._rows[:, :2] = tops
+        ground = frame.y.ground
+        self._rows[:, 2] = ground if fill.base is None else np.minimum(np.maximum(frame.y(fill.base), -FAR), FAR)
 
         self._edges = []  # the top and the base of each stretch
-        for run in _runs(_with_gaps(self._rows, fill.gaps)):
+        outline = []
+        is_unbroken = is_all_seen and fill.base is None and not len(fill.gaps)
+        for run in [tops] if is_unbroken else _runs(_with_gaps(self._rows, fill.gaps)):
             run = run if fill.may_turn else _from_the_left(run)
-            top = _edge(run[:, :2], frame, tops.is_all_seen)
-            if len(top) and fill.base is None:
-                self._edges.append((top, np.array([[top[0, 0], run[0, 2]], [top[-1, 0], run[0, 2]]])))
-            elif len(top):
-                self._edges.append((top, _edge(run[:, ::2], frame, is_all_seen=False)))
-        outline = [part for top, base in self._edges for part in (base[:1], top, base[:0:-1], _LIFT)]
-        self.lines = np.concatenate([NOTHING, *outline])
+            top = _edge(run[:, :2], frame, is_all_seen)
+            if not len(top):
+                continue
+            if fill.base is None:
+                base = np.array([[top.item(0, 0), ground], [top.item(-1, 0), ground]])
+            else:
+                base = _edge(run[:, ::2], frame, is_all_seen=False)
+            self._edges.append((top, base))
+            outline += [_LIFT, base[:1], top, base[:0:-1]]
+        self.lines = np.concatenate(outline[1:]) if outline else NOTHING
         self.strokes = [Stroke(self.lines, self.classes)]
 
-    @cached_property
+    @once
     def targets(self) -> Floats:
         x, top, base = self._rows.T
         is_seen = self._frame.x.holds(x) & ~np.isnan(base)
         return np.where(is_seen, [x, self._frame.y.clamp(top), x, self._frame.y.clamp(base)], np.nan).T
 
-    @cached_property
+    @once
     def anchors(self) -> Floats:
         """Points inside its widest stretch."""
         if not self._edges:
@@ -108,13 +109,12 @@ def _edge(points: Floats, frame: Frame, is_all_seen: bool) -> Floats:
     edge = simplified(points)
     if is_all_seen:
         return edge
-    edge = known(cut(edge, frame.plot._replace(top=-np.inf, bottom=np.inf)))
-    if frame.y.holds(edge[:, 1]).all():
+    edge = known(cut(edge, Rect(frame.plot.left, -np.inf, frame.plot.right, np.inf)))
+    if np.count_nonzero(frame.y.holds(edge[:, 1])) == len(edge):
         return edge
     # Each step gets a point where it crosses the top of the plot, and one where it crosses the bottom.
     steps = np.diff(edge, axis=0, append=edge[-1:])
-    with np.errstate(all="ignore"):
-        crossings = np.sort(([frame.plot.top, frame.plot.bottom] - edge[:, 1:]) / steps[:, 1:])
+    crossings = np.sort(([frame.plot.top, frame.plot.bottom] - edge[:, 1:]) / steps[:, 1:])
     shares = np.column_stack([np.zeros(len(edge)), crossings])
     is_point = (shares > 0) & (shares < 1)
     is_point[:, 0] = True

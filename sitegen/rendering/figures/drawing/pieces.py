@@ -1,15 +1,13 @@
 """Shapes whose items stand apart: dots, straight lines and rectangles."""
 
-from functools import cached_property
-
 import numpy as np
 
 from sitegen.model.shapes import Spans, Spots, Tiles
 from sitegen.rendering.figures.canvas import Blocks, Stroke, dot_strokes, segments
-from sitegen.rendering.figures.drawing.placed import MOST_BARS, MOST_PIECES, Placed
+from sitegen.rendering.figures.drawing.placed import MOST_BARS, MOST_PIECES, Placed, once
 from sitegen.rendering.figures.drawing.projection import Projector
 from sitegen.rendering.figures.frame import Frame
-from sitegen.rendering.figures.ink import CELL, Ink
+from sitegen.rendering.figures.ink import CELL, Ink, ink_within
 from sitegen.rendering.figures.scene import stands_on_zero
 from sitegen.rendering.figures.thinning import THINNEST, Route, known, merged, sparse
 from sitegen.stats.numerical.floats import Floats
@@ -21,15 +19,11 @@ _EDGES = [0, 1, 2, 1, 0, 1, 0, 3, 2, 1, 2, 3]  # the top and the sides of a box,
 class PlacedSpots(Placed):
     def __init__(self, spots: Spots, project: Projector, colour: str) -> None:
         super().__init__(spots, colour)
-        _, self._seen, is_all_seen = project(spots.x, spots.y)
-        self.dots = self._seen if is_all_seen else known(self._seen)
+        _, self.targets, is_all_seen = project(spots)
+        self.dots = self.targets if is_all_seen else known(self.targets)
         if spots.looks != "dots":  # plain ones are thinned together, as a crowd
             self.dots = sparse(self.dots, MOST_PIECES)
         self.strokes = [*dot_strokes(self.dots, self.classes)]
-
-    @property
-    def targets(self) -> Floats:
-        return self._seen
 
 
 class PlacedSpans(Placed):
@@ -56,11 +50,11 @@ class PlacedSpans(Placed):
         if spans.looks.startswith("ranges"):  # one of no length would not be seen
             self.strokes.append(Stroke(self._ends[rows[:, 0] == rows[:, 1], :2], f"dots {colour}", "dots"))
 
-    @cached_property
+    @once
     def targets(self) -> Floats:
         return np.where(self._is_seen[:, None], self._all_ends, np.nan)
 
-    @cached_property
+    @once
     def anchors(self) -> Floats:
         return self._ends[:, 2:] if self._is_grounded else self.traced
 
@@ -69,23 +63,21 @@ class PlacedTiles(Placed):
     def __init__(self, tiles: Tiles, project: Projector, colour: str) -> None:
         super().__init__(tiles, colour)
         sides, is_seen = project.boxes(tiles)
-        self._targets = np.where(is_seen, sides, np.nan).T
+        count = np.count_nonzero(is_seen)
+        is_all_seen = count == len(is_seen)
+        self.targets = (sides if is_all_seen else np.where(is_seen, sides, np.nan)).T
         self._boxes = np.empty((0, 4))
         self.strokes = []
-        if tiles.values is None and np.count_nonzero(is_seen):  # values are painted by `shades`
-            sides = _thick_enough(sides.compress(is_seen, axis=1), project.frame)
-            is_narrow = "bins" in tiles.looks and (sides[2:] - sides[:2]).max(axis=1).min() < _NARROW
+        if tiles.values is None and count:  # values are painted by `shades`
+            sides = _thick_enough(sides if is_all_seen else sides.compress(is_seen, axis=1), project.frame)
+            is_narrow = "bins" in tiles.looks and min(map(_greatest, sides[2:] - sides[:2])) < _NARROW
             self._boxes = sides.T
-            self.strokes = [Blocks(self._boxes, f"{tiles.looks}{' narrow' * bool(is_narrow)} {colour}")]
+            self.strokes = [Blocks(self._boxes, f"{tiles.looks}{' narrow' * is_narrow} {colour}")]
 
-    @property
-    def targets(self) -> Floats:
-        return self._targets
-
-    @cached_property
+    @once
     def anchors(self) -> Floats:
         """The middle of each bar's top, or all the top of a tint."""
-        left, top, right, _ = self._boxes.T
+        left, top, right = self._boxes[:, 0], self._boxes[:, 1], self._boxes[:, 2]
         if self.shape.looks == "tint" and len(top):
             return Route(np.array([[left[0], top[0]], [right[0], top[0]]])).points(CELL)
         return np.array([(left + right) / 2, top]).T
@@ -93,17 +85,21 @@ class PlacedTiles(Placed):
     def ink(self) -> Ink:
         """A label may lie inside a tint, but not inside a bar."""
         if self.shape.looks != "tint":
-            return Ink.within(self._boxes)
-        return Ink.within(self._boxes.take(_EDGES, axis=1).reshape(-1, 4))
+            return ink_within(self._boxes)
+        return ink_within(self._boxes.take(_EDGES, axis=1).reshape(-1, 4))
+
+
+def _greatest(values: Floats) -> float:
+    return values.item(values.argmax())
 
 
 def _thick_enough(sides: Floats, frame: Frame) -> Floats:
     """Bars that are thinner than a line are widened, and merged with their neighbours."""
     is_level = frame.y.start < frame.y.end
     order = [1, 0, 3, 2] if is_level else [0, 1, 2, 3]
-    first, low, last, high = (sides[side] for side in order)
-    if (last - first).max() >= THINNEST:
+    if _greatest(sides[order[2]] - sides[order[0]]) >= THINNEST:
         return sides
+    first, low, last, high = sides[order]
     across = frame.y if is_level else frame.x
     middles, low, high = merged((first + last) / 2, low, high)
     return np.array([across.clamp(middles - THINNEST / 2), low, across.clamp(middles + THINNEST / 2), high])[order]

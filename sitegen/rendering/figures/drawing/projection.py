@@ -1,63 +1,73 @@
 """Pairs of values as points on the page."""
 
-from typing import NamedTuple
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.model.shapes import Coordinates, Tiles
+from sitegen.model.shapes import Coordinates, Fill, Shape, Spots, Tiles, Trace
 from sitegen.rendering.figures.frame import Frame
 from sitegen.rendering.figures.scales import placed
 from sitegen.stats.numerical.floats import Floats
 
 FAR = 1e9  # where a huge value is put, to be cut off like anything else
 
-
-class Projection(NamedTuple):
-    """Rows of x and y."""
-
-    points: Floats  # NaN for each that has no place on the page
-    seen: Floats  # the same, with NaN also for those outside the plot
-    is_all_seen: bool
+# Rows of x and y, with NaN for each that has no place on the page; the same with NaN also for those outside the plot;
+# and whether all are inside.
+Projection: TypeAlias = tuple[Floats, Floats, bool]
 
 
 class Projector:
-    """Both axes of a frame at once."""
+    """Both axes of a frame at once. So are the points of all its shapes, which takes little longer than one would."""
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: Frame, shapes: list[Shape]) -> None:
         self.frame = frame
         left, top, right, bottom = frame.plot
-        columns = np.array([[*frame.x.terms, left, right], [*frame.y.terms, top, bottom]]).T[:, :, None]
-        *self._terms, self._least, self._most = columns
-        self._last: tuple[Coordinates, Coordinates, Projection] | None = None
+        columns = np.array([*frame.x.terms, left, right, *frame.y.terms, top, bottom]).reshape(2, 5, 1)
+        self._terms = columns[:, 0], columns[:, 1], columns[:, 2]
+        self._least, self._most = columns[:, 3], columns[:, 4]
+        # A line and its dots have the same coordinates.
+        pairs = {(id(shape.x), id(shape.y)): shape[:2] for shape in shapes if isinstance(shape, (Trace, Fill, Spots))}
+        self._known = dict(zip(pairs, self.each(list(pairs.values())), strict=True)) if pairs else {}
 
-    def __call__(self, x: Coordinates, y: Coordinates) -> Projection:
-        """A line and its dots have the same coordinates, which are projected once."""
-        if not (self._last and self._last[0] is x and self._last[1] is y):
-            self._last = x, y, self._projected(np.array([x, y], float))
-        return self._last[2]
+    def __call__(self, shape: Trace | Fill | Spots) -> Projection:
+        return self._known[id(shape.x), id(shape.y)]
 
-    @np.errstate(all="ignore")
+    def each(self, pairs: list[tuple[Coordinates, Coordinates]]) -> list[Projection]:
+        across, up = zip(*pairs, strict=True)
+        values = self._evened(np.concatenate(across + up, dtype=float, casting="unsafe").reshape(2, -1))
+        places = placed(values, *self._terms)
+        is_inside = (self._least <= places) & (places <= self._most)
+        if np.count_nonzero(is_inside) == is_inside.size:
+            points = seen = places.T.copy()
+        else:
+            is_finite = np.isfinite(values)
+            is_inside = is_inside[0] & is_inside[1]
+            near = np.minimum(np.maximum(places, -FAR), FAR)
+            points = np.where(is_finite[0] & is_finite[1], near, np.nan).T.copy()
+            seen = np.where(is_inside, places, np.nan).T
+        projections = []
+        end = 0
+        for x, y in pairs:
+            assert len(x) == len(y)
+            start, end = end, end + len(x)
+            is_all_seen = seen is points or np.count_nonzero(is_inside[start:end]) == len(x)
+            projections.append((points[start:end], seen[start:end], is_all_seen))
+        return projections
+
     def boxes(self, tiles: Tiles) -> tuple[Floats, NDArray[np.bool_]]:
         """A row for each of left, top, right and bottom, cut to the plot; and whether each box is seen."""
-        one = placed(self._evened(np.array([tiles.left, tiles.top], float)), *self._terms)
-        other = placed(self._evened(np.array([tiles.right, tiles.bottom], float)), *self._terms)
+        values = np.array([[tiles.left, tiles.top], [tiles.right, tiles.bottom]], float)
+        sides = placed(self._evened(values), *self._terms)
+        one, other = sides[0], sides[1]
         starts = np.maximum(np.minimum(one, other), self._least)
         ends = np.minimum(np.maximum(one, other), self._most)
         remains = starts <= ends
         return np.concatenate([starts, ends]), remains[0] & remains[1]
 
     def _evened(self, values: Floats) -> Floats:
-        x, y = self.frame.x, self.frame.y
-        return np.array([x.evened(values[0]), y.evened(values[1])]) if x.log or y.log else values
-
-    @np.errstate(all="ignore")
-    def _projected(self, values: Floats) -> Projection:
-        values = self._evened(values)
-        points = placed(values, *self._terms)
-        is_inside = (self._least <= points) & (points <= self._most)
-        if np.count_nonzero(is_inside) == is_inside.size:
-            return Projection(points.T, points.T, is_all_seen=True)
-        is_finite = np.isfinite(values)
-        anywhere = np.where(is_finite[0] & is_finite[1], points.clip(-FAR, FAR), np.nan)
-        return Projection(anywhere.T, np.where(is_inside[0] & is_inside[1], points, np.nan).T, is_all_seen=False)
+        """In place. The last axis but one runs from x to y."""
+        for row, scale in enumerate((self.frame.x, self.frame.y)):
+            if scale.log:
+                values[..., row, :] = scale.evened(values[..., row, :])
+        return values
