@@ -1,6 +1,7 @@
 """The one rule for which dollar signs enclose math, in prose and in labels alike."""
 
 import re
+from string import ascii_letters, digits
 
 from sitegen.patterns import lazy_pattern
 
@@ -11,7 +12,8 @@ _DOLLARS = lazy_pattern(rf"\$`(?P<quoted>[^`]++)`\$|\$(?![$}}]|[)\]](?!\$))(?P<t
 _VALUE = r"\{\{[^{}]*+\}\}"
 _AMOUNT_FOLLOWS = lazy_pattern(f"[0-9]|{_VALUE}")
 _AMOUNT = lazy_pattern(rf"[-−.]?(?:{_AMOUNT_FOLLOWS.pattern})")
-_WORD_CHARACTER = lazy_pattern(r"[A-Za-z0-9]")
+_WORD_CHARACTERS = frozenset(ascii_letters + digits)
+_ONE_SYMBOL = lazy_pattern(r"\\[A-Za-z]+")  # as in `$\sim$6000`
 _SURELY_TEX = lazy_pattern(r"\\[A-Za-z%$]|[\^_=]|^\s[A-Za-z]\s$")
 _ALGEBRA = lazy_pattern(r"(?!.*(?:[A-Za-z]{3}|\w +\w))[A-Za-z0-9 ()\[\]{}|<>+*/!',.-]++(?<![,.(/-])")
 _COMMAND = lazy_pattern(r"\\[A-Za-z]{2}")
@@ -30,6 +32,8 @@ def math_at(text: str, start: int) -> tuple[slice, int] | None:
 
 def split_math(label: str) -> list[str]:
     r"""Words and TeX by turns, starting and ending with words. `\$` and `{{ … }}` stay in the words as written."""
+    if "$" not in label:
+        return [label]
     pieces = []
     start = position = 0
     while sign := _DOLLAR_OR_ITS_COVER.search(label, position):
@@ -44,12 +48,12 @@ def split_math(label: str) -> list[str]:
 def _is_math(match: re.Match[str]) -> bool:
     """Whether two single dollar signs enclose math, and are not prices or R's `data$column`."""
     text, tex = match.string, match["tex"]
-    is_one_symbol = re.fullmatch(r"\\[A-Za-z]+", tex)  # as in `$\sim$6000`
-    if (_AMOUNT_FOLLOWS.match(text, match.end()) and not is_one_symbol) or _MARKUP.search(tex):
+    start, end = match.span()
+    if (_AMOUNT_FOLLOWS.match(text, end) and not _ONE_SYMBOL.fullmatch(tex)) or _MARKUP.search(tex):
         return False
-    joined_after = _WORD_CHARACTER.match(text, match.end()) is not None
-    joined_before = match.start() > 0 and _WORD_CHARACTER.match(text, match.start() - 1) is not None
-    if joined_before and _WORD_CHARACTER.match(tex) and (joined_after or " " in tex):
+    joined_after = text[end : end + 1] in _WORD_CHARACTERS
+    joined_before = text[start - 1 : start] in _WORD_CHARACTERS
+    if joined_before and tex[:1] in _WORD_CHARACTERS and (joined_after or " " in tex):
         return False
     if joined_after and tex.endswith(("/", ":")):  # $HOME/bin:$PATH
         return False
@@ -58,8 +62,8 @@ def _is_math(match: re.Match[str]) -> bool:
         return False
     if tex[0].isspace() or (tex[-1].isspace() and not tex.endswith("\\ ")):
         is_all_tex = not (tex[0].isspace() or amount or _PROSE.search(tex)) and _COMMAND.search(tex)
-        opens_next = (joined_after and not is_all_tex) or text.startswith("\\", match.end())
-        follows_amount = text[max(0, match.start() - 2) : match.start()].strip()[-1:].isdigit()
+        opens_next = (joined_after and not is_all_tex) or text.startswith("\\", end)
+        follows_amount = text[max(0, start - 2) : start].strip()[-1:].isdigit()
         is_algebra = not follows_amount and _is_algebra(tex)
         return not opens_next and (is_algebra or _SURELY_TEX.search(tex, amount.end() if amount else 0) is not None)
     return True

@@ -51,14 +51,14 @@ def html_attributes(given: dict[str, str]) -> dict[str, str]:
 
 def split_attributes(text: str) -> tuple[str, dict[str, str]]:
     """The words of a heading or caption, and the attributes at their end."""
-    for brace in _OPENER.finditer(text if text.endswith("}") else ""):
+    for brace in _OPENER.finditer(text) if text.endswith("}") else ():
         if ATTRIBUTES.fullmatch(text, brace.start()):
             return text[: brace.start()].rstrip(), read_attributes(text[brace.start() :])
     return text, {}
 
 
 def start_tag(tag: str, attributes: dict[str, str]) -> str:
-    return f"<{tag}" + "".join(f' {name}="{escape(value)}"' for name, value in attributes.items()) + ">"
+    return f"<{tag}" + "".join([f' {name}="{escape(value)}"' for name, value in attributes.items()]) + ">"
 
 
 class AttributeLine(BlockSyntax):

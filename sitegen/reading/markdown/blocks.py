@@ -1,32 +1,35 @@
 """The parser of block structure, and the simplest blocks."""
 
 import re
-from collections.abc import Iterable
-from functools import cached_property
-from typing import ClassVar
+from functools import lru_cache
+from typing import ClassVar, TypeAlias
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown.blockparser import BlockParser
 
+from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake
 from sitegen.reading.markdown.document import Document
 from sitegen.reading.markdown.lines import Lines
 
 MAX_NESTING = 32
+Syntaxes: TypeAlias = tuple[type["BlockSyntax"], ...]
 
 
 class Parser(BlockParser):
     md: Document
 
-    def learn(self, syntaxes: Iterable[type["BlockSyntax"]]) -> None:
+    def learn(self, syntaxes: Syntaxes) -> None:
         """They are tried in this order."""
-        self._syntaxes = [syntax(self) for syntax in syntaxes]
+        self._sorts_by_sign = _by_sign(syntaxes)
         self._by_sign: dict[str, list[BlockSyntax]] = {}
 
     def _candidates(self, line: str) -> list["BlockSyntax"]:
-        sign = line.lstrip(" ")[:1]
+        sign = line.lstrip(" ")[:1] or " "
+        if sign not in self._sorts_by_sign:
+            sign = ""
         if sign not in self._by_sign:
-            self._by_sign[sign] = [syntax for syntax in self._syntaxes if not syntax.signs or sign in syntax.signs]
+            self._by_sign[sign] = [syntax(self) for syntax in self._sorts_by_sign[sign]]
         return self._by_sign[sign]
 
     def read_one(self, parent: Element, lines: Lines) -> None:
@@ -55,7 +58,15 @@ class Parser(BlockParser):
             return True
         if lines.text.startswith("    "):
             return False
-        return any(syntax.interrupts(lines.text, paragraph and bool(lines)) for syntax in self._candidates(lines.text))
+        in_paragraph = paragraph and bool(lines)
+        return any(syntax.interrupts(lines.text, in_paragraph) for syntax in self._candidates(lines.text))
+
+
+@lru_cache
+def _by_sign(syntaxes: Syntaxes) -> dict[str, Syntaxes]:
+    """Those that can start with each sign. The empty one stands for any other."""
+    signs = ["", *{sign for syntax in syntaxes for sign in syntax.signs}]
+    return {sign: tuple(each for each in syntaxes if not each.signs or sign in set(each.signs)) for sign in signs}
 
 
 class BlockSyntax:
@@ -63,15 +74,15 @@ class BlockSyntax:
 
     pattern: ClassVar[str]
     signs: ClassVar[str] = ""  # those that it can start with, if not any
+    start: ClassVar[re.Pattern[str]]
+
+    def __init_subclass__(cls) -> None:
+        if "pattern" in vars(cls):
+            cls.start = lazy_pattern(cls.pattern)
 
     def __init__(self, parser: Parser) -> None:
         self.parser = parser
         self.document = parser.md
-
-    @cached_property
-    def start(self) -> re.Pattern[str]:
-        """Compiled only for a text that has one of the signs, since a short build would notice them all."""
-        return re.compile(self.pattern)
 
     def accepts(self, parent: Element, lines: Lines) -> bool:
         """For a block that its first line alone does not prove."""
@@ -86,6 +97,7 @@ class BlockSyntax:
 
 
 class Blank(BlockSyntax):
+    signs = " \t"
     pattern = r"[ \t]*$"
 
     def read(self, parent: Element, lines: Lines, start: re.Match[str]) -> None:

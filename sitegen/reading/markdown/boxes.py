@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 from sitegen.model.slots import CAPTIONED, STATEMENTS, Container
 from sitegen.reading.markdown.attributes import html_attributes, start_tag
 from sitegen.reading.markdown.blocks import Parser
-from sitegen.reading.markdown.document import BARE, HEADING_TAGS, TITLE, Document, add_prose
+from sitegen.reading.markdown.document import BARE, HEADING_TAGS, TITLE, Document, add_prose, set_token
 from sitegen.reading.markdown.lines import Lines
 from sitegen.reading.markdown.links import address_of
 
@@ -72,7 +72,7 @@ def name_last_block(document: Document, parent: Element, id: str, line: int) -> 
         if box and box.id:
             document.second_names[f"#{id}"] = f"#{box.id}"
         anchor = Element(BARE)
-        document.set_html(anchor, f"{start_tag('span', {'id': id})}</span>{document.anchor(id, line)}")
+        set_token(anchor, document.keep(f"{start_tag('span', {'id': id})}</span>{document.anchor(id, line)}"))
         parent.insert(-1, anchor)
 
 

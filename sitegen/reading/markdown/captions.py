@@ -14,6 +14,8 @@ _CAPTION = lazy_pattern(r"(?:[Tt]able)?:[ \t]+(?:\(\\?#(?P<id>tab:[\w-]+)\)\s*)?
 def join_caption(document: Document, parent: Element) -> None:
     """If the last two blocks are a table and its caption, make them one."""
     pair = parent[-2:]
+    if len(pair) < 2 or "div" not in (pair[0].tag, pair[1].tag):
+        return
     tables = [block for block in pair if block.tag == "div" and block.find("table") is not None]
     paragraphs = [block for block in pair if block.tag == "p"]
     if not (tables and paragraphs and (caption := _CAPTION.match(paragraphs[0].text or ""))):

@@ -46,7 +46,7 @@ class List(BlockSyntax):
         )
         loose = self._read_item(items, lines, start)
         while lines and (item := self.start.match(lines.text)):
-            if item["marker"][-1] != start["marker"][-1] or re.match(ThematicBreak.pattern, lines.text):
+            if item["marker"][-1] != start["marker"][-1] or ThematicBreak.start.match(lines.text):
                 break
             loose |= lines.after_blank
             loose |= self._read_item(items, lines, item)

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from html import escape
 from typing import Self
 from xml.etree.ElementTree import Element
 
 from markdown.postprocessors import RawHtmlPostprocessor
 from markdown.treeprocessors import PrettifyTreeprocessor
-from markdown.util import Registry
+from markdown.util import BLOCK_LEVEL_ELEMENTS, Registry
 
 from sitegen.model.outline import Scalar
 from sitegen.model.slots import Flow, Slot
@@ -16,9 +17,19 @@ from sitegen.patterns import lazy_pattern
 from sitegen.problems import Place, Problems
 from sitegen.reading.markdown import dialects
 from sitegen.reading.markdown.attributes import AttributeLine
-from sitegen.reading.markdown.blocks import Blank, Parser, ThematicBreak
+from sitegen.reading.markdown.blocks import Blank, Parser, Syntaxes, ThematicBreak
 from sitegen.reading.markdown.containers import List, NoteDefinition, Quote
-from sitegen.reading.markdown.document import BARE, PASSAGE, TITLE, Context, Document, Fence, InlineForm, unwrap
+from sitegen.reading.markdown.document import (
+    BARE,
+    PASSAGE,
+    TITLE,
+    Context,
+    Document,
+    Fence,
+    InlineForm,
+    set_token,
+    unwrap,
+)
 from sitegen.reading.markdown.emphasis import emphasis_processor
 from sitegen.reading.markdown.fences import Indented
 from sitegen.reading.markdown.headings import HashHeading, Headings
@@ -28,6 +39,7 @@ from sitegen.reading.markdown.notes import fill_note
 from sitegen.reading.markdown.source import without_reserved
 
 _BLOCKS = (dialects.AnyFenced, HashHeading, Quote, ThematicBreak, List, dialects.AnyHtml, NoteDefinition, AttributeLine)
+_BLOCK_LEVEL = frozenset([*BLOCK_LEVEL_ELEMENTS, PASSAGE])
 _TAG_BUT_OF_STYLE = lazy_pattern(r"<(?!/?(?:em|strong|code|del)>)[^<>]*>")
 
 
@@ -77,17 +89,17 @@ class MarkdownText:
 
     def _html(self, root: Element) -> str:
         document = self._document
-        for prose in [element for element in root.iter() if "line" in element.attrib]:
+        for prose in [element for element in root.iter() if element.get("line")]:
             read_inline(document, prose, int(prose.attrib.pop("line")))
-        titles = {box: self._take_title(box) for box in root.findall(f".//{PASSAGE}")}
+        titles = {box: self._take_title(box) for box in list(root.iter(PASSAGE)) if box is not root}
         self._headings.make_slots(root)
         PrettifyTreeprocessor(document).run(root)
         for element in list(root.iter(BARE)):
             unwrap(element)
-        for element in reversed(root.findall(f".//{PASSAGE}")):  # inner ones first
+        for element in reversed(titles):  # inner ones first
             content = document.flow(document.inner_html(element).strip())
             container = replace(document.containers[element], title=titles[element], content=content)
-            document.set_html(element, document.slot(container))
+            set_token(element, document.slot(container))
             unwrap(element)
         return document.inner_html(root).strip()
 
@@ -105,18 +117,29 @@ class _Converter(Document):
     def plain_address(self, written: str) -> str:
         return dialects.plain_address(written)
 
+    def is_block_level(self, tag: object) -> bool:
+        return isinstance(tag, str) and tag.lower().rstrip("/") in _BLOCK_LEVEL
+
     def build_parser(self) -> Self:
-        self.block_level_elements.append(PASSAGE)
         self.parser = Parser(self)
-        foreign = (*dialects.BLOCKS, *(dialects.PANDOC_BLOCKS if self.is_pandoc else ()))
-        self.parser.learn([Blank, Indented, *foreign, *_BLOCKS, dialects.AnyParagraph])
-        forms: dict[str, list[InlineForm]] = {}
-        for form in (*dialects.INLINE, *(dialects.PANDOC_INLINE if self.is_pandoc else ())):
-            forms.setdefault(form.opener[0], []).append(form)
-        self.inline_forms = forms
+        self.parser.learn(_syntaxes(self.is_pandoc))
+        self.inline_forms = _inline_forms(self.is_pandoc)
         self.inlinePatterns = Registry()
         self.inlinePatterns.register(emphasis_processor(self), "emphasis", 0)
         self.treeprocessors = Registry()  # `MarkdownText` runs its steps itself
         self.postprocessors = Registry()
         self.postprocessors.register(RawHtmlPostprocessor(self), "raw_html", 0)
         return self
+
+
+def _syntaxes(is_pandoc: bool) -> Syntaxes:
+    foreign = (*dialects.BLOCKS, *(dialects.PANDOC_BLOCKS if is_pandoc else ()))
+    return (Blank, Indented, *foreign, *_BLOCKS, dialects.AnyParagraph)
+
+
+@cache
+def _inline_forms(is_pandoc: bool) -> dict[str, list[InlineForm]]:
+    forms: dict[str, list[InlineForm]] = {}
+    for form in (*dialects.INLINE, *(dialects.PANDOC_INLINE if is_pandoc else ())):
+        forms.setdefault(form.opener[0], []).append(form)
+    return forms

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Markdown
+from markdown.util import STX
 
 from sitegen.model.slots import TOKEN, Anchor, Citation, Container, Expression, Flow, Footnote, Math, Note, Slot, token
 from sitegen.patterns import lazy_pattern
@@ -25,6 +26,7 @@ _SURELY_MYST = (
     r"(?m)\{(?:eq|ref|numref|doc|cite(?::\w+)?)\}`|^\([\w:.-]+\)=$"
     r"|^(?:```+|:::+)\{(?:code-cell|note|warning|tip|admonition|figure|math|prf:\w+)\}"
 )
+_IN_WORDS = (str, Expression, Math, Footnote, Citation)
 _LINK_OR_IMAGE = lazy_pattern(r"</?a\b[^<>]*>|<img\b[^<>]*>", re.IGNORECASE)
 
 
@@ -125,12 +127,12 @@ class Document(Markdown):
 
     def flow(self, html: str) -> Flow:
         pieces = TOKEN.split(html)  # HTML and the numbers of slots by turns
-        return tuple(self.slots[int(piece)] if i % 2 else piece for i, piece in enumerate(pieces) if piece)
+        return tuple([self.slots[int(piece)] if i % 2 else piece for i, piece in enumerate(pieces) if piece])
 
     def words(self, html: str) -> Flow:
         """The flow of a title, which has no links or images because it may come to stand inside a link."""
-        flow = self.flow(_LINK_OR_IMAGE.sub("", html).strip())
-        return tuple(piece for piece in flow if isinstance(piece, str | Expression | Math | Footnote | Citation))
+        flow = self.flow((_LINK_OR_IMAGE.sub("", html) if "<" in html else html).strip())
+        return tuple([piece for piece in flow if isinstance(piece, _IN_WORDS)])
 
     def place(self, line: int) -> Place:
         file, line_in_file = divmod(line, _LINES_OF_A_FILE)
@@ -149,13 +151,7 @@ class Document(Markdown):
         return self.htmlStash.store(html)
 
     def add_html(self, parent: Element, html: str) -> None:
-        self.set_html(SubElement(parent, BARE), html)
-
-    def set_html(self, block: Element, html: str) -> None:
-        block.clear()
-        block.tag = BARE
-        block.text = self.keep(html)
-        block.tail = "\n"
+        set_token(SubElement(parent, BARE), self.keep(html))
 
     def add_container(self, parent: Element, container: Container) -> Element:
         """The element to fill with the container's content."""
@@ -168,7 +164,8 @@ class Document(Markdown):
         unwrap(content)
         content.text = element.text
         content.extend(element)
-        return self.postprocessors["raw_html"].run(self.serializer(content))
+        html = self.serializer(content)
+        return self.postprocessors["raw_html"].run(html) if STX in html else html
 
 
 def add_prose(parent: Element, tag: str, text: str, line: int) -> Element:
@@ -176,6 +173,14 @@ def add_prose(parent: Element, tag: str, text: str, line: int) -> Element:
     element = SubElement(parent, tag, line=str(line))
     element.text = text
     return element
+
+
+def set_token(block: Element, token: str) -> None:
+    """Leave nothing of the block but a slot's token or a placeholder."""
+    block.clear()
+    block.tag = BARE
+    block.text = token
+    block.tail = "\n"
 
 
 def unwrap(element: Element) -> None:

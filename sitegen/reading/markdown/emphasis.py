@@ -5,13 +5,14 @@ from functools import cache
 from xml.etree.ElementTree import Element
 
 from markdown.inlinepatterns import DelimiterProcessor
-from markdown.treeprocessors import InlineProcessor, UnescapeTreeprocessor
+from markdown.treeprocessors import UnescapeTreeprocessor
+from markdown.util import ETX, STX
 
 from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake
 from sitegen.reading.markdown.document import Document
 
-# Python-Markdown copies a paragraph for each pair of marks in it.
+# The rest of a paragraph is copied for each pair of marks in it.
 MAX_MARKS = 2000
 _LETTER = r"[^\W_]"
 _WIDE_OPENERS = "（「『《〈【〔"
@@ -33,10 +34,10 @@ def _boundary(run: str, inside_words: bool, joining: str = _LETTER) -> re.Patter
 
 
 _STARS = r"(?<!\*)\*++"
-_BOUNDARIES = {
-    "*": _boundary(_STARS, inside_words=True),
-    "_": _boundary("(?<!_)_++", inside_words=False),
-    "~": _boundary("(?<!~)~~?+(?!~)", inside_words=True),
+_STAR_BOUNDARY = _boundary(_STARS, inside_words=True)
+_RARE_MARKS = {
+    "_": ("strong,em", _boundary("(?<!_)_++", inside_words=False)),
+    "~": ("del,del", _boundary("(?<!~)~~?+(?!~)", inside_words=True)),
 }
 
 
@@ -48,22 +49,48 @@ def _stars_among_wide_letters() -> re.Pattern[str]:
 
 def emphasis_processor(document: Document) -> DelimiterProcessor:
     processor = DelimiterProcessor("*", "strong,em", document)
-    processor.add("_", "strong,em")
-    processor.add("~", "del,del")
-    for mark, boundary in _BOUNDARIES.items():
-        processor.delimiters[mark].boundary = boundary
-    if not document.text.isascii() and max(document.text) >= _FIRST_WIDE:
-        processor.delimiters["*"].boundary = _stars_among_wide_letters()
+    has_wide_letters = not document.text.isascii() and max(document.text) >= _FIRST_WIDE
+    processor.delimiters["*"].boundary = _stars_among_wide_letters() if has_wide_letters else _STAR_BOUNDARY
     return processor
 
 
 def emphasise(document: Document, element: Element, line: int) -> None:
     """Turn the marks in the element's text into children."""
-    marks = len(_MARK.findall(element.text or ""))
-    if marks > MAX_MARKS:
+    text = element.text or ""
+    if not ("*" in text or "_" in text or "~" in text):
+        return
+    if len(text) > MAX_MARKS and len(_MARK.findall(text)) > MAX_MARKS:
         raise Mistake(f"this paragraph has more than {MAX_MARKS:,} of `*`, `_` and `~`; split it", document.place(line))
-    if marks > 1:
-        holder = Element("div")
-        holder.append(element)
-        InlineProcessor(document).run(holder)
-        UnescapeTreeprocessor(document).run(element)
+    processor = _processor_for(document, text)
+    marks = processor.getCompiledRegExp()
+    last = None
+    plain_from = position = 0
+    while mark := marks.search(text, position):
+        styled, start, end = processor.handleMatch(mark, text)
+        position = end or mark.end()
+        if not isinstance(styled, Element):
+            continue
+        if last is None:
+            element.text = text[:start]
+        else:
+            last.tail = text[plain_from:start]
+        if len(styled) or STX in (styled.text or ""):
+            UnescapeTreeprocessor(document).run(styled)  # the marks that found no partner within it
+        element.append(styled)
+        last = styled
+        # The processor expects the end of a placeholder where the element was.
+        text = ETX + text[end:]
+        plain_from = position = len(ETX)
+    if last is not None:
+        last.tail = text[plain_from:]
+
+
+def _processor_for(document: Document, text: str) -> DelimiterProcessor:
+    """It learns a rare mark when that first turns up, since stars alone are far quicker to look for."""
+    processor = document.delimiters
+    assert processor
+    for mark, (tags, boundary) in _RARE_MARKS.items():
+        if mark in text and mark not in processor.delimiters:
+            processor.add(mark, tags)
+            processor.delimiters[mark].boundary = boundary
+    return processor

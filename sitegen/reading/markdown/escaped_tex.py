@@ -12,6 +12,7 @@ _WORDS = r"\\(?:text[a-z]*|math(?:rm|tt|it|sf)|operatorname|[mh]box)\s*\{[^{}]{2
 _ESCAPE = lazy_pattern(
     rf"{_WORDS}|\\\\\\\\|\\\\\\(?=[{{}}])|\\\\(?P<sign>[{{}}|,;:!%#])|\\\\|\\(?P<plain>[_*()])",
 )
+_MAY_BE_ESCAPED = lazy_pattern(r"\\[\\_*(]")
 _SUBSCRIPT_OR_STAR = lazy_pattern(r"(?<!\\)\\_\{|[\^_]\{?\\\*")
 _HAS_ROWS = lazy_pattern(r"\\(?:begin|substack|displaylines)\b")
 _CODE = lazy_pattern(r"(?ms)^ {0,3}```.*?(?:^ {0,3}```|\Z)|`[^`\n]*`")
@@ -19,7 +20,7 @@ _CODE = lazy_pattern(r"(?ms)^ {0,3}```.*?(?:^ {0,3}```|\Z)|`[^`\n]*`")
 
 def as_meant(tex: str, opener: str, article: str, file: str) -> str:
     """Jekyll leaves alone what stands in `$$`, so there only the formula itself can show that it is escaped."""
-    if not any(sign in tex for sign in (r"\\", r"\_", r"\*", r"\(")):
+    if not _MAY_BE_ESCAPED.search(tex):
         return tex
     is_prose_to_markdown = opener == "$" and ("/_posts/" in file or _has_escaped_tex(article))
     if not (opener.startswith(r"\\") or is_prose_to_markdown or _is_escaped(tex)):

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.blocks import BlockSyntax
 from sitegen.reading.markdown.directives import OWN_DIRECTIVES, add_passage, read_directive
-from sitegen.reading.markdown.document import Fence
+from sitegen.reading.markdown.document import BARE, Fence, set_token
 from sitegen.reading.markdown.highlighting import code_html
 from sitegen.reading.markdown.lines import Lines
 from sitegen.reading.markdown.raw import add_raw_html
@@ -27,7 +27,7 @@ class Fenced(BlockSyntax):
         line, info = lines.number, start["info"].strip()
         block = KIND.match(info)
         body = self._read_body(lines, start, strict=block is not None)
-        language = match[1] if (match := _LANGUAGE.match(info)) else ""
+        language = match[1] if not block and (match := _LANGUAGE.match(info)) else ""
         if info == "{=html}":
             add_raw_html(self.document, parent, body, line + 1)
         elif block:
@@ -40,7 +40,7 @@ class Fenced(BlockSyntax):
 
     def _read_body(self, lines: Lines, start: re.Match[str], strict: bool) -> str:
         """Code may run to the end of its container, as on GitHub, but a block (`strict`) must be closed."""
-        line, fence = lines.number, start["fence"]
+        line, fence, indent = lines.number, start["fence"], len(start["indent"])
         body: list[str] = []
         lines.advance()
         while lines:
@@ -50,7 +50,7 @@ class Fenced(BlockSyntax):
                     return "".join(body)
                 if strict:
                     break
-            body.append(lines.take_code(len(start["indent"])) + "\n")
+            body.append(lines.take_code(indent) + "\n")
         if strict:
             mend = (
                 f"before line {lines.number}, or give it a longer fence than those inside it" if lines else "after it"
@@ -67,7 +67,8 @@ class Fenced(BlockSyntax):
         elif kind in OWN_DIRECTIVES and kind not in self.document.context.own_kinds:
             OWN_DIRECTIVES[kind](self.parser, parent, read_directive(kind, argument, body, line))
         else:
-            self.document.add_html(parent, self.document.slot(Fence(self.document.place(line), kind, argument, body)))
+            fence = Fence(self.document.place(line), kind, argument, body)
+            set_token(SubElement(parent, BARE), self.document.slot(fence))
 
 
 def take_until(lines: Lines, nesting: Callable[[str], int], indent: int = 0) -> str | None:
@@ -82,7 +83,7 @@ def take_until(lines: Lines, nesting: Callable[[str], int], indent: int = 0) -> 
         depth += 0 if code_fence else nesting(text)
         if depth == 0:
             return "".join(taken)
-        if fence := re.match(Fenced.pattern, text.lstrip()):
+        if fence := Fenced.start.match(text.lstrip()):
             closes = fence["fence"].startswith(code_fence) and not fence["info"].strip()
             code_fence = fence["fence"] if not code_fence else "" if closes else code_fence
         taken.append(text + "\n")

@@ -2,16 +2,19 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 from html import unescape
 from xml.etree.ElementTree import Element
 
 from sitegen.model.slots import TOKEN, Citation, Expression, Heading, Math, Slot
+from sitegen.patterns import lazy_pattern
 from sitegen.reading.markdown.attributes import split_attributes
 from sitegen.reading.markdown.blocks import BlockSyntax
-from sitegen.reading.markdown.document import HEADING_TAGS, Document, Target, add_prose, label_of
+from sitegen.reading.markdown.document import HEADING_TAGS, Document, Target, add_prose, label_of, set_token
 from sitegen.reading.markdown.lines import Lines
+
+_TAG = lazy_pattern("<[^<>]*>")
+_NO_LETTER = lazy_pattern(r"[^\w -]")
 
 
 class HashHeading(BlockSyntax):
@@ -57,7 +60,7 @@ class Headings:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._repeats: Counter[str] = Counter()
+        self._repeats: dict[str, int] = {}
 
     def make_slots(self, root: Element) -> None:
         for heading in [element for element in root.iter() if element.tag in HEADING_TAGS]:
@@ -67,23 +70,27 @@ class Headings:
             if not is_labelled:
                 heading.set("id", self._new_id(html, line))
             token = heading_token(self._document, heading.tag, heading.attrib, html, line, is_labelled)
-            self._document.set_html(heading, token)
+            set_token(heading, token)
 
     def _new_id(self, html: str, line: int) -> str:
         id = slug = self._slug(html)
         while id in self._document.ids:
-            self._repeats[slug] += 1
+            self._repeats[slug] = self._repeats.get(slug, 0) + 1
             id = f"{slug}-{self._repeats[slug]}"
         self._document.claim_id(id, line)
         return id
 
     def _slug(self, html: str) -> str:
-        return _slug_of(unescape(_as_written(re.sub("<[^<>]*>", "", html), self._document.slots)))
+        return _slug_of(unescape(_as_written(_TAG.sub("", html), self._document.slots)))
 
 
 def _slug_of(text: str) -> str:
-    kept = (letter for letter in text.strip().lower() if letter in " -_" or unicodedata.category(letter)[0] in "LMN")
-    return "".join(kept).replace(" ", "-") or "section"
+    kept = _NO_LETTER.sub(_if_an_accent, text.strip().lower())
+    return kept.replace(" ", "-") or "section"
+
+
+def _if_an_accent(sign: re.Match[str]) -> str:
+    return sign[0] if unicodedata.category(sign[0]).startswith("M") else ""
 
 
 def _as_written(text: str, slots: Sequence[Slot]) -> str:

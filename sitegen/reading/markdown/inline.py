@@ -5,7 +5,6 @@ Whatever opens first wins, as on GitHub, and each slot learns its line.
 
 import re
 from collections import deque
-from dataclasses import dataclass
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
@@ -38,11 +37,11 @@ from sitegen.reading.markdown.source import SourceText
 from sitegen.reading.markdown.tex import read_math
 
 # Each of these begins with a plain character, which lets a search leap over all others.
-_SIGNS = (
+_SIGNS = lazy_pattern(
     rf"\\|``*|\$|<|{ENTITY}|\[|!\[(?!\^)|\^\[|\]|\{{[{{%]?|@|\n(?<=[ \t]\n)|://|www\."
     r"|:(?=material-|octicons-|fontawesome-)|==|\+\+"
 )
-_PANDOC_SIGNS = rf"{_SIGNS}|\^|~~*|--+|\((?=ref:)"
+_PANDOC_SIGNS = lazy_pattern(rf"{_SIGNS.pattern}|\^|~~*|--+|\((?=ref:)")
 _ESCAPE = lazy_pattern(rf"\\({PUNCTUATION}|\n)")
 _RAW_FORMAT = lazy_pattern(r"\{=(\w+)\}")
 _LABEL = lazy_pattern(LABEL)
@@ -51,19 +50,20 @@ _NOTE_MARK = lazy_pattern(r"\[\^([^\s\[\]]++)\]")
 Read = tuple[str, int] | None  # what stands for the text read, and where the text goes on
 
 
-@dataclass
 class _Bracket:
-    written: str  # `[`, `![` or `^[`
-    position: int
-    piece: int
-    line: int
-    may_link: bool = True
+    def __init__(self, opener: re.Match[str], piece: int, line: int) -> None:
+        self.written = opener[0]  # `[`, `![` or `^[`
+        self.position = opener.end()
+        self.piece = piece
+        self.line = line
+        self.may_link = True
 
 
 def read_inline(document: Document, element: Element, line: int) -> None:
-    if element.text and _signs(document).search(element.text):
+    signs = _PANDOC_SIGNS if document.is_pandoc else _SIGNS
+    if element.text and (first := signs.search(element.text)):
         scanner = _Scanner(document, SourceText(element.text, line), is_paragraph=element.tag in ("p", BARE))
-        element.text = scanner.scan()
+        element.text = scanner.scan(first)
         if scanner.is_figure:
             element.tag = BARE
     emphasise(document, element, line)
@@ -74,11 +74,6 @@ def inline_html(document: Document, text: str, line: int) -> str:
     span.text = text
     read_inline(document, span, line)
     return document.inner_html(span)
-
-
-def _signs(document: Document) -> re.Pattern[str]:
-    """Where something other than plain text may start."""
-    return re.compile(_PANDOC_SIGNS if document.is_pandoc else _SIGNS)
 
 
 class _Scanner:
@@ -93,18 +88,20 @@ class _Scanner:
         self.in_code = 0  # between raw `<code>` tags
         self.in_link = False  # between raw `<a>` tags
 
-    def scan(self) -> str:
+    def scan(self, special: re.Match[str] | None) -> str:
+        """From the first sign on."""
         position = 0
-        signs = _signs(self.document)
-        while special := signs.search(self.text, position):
+        while special:
             self.pieces.append(self.text[position : special.start()])
-            read = self._foreign(special) or _READERS.get(special[0][0], _Scanner._text)(self, special)
-            piece, position = read or (special[0], special.end())
+            sign = special[0][0]
+            read = self._foreign(special) if sign in self.document.inline_forms and not self.in_code else None
+            piece, position = read or _READERS.get(sign, _Scanner._text)(self, special) or (special[0], special.end())
             self.pieces.append(piece)
+            special = special.re.search(self.text, position)
         return "".join(self.pieces) + self.text[position:]
 
     def _foreign(self, special: re.Match[str]) -> Read:
-        for form in () if self.in_code else self.document.inline_forms.get(special[0][0], ()):
+        for form in self.document.inline_forms[special[0][0]]:
             is_possible = self.text.startswith(form.opener, special.start())
             if is_possible and (match := re.compile(form.pattern).match(self.text, special.start())):
                 html = form.read(self.document, match, self.source.line_at(match.start()))
@@ -153,10 +150,11 @@ class _Scanner:
         return self._kept(f"{self._start_tag('code', attributes, end)}{escape(code, quote=False)}</code>", end)
 
     def _start_tag(self, tag: str, attributes: dict[str, str], position: int) -> str:
-        return self.document.anchor(attributes.get("id"), self.source.line_at(position)) + start_tag(tag, attributes)
+        anchor = self.document.anchor(attributes["id"], self.source.line_at(position)) if "id" in attributes else ""
+        return anchor + start_tag(tag, attributes)
 
     def _attributes(self, position: int) -> tuple[dict[str, str], int]:
-        match = ATTRIBUTES.match(self.text, position)
+        match = self.text.startswith("{", position) and ATTRIBUTES.match(self.text, position)
         return (read_attributes(match[0]), match.end()) if match else ({}, position)
 
     def _entity(self, special: re.Match[str]) -> Read:
@@ -221,7 +219,7 @@ class _Scanner:
         citation = bracketed and read_citation(bracketed[0], self.document.place(line))
         if bracketed and citation and not self._target(start + 1, bracketed.end(), line):
             return self.document.slot(citation), bracketed.end()
-        self.brackets.append(_Bracket(special[0], special.end(), len(self.pieces), line))
+        self.brackets.append(_Bracket(special, len(self.pieces), line))
         return None
 
     def _target(self, start: int, end: int, line: int) -> tuple[Target, int] | None:

@@ -29,6 +29,8 @@ _EXTERNAL = lazy_pattern(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 
 def read_definitions(document: Document, text: str, line: int) -> tuple[str, int]:
     """Record the link definitions that start a paragraph, and return the rest with its line."""
+    if not (text.startswith("[") and "]:" in text):
+        return text, line
     source, position = SourceText(text, line), 0
     while (match := _DEFINITION.match(text, position)) and (label := label_of(match["label"])):
         document.targets.setdefault(label, target_of(match, source.line_at(position)))

@@ -21,6 +21,7 @@ _SPAN = lazy_pattern(rf"{EXPRESSION}|(?P<opener>{OPENER}|\{{\{{|<!--)|\$|\\.|``*
 _BLANK_LINE = r"\n[ \t>]*+(?:\n|\Z)"
 _WORD = lazy_pattern(r"(?:^|\s)(?:[^\W\d_]{3}|[A-Z][a-z]\b)|\$")
 _ENVIRONMENT_AFTER = lazy_pattern(r"(?<=[$\[]) *\\begin(?:\{[^{}]*\})+$")
+_NOTHING_MORE = lazy_pattern(rf"[ \t]*+(?:{_BLANK_LINE}|\Z)")
 _FENCE = r"\n[ \t>]*+(?:```|~~~)"
 
 
@@ -58,11 +59,11 @@ class Paragraph(BlockSyntax):
 
 
 def _ends_with_rule(last: str, line: str) -> bool:
-    return _UNDERLINE.match(line) is not None or starts_table(last, line)
+    return ("-" in line or "=" in line) and (_UNDERLINE.match(line) is not None or starts_table(last, line))
 
 
 def _joined(taken: list[str]) -> str:
-    return "\n".join(line.lstrip(" \t") for line in taken).rstrip(" \t")
+    return "\n".join([line.lstrip(" \t") for line in taken]).rstrip(" \t")
 
 
 def _take_with_open_spans(lines: Lines) -> list[str]:
@@ -118,7 +119,7 @@ def _closer_ahead(lines: Lines, opener: str) -> re.Match[str] | None:
 
 def _surely_closes(text: str, start: int, dollars: re.Match[str]) -> bool:
     """A blank line follows them, or else what they would close is TeX without a sentence."""
-    if re.compile(rf"[ \t]*+(?:{_BLANK_LINE}|\Z)").match(text, dollars.end()):
+    if _NOTHING_MORE.match(text, dollars.end()):
         return True
     paragraphs = re.split(_BLANK_LINE, text[start : dollars.start()])
     return not any(_WORD.search(paragraph) for paragraph in paragraphs[1:])

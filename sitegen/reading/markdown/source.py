@@ -2,20 +2,22 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property
 
 from markdown.util import ETX, STX
 
 from sitegen.model.slots import CLOSE, OPEN
 from sitegen.patterns import lazy_pattern
 
-_RESERVED = lazy_pattern(f"[\0{STX}{ETX}{OPEN}{CLOSE}]")
+_RESERVED = ("\0", STX, ETX, OPEN, CLOSE)
+_BACKTICKS = lazy_pattern("``*")  # a plain first character lets the search leap
 COMMENT = lazy_pattern(r"<!--(?:(?!<!--)[\s\S])*?-->")
 
 
 def without_reserved(text: str) -> str:
     """Take out the characters that placeholders are made of."""
-    return _RESERVED.sub("", text)
+    for character in _RESERVED:
+        text = text.replace(character, "")
+    return text
 
 
 class SourceText:
@@ -26,9 +28,13 @@ class SourceText:
         self._counted = 0  # the position up to which lines are counted
         self._line = line
         self._found: dict[str, re.Match[str] | None] = {}
+        self._backticks: dict[int, list[int]] = {}  # where the runs of each length end
 
     def line_at(self, position: int) -> int:
-        self._line += self.text.count("\n", self._counted, position) - self.text.count("\n", position, self._counted)
+        if position >= self._counted:
+            self._line += self.text.count("\n", self._counted, position)
+        else:
+            self._line -= self.text.count("\n", position, self._counted)
         self._counted = position
         return self._line
 
@@ -41,13 +47,9 @@ class SourceText:
 
     def code_end(self, start: int, stop: int) -> int | None:
         """Where the code span ends that the backticks from `start` to `stop` open."""
+        if not self._backticks:
+            for run in _BACKTICKS.finditer(self.text):
+                self._backticks.setdefault(len(run[0]), []).append(run.end())
         ends = self._backticks.get(stop - start, [])
         index = bisect_right(ends, stop)
         return ends[index] if index < len(ends) else None
-
-    @cached_property
-    def _backticks(self) -> dict[int, list[int]]:
-        ends: dict[int, list[int]] = {}
-        for run in re.finditer("`+", self.text):
-            ends.setdefault(len(run[0]), []).append(run.end())
-        return ends

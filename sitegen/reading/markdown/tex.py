@@ -17,6 +17,8 @@ _ENVIRONMENTS = (
 )
 OPENER = rf"\$\$(?!\$)|\\\\?[(\[](?![\d.-]+[a-z]{{2}}\])|\\begin\{{(?:{_ENVIRONMENTS})\*?\}}"
 _OPENER = lazy_pattern(OPENER)
+# Not after a lone backslash. They look back only once they are found, which lets the search leap.
+_CLOSERS = {"$$": r"\$\$(?<![^\\]\\..)", r"\(": r"\\\)(?<![^\\]\\..)", r"\[": r"\\\](?<![^\\]\\..)"}
 
 # Converters write `\[1\]` and `\[sic\]` for plain brackets.
 _BRACKETED_WORDS = lazy_pattern(r"(?!\s)(?:[\d\s,.;:…–-]+|(?=.*[^\W\d_]{3})[^\\^_=+<>{}|/*()]+)", re.DOTALL)
@@ -46,7 +48,7 @@ def closer_of(opener: str) -> str:
         return re.escape(opener.replace("begin", "end", 1))
     if opener.startswith("\\\\"):  # Jekyll and Hugo need the backslashes doubled
         return r"\\\\\)" if opener.endswith("(") else r"\\\\\]"
-    return {"$$": r"(?<![^\\]\\)\$\$", r"\(": r"(?<![^\\]\\)\\\)", r"\[": r"(?<![^\\]\\)\\\]"}[opener]
+    return _CLOSERS[opener]
 
 
 def find_math(source: SourceText, start: int) -> MathSpan | None:
@@ -114,10 +116,21 @@ def _after_display(document: Document, text: str, end: int) -> tuple[str, int]:
 
 def math_token(document: Document, tex: str, line: int, display: bool) -> str:
     """Make a slot of TeX that starts on `line`, with its comments gone and its values as slots of their own."""
-    tex = _BOOKDOWN_LABEL.sub(r"\\label{\1}", tex)
-    source = SourceText(tex, line)
-    position = len(tex) - len(tex.lstrip())
-    place = document.place(source.line_at(position))
+    if r"(\#" in tex:
+        tex = _BOOKDOWN_LABEL.sub(r"\\label{\1}", tex)
+    line += tex.count("\n", 0, len(tex) - len(tex.lstrip()))
+    tex = tex.lstrip()
+    values: list[Expression] = []
+    if r"\val" in tex or "<!--" in tex:
+        tex, values = _without_values_and_comments(document, SourceText(tex, line))
+    tex = tex.rstrip().replace("\\" * 4, "\\" * 2)  # Hugo's way to end a row
+    if tex.endswith("\\"):
+        tex += " "  # `\ ` is a command
+    return document.slot(Math(document.place(line), tex, display, values))
+
+
+def _without_values_and_comments(document: Document, source: SourceText) -> tuple[str, list[Expression]]:
+    tex, position = source.text, 0
     pieces = []
     values: list[Expression] = []
     while match := _VALUE.search(tex, position):
@@ -133,5 +146,4 @@ def math_token(document: Document, tex: str, line: int, display: bool) -> str:
             piece, position = "", closer.end()
         # Line breaks stay, so that a mistake further down is reported at its own line.
         pieces.append(piece + " \n" * tex.count("\n", match.start(), position))
-    tex = ("".join(pieces) + tex[position:]).rstrip().replace("\\" * 4, "\\" * 2)  # Hugo's way to end a row
-    return document.slot(Math(place, tex + " " * tex.endswith("\\"), display, values))  # `\ ` is a command
+    return "".join(pieces) + tex[position:], values

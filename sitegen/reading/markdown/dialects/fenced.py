@@ -6,7 +6,6 @@ from xml.etree.ElementTree import Element
 from sitegen.reading.markdown.blocks import BlockSyntax
 from sitegen.reading.markdown.dialects import bookdown, cells, myst
 from sitegen.reading.markdown.dialects.quarto import add_div
-from sitegen.reading.markdown.directives import read_directive
 from sitegen.reading.markdown.fences import KIND, Fenced, take_until
 from sitegen.reading.markdown.highlighting import code_html
 from sitegen.reading.markdown.lines import Lines
@@ -28,7 +27,7 @@ class AnyFenced(Fenced):
             bookdown.add_engine(self.parser, parent, cells.read_chunk(header, body, line))
         elif kind.lower() in cells.LANGUAGES:
             cells.add_cell(self.parser, parent, cells.read_chunk(header, body, line))
-        elif (directive := read_directive(kind, block["argument"].strip(), body, line)) and myst.is_known(directive):
+        elif directive := myst.known_directive(kind, block["argument"].strip(), body, line):
             myst.add_directive(self.parser, parent, directive, lines)
         else:
             super().add_block(parent, lines, line, block, body)

@@ -1,6 +1,5 @@
 """MyST's directives, targets and comments."""
 
-import csv
 import re
 from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement
@@ -10,7 +9,7 @@ from sitegen.reading.markdown.admonitions import ADMONITIONS, add_admonition, na
 from sitegen.reading.markdown.blocks import BlockSyntax, Parser
 from sitegen.reading.markdown.boxes import add_box, add_fold, add_image, add_plain, add_tab, name_last_block, new_box
 from sitegen.reading.markdown.dialects.cells import read_code_cell
-from sitegen.reading.markdown.directives import OWN_DIRECTIVES, Directive, DirectiveReader, read_box
+from sitegen.reading.markdown.directives import OWN_DIRECTIVES, Directive, DirectiveReader, read_box, read_directive
 from sitegen.reading.markdown.document import TITLE, add_prose
 from sitegen.reading.markdown.fences import take_until
 from sitegen.reading.markdown.highlighting import code_html
@@ -20,6 +19,7 @@ from sitegen.reading.markdown.tables import add_table
 from sitegen.reading.markdown.tex import math_token
 
 _GATE = r"\s*(?:`{3,}|:{3,})\s*\{(?:exercise|solution)-(start|end)\}"
+_ROWS = r"\s*(?:\||[^\n]*\|[^\n]*\n[ :|]*--)"
 _MENDS = {
     "eval-rst": "holds reStructuredText, which is not read; write it in Markdown",
     "literalinclude": "is not read; put the code in a fence",
@@ -30,11 +30,12 @@ _MENDS = {
 }
 
 
-def is_known(directive: Directive) -> bool:
+def known_directive(name: str, argument: str, text: str, line: int) -> Directive | None:
     """`table` is a kind of block too, which holds parameters and not rows."""
-    if directive.name == "table":
-        return re.match(r"\s*(?:\||[^\n]*\|[^\n]*\n[ :|]*--)", directive.body) is not None
-    return directive.name.lower() in DIRECTIVES or directive.name.startswith(("prf:", "glue:"))
+    if not (name.lower() in DIRECTIVES or name.startswith(("prf:", "glue:"))):
+        return None
+    directive = read_directive(name, argument, text, line)
+    return None if name == "table" and not re.match(_ROWS, directive.body) else directive
 
 
 def add_directive(parser: Parser, parent: Element, directive: Directive, following: Lines) -> None:
@@ -141,6 +142,8 @@ def _table(parser: Parser, parent: Element, directive: Directive) -> None:
     elif "file" in directive.options:
         document.complain(line, "`:file:` is not read; show the file with a `{data}` block")
     elif directive.name == "csv-table":
+        import csv  # few articles need it
+
         header = [directive.options["header"]] if "header" in directive.options else []
         records = csv.reader([*header, *directive.body.strip().splitlines()], skipinitialspace=True)
         add_table(parser, parent, [[Lines(cell, line) for cell in row] for row in records], headers + len(header))

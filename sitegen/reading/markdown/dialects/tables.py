@@ -19,15 +19,20 @@ class AnyParagraph(Paragraph):
     """Lines that all start with a bar are a table, also without a header or with a ruler of another length."""
 
     def add_text(self, parent: Element, text: str, line: int) -> None:
+        if not (text.startswith("|") and self._add_barred(parent, text, line)):
+            super().add_text(parent, text, line)
+
+    def _add_barred(self, parent: Element, text: str, line: int) -> bool:
+        """Add the table, if the text is one."""
         written = text.split("\n")
         is_barred = all(row.startswith("|") for row in written) and (written[1:] or (" | " in text and text[-1] == "|"))
         rows = {n: split_row(row) for n, row in enumerate(written if is_barred else ()) if not re.fullmatch(_RULE, row)}
         widths = {len(cells) for cells in rows.values()}
         if len(widths) != 1 or min(widths) < 2:
-            super().add_text(parent, text, line)
-            return
+            return False
         headers = int(len(written) > 2 and 0 in rows and 1 not in rows)
         add_table(self.parser, parent, [[Lines(cell, line + n) for cell in row] for n, row in rows.items()], headers)
+        return True
 
 
 class SimpleTable(BlockSyntax):
