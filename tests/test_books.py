@@ -235,7 +235,7 @@ def work(monkeypatch):
     """The files whose pages were made, and those whose numbers were computed."""
     made, computed = [], []
     make, compute = PageMaker.make, PageMaker._compute
-    monkeypatch.setattr(PageMaker, "make", lambda self, job: made.append(job.file) or make(self, job))
+    monkeypatch.setattr(PageMaker, "make", lambda self, job, ahead: made.append(job.file) or make(self, job, ahead))
     monkeypatch.setattr(
         PageMaker, "_compute", lambda self, page, *rest: computed.append(page.source) or compute(self, page, *rest)
     )

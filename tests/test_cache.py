@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from sitegen.compute.scope import Scope
 from sitegen.model.page import Page
-from sitegen.pipeline import one_article, recomputing
+from sitegen.pipeline import one_article, recomputing, whole_site
 from sitegen.pipeline.jobs import Job
 from sitegen.rendering.templates import Templates
 from sitegen.storage import cache
@@ -142,7 +142,7 @@ def test_another_version_of_a_library_recomputes_everything(site, monkeypatch, t
     computed = calls_to(recomputing, "evaluate", monkeypatch)
     (tmp_path / "scipy-99.dist-info").mkdir()
     monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
-    monkeypatch.setattr(cache, "toolchain", cache.toolchain.__wrapped__)
+    monkeypatch.setattr(whole_site, "toolchain", cache.toolchain.__wrapped__)
     site.run("build")
     assert len(computed) == 1
 

@@ -1,7 +1,9 @@
 """The numbers that a view shows, as CSV."""
 
+import csv
+import io
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, time
 from fractions import Fraction
 from functools import lru_cache
@@ -20,7 +22,6 @@ from sitegen.values.languages import ENGLISH, speaking
 _BYTE_ORDER_MARK = "\ufeff"  # without it Excel takes UTF-8 for the local code page
 _FLOAT = "%.15g"  # any decimal of this length comes back from a float as it was typed
 _SAMPLED = "%.12g"
-_QUOTED = frozenset(',"\r\n')
 # A spreadsheet that splits at semicolons or tabs sees no quotes, so for it a cell can also start within the text.
 _BEFORE_FORMULA = lazy_pattern(r"""\A(?=\s*+[=+\-@]|[\t\r])|[;\t\r\n](?="*+[=+\-@])""")
 
@@ -39,13 +40,24 @@ def _for_spreadsheets(text: str) -> str:
     return text if text.isascii() else _BYTE_ORDER_MARK + text
 
 
-@lru_cache(maxsize=1024, typed=True)  # a few names fill very many rows, and head many downloads
+def _written(rows: Iterable[Iterable[str]]) -> str:
+    stream = io.StringIO()
+    csv.writer(stream).writerows(rows)
+    return stream.getvalue()
+
+
 def _text(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
-    text = _BEFORE_FORMULA.sub(r"\g<0>'", plain(text))
-    if _QUOTED.isdisjoint(text):
-        return text
-    return '"' + text.replace('"', '""') + '"'
+    return _BEFORE_FORMULA.sub(r"\g<0>'", plain(text))
+
+
+@lru_cache(maxsize=1024, typed=True)  # a few names fill very many rows, and head many downloads
+def _name(text: str) -> str:
+    return _quoted(_text(text))
+
+
+def _quoted(text: str) -> str:
+    return _written([[text]]).removesuffix("\r\n") if text else ""
 
 
 def _entry(value: object, format: Format = DEFAULT, known_in_full: str | None = None) -> str:
@@ -66,10 +78,7 @@ def _of_table(table: Table, printed: list[PrintedColumn]) -> str:
     """Without the total, which a spreadsheet would count again."""
     length = len(table.rows)
     columns = [map(_entry, column.values[:length], column.formats, column.in_full) for column in printed]
-    lines = [",".join(map(_text, table.headings)), *map(",".join, zip(*columns, strict=True))]
-    if len(columns) == 1:  # a blank line would be no row
-        lines = [line or '""' for line in lines]
-    return "\r\n".join(lines) + "\r\n"
+    return _written([map(_text, table.headings)]) + _written(zip(*columns, strict=True))
 
 
 def _of_chart(chart: Chart) -> str:
@@ -82,7 +91,7 @@ def _of_chart(chart: Chart) -> str:
             # The charts of one figure may show different things in a column. Then `panel` says which.
             headings[role] = heading if headings.get(role, heading) == heading else role
     roles = sorted(headings, key=lambda role: (role != "x", role != "y"))
-    header = ",".join(["panel"] * has_panels + ["series", *[_text(headings[role]) for role in roles]])
+    header = ",".join(["panel"] * has_panels + ["series", *[_name(headings[role]) for role in roles]])
     return "".join([header, "\r\n", *[_of_dataset(dataset, has_panels, roles) for dataset in datasets]])
 
 
@@ -90,7 +99,7 @@ def _of_dataset(dataset: Dataset, has_panels: bool, roles: list[str]) -> str:
     """Its rows, all made by one pattern. That is several times as quick as writing them cell by cell."""
     number = _SAMPLED if dataset.is_sampled else _FLOAT
     channels = {channel.role: channel for channel in dataset.channels}
-    names = f"{_text(dataset.panel)},{_text(dataset.title)}" if has_panels else _text(dataset.title)
+    names = f"{_name(dataset.panel)},{_name(dataset.title)}" if has_panels else _name(dataset.title)
     pattern = names.replace("%", "%%")
     length = len(dataset.channels[0].values)
     cells: list[object] = [None] * (length * len(channels))  # row after row
@@ -116,7 +125,7 @@ def _column(channel: Channel, number: str) -> tuple[str, Sequence[object]]:
 
 def _field(value: object) -> str:
     if isinstance(value, str):
-        return _text(value)
+        return _name(value)
     if isinstance(value, (date, time)):
         return value.isoformat()
-    return "" if value is None else _entry(value)
+    return "" if value is None else _quoted(_entry(value))

@@ -356,10 +356,14 @@ def test_a_new_mark_needs_only_its_shapes(site):
 
 def test_an_edit_to_the_prose_imports_neither_numpy_nor_matplotlib(site):
     article = "```{plot}\nmark: histogram\nx: range(100)\n```\n\n"
-    report = "import atexit, sys; atexit.register(lambda: print([name for name in sys.modules if name in HEAVY]))"
-    prelude = f"HEAVY = ('numpy', 'matplotlib', 'matplotlib.font_manager')\n{report}"
-    assert site.write(article).spawn("build", prelude=prelude).out.endswith("['numpy']\n")
-    assert site.write(article + "More words.").spawn("build", prelude=prelude).out.endswith("[]\n")
+    # Forked workers inherit the hook.
+    prelude = """import sys
+def tell(event, arguments):
+    if event == "import" and arguments[0] in ("numpy", "matplotlib"):
+        print(arguments[0], file=sys.stderr)
+sys.addaudithook(tell)"""
+    assert site.write(article).spawn("build", prelude=prelude).err == "numpy\n"
+    assert site.write(article + "More words.").spawn("build", prelude=prelude).err == ""
 
 
 @pytest.mark.parametrize("expression", ["n * (n + 1) / 7", "floor(sqrt(n))", "1 if log(n) > 5 else 0", "1 / (n - 9)"])

@@ -30,8 +30,8 @@ class Bins(NamedTuple):
         slack = 1e-9 * self.widths.min()
         edges = self.edges - slack
         edges[-1] = math.nextafter(self.edges[-1] + slack, math.inf)
-        before = rising.searchsorted(edges)
-        return (before[1:] - before[:-1]).astype(float)
+        before = np.array(rising.searchsorted(edges), float)
+        return before[1:] - before[:-1]
 
     @property
     def ends(self) -> tuple[Floats, Floats]:

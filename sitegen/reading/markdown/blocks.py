@@ -1,7 +1,6 @@
 """The parser of block structure, and the simplest blocks."""
 
 import re
-from functools import lru_cache
 from typing import ClassVar, TypeAlias
 from xml.etree.ElementTree import Element, SubElement
 
@@ -19,9 +18,9 @@ Syntaxes: TypeAlias = tuple[type["BlockSyntax"], ...]
 class Parser(BlockParser):
     md: Document
 
-    def learn(self, syntaxes: Syntaxes) -> None:
-        """They are tried in this order."""
-        self._sorts_by_sign = _by_sign(syntaxes)
+    def learn(self, syntaxes: dict[str, Syntaxes]) -> None:
+        """They are given `by_sign`."""
+        self._sorts_by_sign = syntaxes
         self._by_sign: dict[str, list[BlockSyntax]] = {}
 
     def _candidates(self, line: str) -> list["BlockSyntax"]:
@@ -62,9 +61,8 @@ class Parser(BlockParser):
         return any(syntax.interrupts(lines.text, in_paragraph) for syntax in self._candidates(lines.text))
 
 
-@lru_cache
-def _by_sign(syntaxes: Syntaxes) -> dict[str, Syntaxes]:
-    """Those that can start with each sign. The empty one stands for any other."""
+def by_sign(syntaxes: Syntaxes) -> dict[str, Syntaxes]:
+    """Those that can start with each sign, in the order in which they are tried. The empty sign is any other."""
     signs = ["", *{sign for syntax in syntaxes for sign in syntax.signs}]
     return {sign: tuple(each for each in syntaxes if not each.signs or sign in set(each.signs)) for sign in signs}
 

@@ -17,7 +17,7 @@ from sitegen.patterns import lazy_pattern
 from sitegen.problems import Place, Problems
 from sitegen.reading.markdown import dialects
 from sitegen.reading.markdown.attributes import AttributeLine
-from sitegen.reading.markdown.blocks import Blank, Parser, Syntaxes, ThematicBreak
+from sitegen.reading.markdown.blocks import Blank, Parser, Syntaxes, ThematicBreak, by_sign
 from sitegen.reading.markdown.containers import List, NoteDefinition, Quote
 from sitegen.reading.markdown.document import (
     BARE,
@@ -132,9 +132,10 @@ class _Converter(Document):
         return self
 
 
-def _syntaxes(is_pandoc: bool) -> Syntaxes:
+@cache
+def _syntaxes(is_pandoc: bool) -> dict[str, Syntaxes]:
     foreign = (*dialects.BLOCKS, *(dialects.PANDOC_BLOCKS if is_pandoc else ()))
-    return (Blank, Indented, *foreign, *_BLOCKS, dialects.AnyParagraph)
+    return by_sign((Blank, Indented, *foreign, *_BLOCKS, dialects.AnyParagraph))
 
 
 @cache

@@ -28,7 +28,7 @@ def dashes_of_hidden_lines(drawn: list[Drawn], frame: Frame) -> list[Path]:
     if len({line.colour for line in lines}) < 2 or len(lines) > _MOST_LINES:
         return []
     cover = _Cover(frame)
-    dashes = []
+    dashes: list[Path] = []
     for line in lines:
         is_solid = {"dashed", "second", "third"}.isdisjoint(line.classes.split())
         depth = 0 if cover.is_blank else _depth(line.traced, is_solid, cover, frame)

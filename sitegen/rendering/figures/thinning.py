@@ -162,4 +162,4 @@ class Route:
         count = int(length / spacing) + 1
         wanted = np.arange(count + 1.0) * (length / count)
         as_complex = np.interp(wanted, self._reached, self.corners.view(complex).ravel())  # both coordinates at once
-        return as_complex.view(float).reshape(-1, 2)
+        return np.asarray(as_complex).view(float).reshape(-1, 2)

@@ -118,7 +118,8 @@ def _probes(ends: Ends, count: int, log: bool) -> Floats:
 def _uneven_steps(count: int) -> Floats:
     """From 0 to `count`. Between the even places they are uneven, so that no wave can keep in step with them."""
     steps = np.arange(count + 1.0)
-    return steps + np.where(steps % (count // _ROUND_STEPS), (steps * _GOLDEN % 1 - 0.5) * 0.6, 0)
+    steps += np.where(steps % (count // _ROUND_STEPS), (steps * _GOLDEN % 1 - 0.5) * 0.6, 0)
+    return steps
 
 
 class _Search:

@@ -7,7 +7,6 @@ from sitegen.rendering.figures.drawing.placed import Placed
 from sitegen.rendering.figures.drawing.projection import Projector
 from sitegen.rendering.figures.ink import Ink
 from sitegen.rendering.figures.scene import Item
-from sitegen.stats.numerical.floats import Floats
 
 
 class Drawn:
