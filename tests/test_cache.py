@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from sitegen.compute.scope import Scope
 from sitegen.model.page import Page
-from sitegen.pipeline import one_article, recomputing, whole_site
+from sitegen.pipeline import one_article, recomputing
 from sitegen.pipeline.jobs import Job
 from sitegen.rendering.templates import Templates
 from sitegen.storage import cache
@@ -137,12 +137,13 @@ def test_only_what_changed_is_done_again(site, monkeypatch):
     assert (len(read), len(computed)) == (1, 0)
 
 
-def test_another_version_of_a_library_recomputes_everything(site, monkeypatch, tmp_path):
+def test_another_version_of_a_library_recomputes_everything(site, monkeypatch, tmp_path, request):
     site.write("{{ 1/3 }}").run("build")
     computed = calls_to(recomputing, "evaluate", monkeypatch)
     (tmp_path / "scipy-99.dist-info").mkdir()
     monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
-    monkeypatch.setattr(whole_site, "toolchain", cache.toolchain.__wrapped__)
+    cache.toolchain.cache_clear()
+    request.addfinalizer(cache.toolchain.cache_clear)
     site.run("build")
     assert len(computed) == 1
 

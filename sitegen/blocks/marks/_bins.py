@@ -30,7 +30,7 @@ class Bins(NamedTuple):
         slack = 1e-9 * self.widths.min()
         edges = self.edges - slack
         edges[-1] = math.nextafter(self.edges[-1] + slack, math.inf)
-        before = np.array(rising.searchsorted(edges), float)
+        before: Floats = np.array(rising.searchsorted(edges), float)
         return before[1:] - before[:-1]
 
     @property
