@@ -18,12 +18,12 @@ _ARTICLES_LOOKED_AT = 8
 
 
 def words_in_blocks(files: SiteFiles, articles: Sequence[str]) -> set[str]:
-    """Only for a guess at what they need, so the text need not be understood."""
+    """A kind is in its braces. They are only for a guess at what is needed, so the text need not be understood."""
     words = set()
     for article in articles[:_ARTICLES_LOOKED_AT]:
         with suppress(Mistake):
-            for block in re.findall(r"```\{([^`]*)", files.text(article)):
-                words.update(re.findall("[a-z_]+", block))
+            for block in re.findall(r"```(\{[^`]*)", files.text(article)):
+                words.update(re.findall(r"\{[a-z_]+\}|[a-z_]+", block))
     return words
 
 
@@ -32,9 +32,22 @@ def warm_up(words: Collection[str]) -> None:
     for module in _FOR_NUMBERS if words else _FOR_PROSE:
         import_module(module)
     if words:
-        from sitegen.compute.kinds import load_built_in
+        _load_what_is_named(words)
 
-        load_built_in(words)
+
+def _load_what_is_named(words: Collection[str]) -> None:
+    from sitegen.blocks.marks import mark_kind, mark_names
+    from sitegen.compute.kinds import load_built_in
+    from sitegen.stats import families
+    from sitegen.values.registry import built_ins
+
+    built_ins()
+    load_built_in([word.strip("{}") for word in words if word.startswith("{")])
+    for word in sorted(words):
+        if word in mark_names():
+            mark_kind(word)
+        if word in families.names():
+            families.named(word)
 
 
 class Meanwhile:

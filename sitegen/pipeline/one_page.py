@@ -53,7 +53,7 @@ class PageMaker:
             key, cache = self._recipe.key(job), self._cache_for(job.file)
             page.fingerprint = digest(repr((job.page_entry, key, sorted(digests.items()))).encode())
             cache.store(job.content_entry, page.fingerprint, {}, vars(content))
-            cache.store(job.page_entry, key, digests, vars(page))
+            cache.store(job.page_entry, key, digests, list(vars(page).values()))
         return MadePage(page, content, digests)
 
     def _fill(self, page: Page, job: Job, read_ahead: bytes | None, problems: Problems) -> PageContent:

@@ -59,9 +59,11 @@ class Pool:
             return self._deal_out(jobs, lines, meanwhile, watch)
 
     def dismiss(self) -> None:
-        """The workers end in their own time."""
-        for line in self._lines[: max(self._briefed, len(self._children))]:
+        """The workers end in their own time, but none goes on preparing for work that never came."""
+        for line in self._lines[: self._briefed]:
             _send(line, None)
+        for child in self._children[self._briefed :]:
+            child.kill()
 
     def join(self) -> None:
         for child in self._children:

@@ -40,7 +40,7 @@ class PageSupply:
         fields = None if self._recipe.checks(job.file) else self._cache.recall(job.page_entry, self._recipe.key(job))
         if not fields:
             return None
-        page = Page(**fields)
+        page = Page(*fields)
         self._jobs[page.source, page.address] = job
         return page
 

@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event, Thread, get_ident
 from time import time
-from traceback import walk_stack
 from typing import NamedTuple
 
 _SECONDS_BETWEEN_LOOKS = 0.3
@@ -54,6 +53,8 @@ def read_notes(folder: str) -> list[Whereabouts]:
 
 
 def _follow(thread: int, note: Path, done: Event) -> None:
+    from traceback import walk_stack
+
     told = set()
     while not done.wait(_SECONDS_BETWEEN_LOOKS):
         stack = walk_stack(sys._current_frames()[thread])

@@ -4,7 +4,7 @@ A large site is indexed in parts that the browser merges, so an edit costs one p
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from html import escape
 from pathlib import Path
@@ -85,9 +85,15 @@ class SearchIndex:
         return finish
 
 
+def as_sentences(paragraphs: Iterable[str]) -> str:
+    """In one run. Given tags that are left open, pagefind joins words across them, and takes quadratic time."""
+    stripped = filter(None, map(str.strip, paragraphs))
+    return " ".join([f"{words}." if words[-1].isalnum() else words for words in stripped])
+
+
 def _document(page: Page, searched: str) -> str:
-    head = f"<h1>{escape(page.title or 'Home')}</h1><p>{escape(page.description)}"
-    html = f"{head}<p>{escape(', '.join(page.tags))}<p>{searched}"
+    lede = escape(as_sentences([page.description, ", ".join(page.tags)]))
+    html = f"<h1>{escape(page.title or 'Home')}</h1>{lede} {searched}"
     if _UNSPACED_IN_UTF_8.search(html.encode()):
         html = _TAG_OR_UNSPACED.sub(_spaced, html)
     return f"<html><body>{html}</body></html>"

@@ -12,6 +12,7 @@ from sitegen.rendering.answered import Answered
 from sitegen.rendering.filling import Filler
 from sitegen.rendering.markup import LABEL_MATH, inside_of, start_tag
 from sitegen.rendering.reading_order import ReadingOrder, view_id
+from sitegen.rendering.search import as_sentences
 
 _NOT_WORDS = lazy_pattern(r"<(svg|math|script|style)\b" + inside_of(r"\1") + r"</\1>")  # in the author's own HTML
 _BREAK = lazy_pattern(r"</(?:p|li|td|th|dd|pre|figcaption|summary|div)>|<br>")
@@ -20,7 +21,7 @@ _OTHER_TAG = lazy_pattern(r"<(?!p>|/?h[1-6]\b)[^<>]*>")
 
 
 def searched_html(body: Flow, references: str, answered: Answered, order: ReadingOrder, filler: Filler) -> str:
-    """Headings and paragraphs only, which spares the indexer any nesting."""
+    """Headings and sentences only."""
 
     def pieces(flow: Flow) -> Iterator[str]:
         for piece in flow:
@@ -51,7 +52,7 @@ def searched_html(body: Flow, references: str, answered: Answered, order: Readin
                             yield _words_in_table(display["html"])
 
     html = _NOT_WORDS.sub(" ", "".join(pieces(body)) + references)
-    return _OTHER_TAG.sub("", _BREAK.sub("<p>", html))
+    return as_sentences(_OTHER_TAG.sub("", _BREAK.sub("<p>", html)).split("<p>"))
 
 
 def _words_in_table(html: str) -> str:

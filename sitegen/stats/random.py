@@ -4,6 +4,7 @@ A longer draw begins with the shorter one, and each `stream`, such as the length
 """
 
 import numpy as np
+from numpy.random import PCG64, SeedSequence
 from numpy.typing import NDArray
 
 _ONE = np.float64(1).view(np.uint64)
@@ -37,7 +38,7 @@ def _raw(seed: int, size: int, stream: tuple[int, ...]) -> NDArray[np.uint64]:
     words = _words(seed % 2**256, least=4)
     for key in stream:
         words += _words(key)
-    return np.random.PCG64(np.random.SeedSequence(np.array(words, np.uint32))).random_raw(size)
+    return PCG64(SeedSequence(np.array(words, np.uint32))).random_raw(size)
 
 
 def _words(number: int, least: int = 1) -> list[int]:

@@ -1,11 +1,10 @@
 """The one way to read a site's files. It stays inside the site, and records what was read for the cache."""
 
-import math
 import os
 import posixpath
 import unicodedata
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from hashlib import sha256
 from io import BufferedReader
 from itertools import accumulate
@@ -33,11 +32,16 @@ def digest(content: bytes) -> str:
     return sha256(content).hexdigest()[:_DIGEST_LENGTH]
 
 
-def _digest_of_stream(stream: BufferedReader) -> str:
+def _digest_of_names(names: list[str]) -> str:
+    return digest(repr(names).encode())
+
+
+def _digest_of_file(file: str) -> str:
     """`hashlib.file_digest` would clear a large buffer for each small file."""
     hashed = sha256()
-    while chunk := stream.read(1 << 16):
-        hashed.update(chunk)
+    with open(file, "rb", buffering=0) as stream:
+        while chunk := stream.read(1 << 16):
+            hashed.update(chunk)
     return hashed.hexdigest()[:_DIGEST_LENGTH]
 
 
@@ -58,6 +62,18 @@ def beside(file: str, relative: str) -> str:
     return path
 
 
+class _Missing(Mistake):
+    """Often it is only asked whether a file exists, so the search for a likely name waits for the message."""
+
+    def __init__(self, path: str, name: str, others: Iterable[str]) -> None:
+        super().__init__(f"{path} does not exist")
+        self._name = name
+        self._others = others
+
+    def __str__(self) -> str:
+        return super().__str__() + hint(self._name, self._others, listed=False)
+
+
 class SiteFiles:
     """One build's view of the site. Paths are relative to it, with forward slashes, and letter case counts."""
 
@@ -68,6 +84,7 @@ class SiteFiles:
         self._shared: dict[Hashable, tuple[Any, Digests]] = {}
         self._entries: dict[str, dict[str, os.DirEntry[str]]] = {}
         self._listings: dict[str, list[str]] = {}
+        self._names: dict[str, list[str]] = {}
 
     def read(self, path: str, largest_mb: int = LARGEST_FILE_MB) -> bytes:
         with self._opened(path, largest_mb) as stream:
@@ -95,19 +112,13 @@ class SiteFiles:
 
     def listing(self, folder: str) -> list[str]:
         """Every file below a folder, in order."""
-        if folder not in self._listings:
-            self._listings[folder] = sorted(self._walk(folder, ()))
-        paths = self._listings[folder]
-        self.note({f"{folder}/": digest(repr(paths).encode())})
-        return list(paths)
+        self.note({f"{folder}/": self._digest(f"{folder}/")})
+        return list(self._listing(folder))
 
     def names_in(self, folder: str) -> list[str]:
         """The files directly in a folder, in order. "" is the site's own."""
-        real = Path(os.path.realpath(self.root / folder))
-        entries = self._entries_of(str(real)) if real.is_relative_to(self.root) else {}
-        files = [name for name, entry in entries.items() if os.path.isfile(entry)]
-        self.note({f"{folder}{_NAMES_IN}": digest(repr(files).encode())})
-        return files
+        self.note({folder + _NAMES_IN: self._digest(folder + _NAMES_IN)})
+        return list(self._names_in(folder))
 
     @contextmanager
     def recording(self) -> Iterator[Digests]:
@@ -142,10 +153,10 @@ class SiteFiles:
         return all(self._digest(path) == found for path, found in digests.items() if path != _UNREPEATABLE)
 
     @contextmanager
-    def _opened(self, path: str, largest_mb: float) -> Iterator[BufferedReader]:
+    def _opened(self, path: str, largest_mb: int) -> Iterator[BufferedReader]:
         try:
             file = self._locate(path)
-            if largest_mb < math.inf and os.path.getsize(file) > largest_mb * 10**6:
+            if os.path.getsize(file) > largest_mb * 10**6:
                 raise Mistake(f"{path} is larger than the limit of {largest_mb} MB")
             with open(file, "rb") as stream:
                 yield stream
@@ -155,18 +166,32 @@ class SiteFiles:
             raise Mistake(cause) from None
 
     def _digest(self, path: str) -> str:
+        """Empty for what cannot be read."""
         if path not in self._digests:
-            self._recordings.append(self._digests)
-            with suppress(Mistake):
-                if path.endswith(_NAMES_IN):
-                    self.names_in(path.removesuffix(_NAMES_IN))
-                elif path.endswith("/"):
-                    self.listing(path[:-1])
-                else:
-                    with self._opened(path, math.inf) as stream:
-                        self.note({path: _digest_of_stream(stream)})
-            self._recordings.pop()
-        return self._digests.get(path, "")
+            try:
+                self._digests[path] = self._new_digest(path)
+            except (OSError, Mistake):
+                self._digests[path] = ""
+        return self._digests[path]
+
+    def _new_digest(self, path: str) -> str:
+        if path.endswith(_NAMES_IN):
+            return _digest_of_names(self._names_in(path.removesuffix(_NAMES_IN)))
+        if path.endswith("/"):
+            return _digest_of_names(self._listing(path[:-1]))
+        return _digest_of_file(self._locate(path))
+
+    def _listing(self, folder: str) -> list[str]:
+        if folder not in self._listings:
+            self._listings[folder] = sorted(self._walk(folder, ()))
+        return self._listings[folder]
+
+    def _names_in(self, folder: str) -> list[str]:
+        if folder not in self._names:
+            real = os.path.realpath(self.root / folder)
+            entries = self._entries_of(real) if Path(real).is_relative_to(self.root) else {}
+            self._names[folder] = [name for name, entry in entries.items() if os.path.isfile(entry)]
+        return self._names[folder]
 
     def _entries_of(self, folder: str) -> dict[str, os.DirEntry[str]]:
         """By their names as authors type them: macOS may store an accent as a separate character."""
@@ -180,7 +205,7 @@ class SiteFiles:
         for part in unicodedata.normalize("NFC", path).split("/"):
             entries = self._entries_of(file)
             if part not in entries:
-                raise Mistake(f"{path} does not exist{hint(part, entries, listed=False)}")
+                raise _Missing(path, part, entries)
             file = entries[part].path
             if entries[part].is_symlink():
                 file = self._followed(file, path)

@@ -154,6 +154,14 @@ def test_only_words_are_indexed(site):
     assert not any(word in fragment for word in ("α", "Density", "computed"))
 
 
+def test_the_search_index_keeps_the_words_of_neighbouring_parts_apart(site):
+    site.write("---\ndescription: Lede\ntags: [Tag]\n---\nFirst\n\n```{note} Title\nInside\n```\n\n- One\n- Two").run(
+        "build"
+    )
+    (fragment,) = [gzip.decompress(c).decode() for path, c in site.tree().items() if path.endswith(".pf_fragment")]
+    assert "Lede. Tag. First. Title. Inside. One. Two." in fragment
+
+
 def test_hidden_and_editor_files_in_static_stay_at_home(site):
     litter = [".env", "x/.idea/a.xml", ".well-known/.a.swp", "a.css~", "#a.css#", "~$a.docx", "a.js.BAK", "desktop.ini"]
     kept = [".well-known/a.txt", "CNAME", "a~b.txt", "_headers"]

@@ -15,7 +15,6 @@ from sitegen.blocks._words.phrases import percent
 from sitegen.blocks.marks.band import Band
 from sitegen.stats.numbers import Number
 from sitegen.stats.numerical.floats import Floats, at_ranks, sorted_union
-from sitegen.stats.random import uniforms
 from sitegen.stats.regression.least_squares import LeastSquares
 from sitegen.stats.significance import reach
 
@@ -54,6 +53,8 @@ def _sample(size: int) -> Rows:
     """One row from each of equal stretches. Even steps could fall in with a rhythm of the data."""
     if size <= _MOST_DOTS:
         return np.arange(size)
+    from sitegen.stats.random import uniforms
+
     edges = np.arange(_MOST_DOTS + 1) * size // _MOST_DOTS
     return edges[:-1] + (uniforms(1, _MOST_DOTS) * np.diff(edges)).astype(np.intp)
 

@@ -108,7 +108,8 @@ def _work(line: Any, root: Path, options: Options, gc_threshold: tuple[int, int,
                 line.send(far_end.search_index())
             else:
                 line.send(far_end.build())
-                warm_up(words=["posterior", "plot"])
+                warm_up(words=[])  # for an edit to the prose
+                warm_up(words=["{posterior}", "{plot}"])
 
 
 class _FarEnd:
