@@ -63,6 +63,13 @@ def test_a_forged_manifest_or_a_link_cannot_lead_outside(site):
     assert site.tree("keep") == {"me.txt": b"mine"}
 
 
+def test_files_that_wait_for_a_search_index_that_fails_are_cleared_away(site):
+    site.write(pages("old")).run("build")
+    before = site.tree()
+    assert "would share" in site.write(pages("new") | {"static/pagefind/pagefind.js": "mine"}).run("build").err
+    assert site.tree() == before
+
+
 def test_a_failed_build_leaves_the_last_site(site):
     site.write(pages("old")).run("build")
     before = site.tree()
@@ -117,15 +124,15 @@ def test_two_builds_at_once(site):
 def test_files_that_were_to_stay_are_made_again_if_another_build_replaces_them(site, new_site, monkeypatch):
     site.write(pages("old")).run("build")
     site.write(pages("new", "a"))
-    write = Output.write
+    prepare = Output.prepare
 
     def overtaken(output, outputs):
-        monkeypatch.setattr(Output, "write", write)
+        monkeypatch.setattr(Output, "prepare", prepare)
         site.write(pages("other", "b")).run("build")
         site.write(pages("old", "b"))
-        return write(output, outputs)
+        return prepare(output, outputs)
 
-    monkeypatch.setattr(Output, "write", overtaken)
+    monkeypatch.setattr(Output, "prepare", overtaken)
     assert site.run("build").status == 0
     clean = new_site().write(pages("old") | pages("new", "a"))
     clean.run("build")

@@ -53,11 +53,13 @@ def _build_into(root: Path, folder: Path, options: Options) -> Built:
 
     with files.recording() as sources:
         try:
-            site = build(files, options, show_progress, output.has)
-            written = output.write(site.outputs)
+            with output:
+                site = build(files, options, show_progress, output.has, output.prepare)
+                written = output.write(site.outputs)
         except Overtaken:
-            site = build(files, options, show_progress)
-            written = output.write(site.outputs)
+            with Output(folder, root) as output:
+                site = build(files, options, show_progress)
+                written = output.write(site.outputs)
     cache.store("site", inputs, sources, {"digests": written, "pages": len(site.pages)})
     return Built(len(site.pages), was_current=False)
 

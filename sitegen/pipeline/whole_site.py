@@ -47,13 +47,16 @@ def build(
     options: Options,
     progress: Progress = lambda done, total, where: None,
     is_intact: IsIntact = lambda path, digest: False,
+    when_rendered: Callable[[Outputs], None] = lambda outputs: None,
 ) -> Site:
-    """Raises `Failure` with every problem of the site."""
+    """Raises `Failure` with every problem of the site. `when_rendered` gets all files but the search index's."""
     with Workers(options.processes, progress) as workers:
-        return _build_with(workers, files, options, is_intact)
+        return _build_with(workers, files, options, is_intact, when_rendered)
 
 
-def _build_with(workers: Workers, files: SiteFiles, options: Options, is_intact: IsIntact) -> Site:
+def _build_with(
+    workers: Workers, files: SiteFiles, options: Options, is_intact: IsIntact, when_rendered: Callable[[Outputs], None]
+) -> Site:
     problems, cache = Problems(), Cache(files, options.cached)
     settings = read_settings(files, problems)
     settings = replace(settings, url=options.url or settings.url)
@@ -92,6 +95,8 @@ def _build_with(workers: Workers, files: SiteFiles, options: Options, is_intact:
             assembly = Assembly(files, settings, pages, shelf.books, problems, options.only)
             assembly.add_pages(supply.content_of, withheld, reuse)
         reuse.remember(read)
+        if not problems:
+            when_rendered(assembly.outputs)
         assembly.add(index_files(), "the search index")
     site = Site(pages, assembly.outputs, settings.url, index.files)
     if problems:

@@ -4,7 +4,8 @@ import json
 import os
 import shutil
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import cached_property
 from pathlib import Path
 
 from sitegen.problems import Refused
@@ -67,8 +68,34 @@ class Overtaken(Exception):
     """A file that was to stay cannot, as when another build has just replaced it. Nothing was written."""
 
 
-class Output:
+class _Staging:
+    """Files wait here until all are written, so a full disk shows before anything has changed."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._files: dict[str, str] = {}  # by path, which has only one content in a build
+        self.clear()
+        folder.mkdir()
+
+    def holds(self, path: str) -> bool:
+        return path in self._files
+
+    def file_for(self, path: str, content: bytes) -> str:
+        if path not in self._files:
+            file = self._files[path] = f"{self._folder}/{len(self._files)}"
+            with open(file, "wb") as stream:
+                stream.write(content)
+        return self._files[path]
+
+    def clear(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+class Output(ExitStack):
+    """For a `with` around one build. Once it begins to write, other builds wait."""
+
     def __init__(self, folder: Path, root: Path) -> None:
+        super().__init__()
         self._shown = folder
         self._folder = folder.resolve()
         root = root.resolve()
@@ -95,55 +122,61 @@ class Output:
         content = self._read(path)
         return content is not None and digest(content) == expected
 
+    def prepare(self, outputs: Mapping[str, bytes | str]) -> None:
+        """Does the slow part of writing these, while the rest of the site is awaited."""
+        for path, content in self._changed(outputs).items():
+            self._staging.file_for(path, content)
+
     def write(self, outputs: Mapping[str, bytes | str]) -> dict[str, str]:
         """Each file comes as its content, or as the digest that `has` found. Returns all digests, for `holds`."""
-        from filelock import FileLock
-
+        changed = self._changed(outputs)
         files = {path: content for path, content in outputs.items() if isinstance(content, bytes)}
         staying = {path: found for path, found in outputs.items() if isinstance(found, str)}
-        manifest = manifest_of(outputs)
-        self._folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(self._folder / _LOCK):
-            if self._stamp() != self._last_write and not self._has_all(staying):
-                raise Overtaken
-            last_manifest = self._read(MANIFEST) or b"[]"
-            own = set(outputs) if last_manifest == manifest else paths_in(last_manifest)
-            stale = own - outputs.keys()
-            # Where letter case does not count, deleting `A/x` deletes `a/x`, however right that looks now.
-            leaving = {path.casefold() for path in stale}
-            if any(path.casefold() in leaving for path in staying):
-                raise Overtaken
-            changed = {
-                path: content
-                for path, content in files.items()
-                if path.casefold() in leaving or self._read(path) != content
-            }
-            self._refuse_harm(changed.keys() - own, changed.keys() | stale, stale)
-            for path in sorted((changed.keys() & own) | stale):
-                windows.require_closed(str(self._folder / path))
-            # Until the last step the manifest names old and new files, so a build that is killed forgets none.
-            first_manifest = manifest_of(own | outputs.keys()) if stale else manifest
-            self._replace(changed, stale, first_manifest, manifest)
+        if self._stamp() != self._last_write and not self._has_all(staying):
+            raise Overtaken
+        manifest, last_manifest = manifest_of(outputs), self._read(MANIFEST) or b"[]"
+        own = set(outputs) if last_manifest == manifest else paths_in(last_manifest)
+        stale = own - outputs.keys()
+        # Where letter case does not count, deleting `A/x` deletes `a/x`, however right that looks now.
+        leaving = {path.casefold() for path in stale}
+        if any(path.casefold() in leaving for path in staying):
+            raise Overtaken
+        changed |= {path: content for path, content in files.items() if path.casefold() in leaving}
+        self._refuse_harm(changed.keys() - own, changed.keys() | stale, stale)
+        for path in sorted((changed.keys() & own) | stale):
+            windows.require_closed(str(self._folder / path))
+        # Until the last step the manifest names old and new files, so a build that is killed forgets none.
+        first_manifest = manifest_of(own | outputs.keys()) if stale else manifest
+        self._replace(changed | {MANIFEST: manifest}, stale, first_manifest)
         return staying | {path: digest(content) for path, content in {**files, MANIFEST: manifest}.items()}
 
-    def _replace(self, changed: Mapping[str, bytes], stale: set[str], first_manifest: bytes, manifest: bytes) -> None:
-        steps = [(MANIFEST, first_manifest), *changed.items(), (MANIFEST, manifest)]
-        staging = self._folder / _STAGING
-        shutil.rmtree(staging, ignore_errors=True)
-        try:
-            staging.mkdir()
-            for number, (_, content) in enumerate(steps):  # a full disk shows here, before anything has changed
-                with open(f"{staging}/{number}", "wb") as stream:
-                    stream.write(content)
-            os.replace(f"{staging}/0", self._folder / MANIFEST)
-            for path in sorted(stale):
-                self._delete(path)
-            for folder in sorted({os.path.dirname(path) for path in changed}):
-                os.makedirs(f"{self._folder}/{folder}", exist_ok=True)
-            for number, (path, _) in enumerate(steps[1:], 1):
-                os.replace(f"{staging}/{number}", f"{self._folder}/{path}")
-        finally:
-            shutil.rmtree(staging, ignore_errors=True)
+    @cached_property
+    def _staging(self) -> _Staging:
+        from filelock import FileLock
+
+        self._folder.mkdir(parents=True, exist_ok=True)
+        self.enter_context(FileLock(self._folder / _LOCK))
+        staging = _Staging(self._folder / _STAGING)
+        self.callback(staging.clear)
+        return staging
+
+    def _changed(self, outputs: Mapping[str, bytes | str]) -> dict[str, bytes]:
+        staging = self._staging  # so that no other build changes them from now on
+        return {
+            path: content
+            for path, content in outputs.items()
+            if isinstance(content, bytes) and (staging.holds(path) or self._read(path) != content)
+        }
+
+    def _replace(self, changed: Mapping[str, bytes], stale: set[str], first_manifest: bytes) -> None:
+        staged = {path: self._staging.file_for(path, content) for path, content in changed.items()}
+        os.replace(self._staging.file_for("", first_manifest), self._folder / MANIFEST)
+        for path in sorted(stale):
+            self._delete(path)
+        for folder in sorted({os.path.dirname(path) for path in changed}):
+            os.makedirs(f"{self._folder}/{folder}", exist_ok=True)
+        for path, file in staged.items():
+            os.replace(file, f"{self._folder}/{path}")
 
     def _has_all(self, digests: Mapping[str, str]) -> bool:
         return all(self.has(path, expected) for path, expected in digests.items())
