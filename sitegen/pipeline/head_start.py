@@ -14,6 +14,11 @@ from sitegen.storage.files import SiteFiles
 _FOR_PROSE = ("sitegen.pipeline.one_page", "sitegen.pipeline.one_article")
 _FOR_NUMBERS = ("sitegen.pipeline.one_page", "sitegen.pipeline.recomputing", "sitegen.rendering.figures")
 _FOR_THE_SITE = ("sitegen.rendering.pagefind", "sitegen.rendering.assembly", "filelock")
+# What is imported only on use, and so would be by each worker for itself.
+_FOR_A_WORD = {
+    "{bayes}": ("sitegen.blocks._bayes.model", "sitegen.blocks._bayes.charts", "sitegen.stats.inference.methods"),
+    "distribution": ("sitegen.values.random.moments", "sitegen.values.random.shading"),
+}
 _ARTICLES_LOOKED_AT = 8
 
 
@@ -48,6 +53,8 @@ def _load_what_is_named(words: Collection[str]) -> None:
             mark_kind(word)
         if word in families.names():
             families.named(word)
+        for module in _FOR_A_WORD.get(word, ()):
+            import_module(module)
 
 
 class Meanwhile:

@@ -140,6 +140,7 @@ def _begin(lines: Sequence[Connection], prepare: Callable[[], None], news: News)
     _settle_in(news)
     with suppress(Exception):  # a page will meet it again
         prepare()
+    gc.freeze()  # modules are no garbage
     with suppress(EOFError, OSError):  # the parent has gone
         if make := lines[0].recv():
             _work(lines, make, news)
@@ -153,11 +154,16 @@ def _work(lines: Sequence[Connection], make: _Make, news: News) -> None:
                 multiprocessing.get_context("fork").Process(target=_join_in, args=(lines, number, make, news)).start()
                 lines[number].close()
             continue
-        made = {}
-        for job, reading in order:
-            with suppress(Exception):
-                made[job] = make(job, reading)
-        lines[0].send(made)
+        lines[0].send(_made(order, make))
+        gc.collect(0)  # so that the next pages get memory that is already at hand
+
+
+def _made(order: Sequence[tuple[Job, bytes | None]], make: _Make) -> dict[Job, MadePage]:
+    made = {}
+    for job, reading in order:
+        with suppress(Exception):
+            made[job] = make(job, reading)
+    return made
 
 
 def _join_in(lines: Sequence[Connection], number: int, make: _Make, news: News) -> None:

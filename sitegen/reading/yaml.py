@@ -36,7 +36,7 @@ def read_yaml(text: str, start: Place) -> Entries:
 
 
 def _skeleton(lines: list[str], start: Place) -> tuple[str, list[Scalar]]:
-    lines = [re.sub(r"^\s+", lambda lead: " " * len(lead[0].expandtabs(4)), line).rstrip() for line in lines]
+    lines = list(map(_indented_by_spaces, lines))
     scalars: list[Scalar] = []
     skeleton: list[str] = []
     open_indents: list[int] = []
@@ -85,6 +85,12 @@ def _skeleton(lines: list[str], start: Place) -> tuple[str, list[Scalar]]:
         more = ["" if line.lstrip().startswith("# ") else line.strip() for line in more]
         skeleton += [head + swap(place, "\n".join([value, *more])), *[""] * len(more)]
     return "\n".join(skeleton), scalars
+
+
+def _indented_by_spaces(line: str) -> str:
+    words = line.lstrip()
+    lead = line[: len(line) - len(words)]
+    return (" " * len(lead.expandtabs(4)) + words).rstrip()
 
 
 def _is_list_next(lines: list[str], row: int) -> bool:

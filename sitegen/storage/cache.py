@@ -78,13 +78,14 @@ class Cache:
         if not self._enabled or not is_repeatable(digests):
             return
         entry = json.dumps([digests, value]).encode()
+        file = self._file(name)
         with suppress(OSError):  # a cache that cannot be written costs only time
             if not os.path.exists(f"{self._folder}/.gitignore"):
                 self._folder.mkdir(exist_ok=True)
                 (self._folder / ".gitignore").write_text("*\n")
             with suppress(FileNotFoundError):
-                os.unlink(self._file(name))
-            with open(self._file(name), "xb", buffering=0) as stream:  # a torn entry fails its seal
+                os.unlink(file)
+            with open(file, "xb", buffering=0) as stream:  # a torn entry fails its seal
                 stream.write(self._seal(name, inputs, entry) + b"\n" + entry)
 
     def keep_only(self, names: Iterable[str]) -> None:

@@ -194,9 +194,11 @@ class Output(ExitStack):
     def _refuse_harm(self, new: set[str], touched: set[str], stale: set[str]) -> None:
         leaving = {gone.casefold() for path in stale for gone in (*folders_of(path), path)}
         folders = {folder for path in touched for folder in folders_of(path)}
+        absent = set()
         for path in sorted(folders | new):
             full = f"{self._folder}/{path}"
-            if not os.path.lexists(full):
+            if path.rpartition("/")[0] in absent or not os.path.lexists(full):
+                absent.add(path)
                 continue
             in_the_way = path in new or not os.path.isdir(full)
             if os.path.islink(full) or (in_the_way and path.casefold() not in leaving):

@@ -19,12 +19,17 @@ from sitegen.values.comparing import in_order
 from sitegen.values.many import Failed
 from sitegen.values.operators import add, multiply
 
+_SHORT = 64  # items in a row; `einsum` adds such rows four times as fast, though not in pairs
+
 
 def total(array: Array) -> Array | None:
     """The last axis is kept, with one item."""
     if isinstance(array, Coded) and len(array.shape) == 1:
         return _total_by_value(array)
-    return _added(array, lambda grid: np.add.reduce(grid, -1, keepdims=True), math.log2(array.shape[-1] or 1) + 16)
+    length = array.shape[-1]
+    if len(array.shape) > 1 and 0 < length <= _SHORT:
+        return _added(array, lambda grid: np.einsum("...i->...", grid)[..., None], length)
+    return _added(array, lambda grid: np.add.reduce(grid, -1, keepdims=True), math.log2(length or 1) + 16)
 
 
 def running_total(array: Array) -> Array | None:
