@@ -190,6 +190,19 @@ def test_no_process_outlives_an_interrupted_build(site, victim, sent, status):
     assert (build.returncode, "Traceback" in errors, site.tree()) == (status, False, {})
 
 
+@forks
+def test_a_worker_inside_c_code_does_not_outlive_the_one_that_forked_it(site):
+    stuck = "import os\nopen(f'pids/{os.getppid()}', 'w').close()\nsum(range(10**10))"
+    articles = {f"content/{name}.md": "```{stuck}\n```" for name in "ab"}
+    site.write({"blocks/stuck.py": stuck, "pids/.keep": "", **articles})
+    build = site.start("build", "--jobs", 2)
+    wait_until(lambda: len(site.tree("pids")) == 3)
+    (first_worker,) = site.tree("pids").keys() - {".keep", str(build.pid)}
+    os.kill(int(first_worker), 9)
+    _, errors = build.communicate(timeout=20)  # returns only when every worker has let go of the pipes
+    assert (build.returncode, "a worker process died" in errors) == (1, True)
+
+
 @posix
 def test_the_indexer_ends_with_a_build_that_is_stopped(tmp_path, monkeypatch):
     program = tmp_path / "pagefind"

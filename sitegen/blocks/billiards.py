@@ -123,7 +123,10 @@ def _along_the_edge(posterior: Prior) -> list[Mark]:
         y = density * ((_EDGE - 0.05) / density.max())
         area = Area(x, y, colour=2, name="Posterior, shaded", stands_for={}, former=former)
         data = {_PLACE: x, "Density": density}
-        return [area, Line(x, y, colour=2, label="Posterior", stands_for=data, is_sampled=True, former=former and NONE)]
+        line = Line(
+            x, y, colour=2, label="Posterior", stands_for=data, is_sampled=True, former=NONE if former else None
+        )
+        return [area, line]
 
     def former() -> list[Mark]:
         x = former_places(posterior, (0, 1))

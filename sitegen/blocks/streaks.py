@@ -116,7 +116,9 @@ class Streaks(Values):
     @function
     def simulated(self, n: Count) -> SimulatedStreaks:
         """The outcome of drawing p and then n trials, `simulations` times."""
-        return self._simulated.setdefault(n, SimulatedStreaks(self.given, n))
+        if n not in self._simulated:
+            self._simulated[n] = SimulatedStreaks(self.given, n)
+        return self._simulated[n]
 
 
 def compute(given: StreaksParameters) -> Streaks:

@@ -5,9 +5,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
+from sitegen.pipeline.options import MOST_PROCESSES
 from sitegen.problems import Mistake, WrongCall
-
-_MOST_PROCESSES = 61  # as many as Windows can wait for
 
 
 def add_site(parser: ArgumentParser) -> None:
@@ -20,7 +19,7 @@ def add_url(parser: ArgumentParser) -> None:
 
 def add_jobs(parser: ArgumentParser) -> None:
     meaning = "processes (default: one for each processor)"
-    parser.add_argument("--jobs", type=whole_number(1, _MOST_PROCESSES), metavar="N", help=meaning)
+    parser.add_argument("--jobs", type=whole_number(1, MOST_PROCESSES), metavar="N", help=meaning)
 
 
 def add_source(parser: ArgumentParser) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+MOST_PROCESSES = 61  # as many as Windows can wait for
 Progress = Callable[[int, int, str], None]  # told how many pages are done, of how many, and where a slow one is
 
 

@@ -14,7 +14,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from sitegen.pipeline.following import follow_parent
 from sitegen.pipeline.head_start import Meanwhile
@@ -25,6 +25,18 @@ from sitegen.problems import Failure, Place, Problem
 
 _Make: TypeAlias = Callable[[Job, bytes | None], MadePage]  # given the job's reading, if that was done ahead
 _LARGEST_BATCH = 4
+
+
+class _Fork(NamedTuple):
+    """An order to the first worker. Any other order is a batch of jobs, or None when there are no more."""
+
+    numbers: range
+
+
+class _Forked(NamedTuple):
+    """What such a worker says first. Any other answer is the pages of a batch."""
+
+    process: int
 
 
 class Pool:
@@ -68,15 +80,15 @@ class Pool:
     def join(self) -> None:
         for child in self._children:
             child.join()
+        self._grandchildren.clear()  # their parent has waited for them
 
     def kill(self) -> None:
         """Those that are left. One that is caught inside C code would not notice its parent's end."""
+        for process in self._grandchildren:
+            with suppress(OSError):
+                os.kill(process, signal.SIGKILL)
         for child in self._children:
-            if child.is_alive():
-                for process in self._grandchildren:
-                    with suppress(OSError):
-                        os.kill(process, signal.SIGKILL)
-                child.kill()
+            child.kill()
         for line in (*self._lines, *self._far_ends):
             line.close()
 
@@ -86,7 +98,7 @@ class Pool:
             _send(line, make)
         self._briefed = max(self._briefed, len(self._children))
         if self._briefed < count:
-            _send(self._lines[0], range(self._briefed, count))
+            _send(self._lines[0], _Fork(range(self._briefed, count)))
             self._briefed = count
 
     def _deal_out(
@@ -111,8 +123,8 @@ class Pool:
                 meanwhile.step()
             for answered in ready:
                 answer = _answer_from(answered, in_hand[answered])
-                if isinstance(answer, int):
-                    self._grandchildren.append(answer)
+                if isinstance(answer, _Forked):
+                    self._grandchildren.append(answer.process)
                 else:
                     made |= answer
                     watch.done += len(in_hand.pop(answered))
@@ -125,10 +137,9 @@ def _send(line: Connection, order: object) -> None:
         line.send(order)
 
 
-def _answer_from(line: Any, batch: Sequence[Job]) -> dict[Job, MadePage] | int:
-    """Its pages. A worker that another has forked first tells its process id."""
+def _answer_from(line: Any, batch: Sequence[Job]) -> dict[Job, MadePage] | _Forked:
     try:
-        answer: dict[Job, MadePage] | int = line.recv()
+        answer: dict[Job, MadePage] | _Forked = line.recv()
     except (EOFError, OSError):
         cause = "a worker process died at or after this article, perhaps for lack of memory; try `--jobs 1`"
         raise Failure([Problem(Place(batch[0].file), cause)]) from None
@@ -148,14 +159,14 @@ def _begin(lines: Sequence[Connection], prepare: Callable[[], None], news: News)
 
 def _work(lines: Sequence[Connection], make: _Make, news: News) -> None:
     while order := lines[0].recv():
-        if isinstance(order, range):
+        if isinstance(order, _Fork):
             gc.freeze()  # looking for garbage in the memory that they share would copy it
-            for number in order:
+            for number in order.numbers:
                 multiprocessing.get_context("fork").Process(target=_join_in, args=(lines, number, make, news)).start()
                 lines[number].close()
-            continue
-        lines[0].send(_made(order, make))
-        gc.collect(0)  # so that the next pages get memory that is already at hand
+        else:
+            lines[0].send(_made(order, make))
+            gc.collect(0)  # so that the next pages get memory that is already at hand
 
 
 def _made(order: Sequence[tuple[Job, bytes | None]], make: _Make) -> dict[Job, MadePage]:
@@ -171,7 +182,7 @@ def _join_in(lines: Sequence[Connection], number: int, make: _Make, news: News) 
     for line in (*lines[:number], *lines[number + 1 :]):  # or their workers' deaths would not show
         line.close()
     with suppress(EOFError, OSError):
-        lines[number].send(os.getpid())
+        lines[number].send(_Forked(os.getpid()))
         _work([lines[number]], make, news)
 
 

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from sitegen.pipeline.jobs import Job, MadePage, Recipe
-from sitegen.pipeline.options import Progress
+from sitegen.pipeline.options import MOST_PROCESSES, Progress
 from sitegen.pipeline.spare import sparing
 from sitegen.pipeline.watching import Watch
 from sitegen.pipeline.whereabouts import noting
@@ -113,4 +113,5 @@ def _start_method() -> str | None:
 
 
 def _available_processors() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else min(os.cpu_count() or 1, 61)
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(count or 1, MOST_PROCESSES)

@@ -107,10 +107,11 @@ def _of_dataset(dataset: Dataset, has_panels: bool, roles: list[str]) -> str:
     for role in roles:
         field = ""
         if role in channels:
-            field, cells[position :: len(channels)] = _column(channels[role], number)
+            field, column = _column(channels[role], number)
+            cells[position :: len(channels)] = column
             position += 1
         pattern += f",{field}"
-    return f"{pattern}\r\n" * length % tuple(cells)
+    return (f"{pattern}\r\n" * length) % tuple(cells)
 
 
 def _column(channel: Channel, number: str) -> tuple[str, Sequence[object]]:

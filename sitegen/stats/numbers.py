@@ -263,18 +263,19 @@ def power(base: Number, exponent: Number) -> Number:
         return 1
     if _has_no_certain_size(base) or not (base.value if isinstance(base, Approx) else base):
         return _power_near_zero(base, exponent)
-    times, degree = (0, 0) if isinstance(exponent, Approx) else exponent.as_integer_ratio()
-    exact = _root(base, degree) if degree and not isinstance(base, Approx) else None
-    if exact is not None and (bits(exact) - 1) * abs(times) <= EXACT_BITS:
-        return bounded(exact**times)
-    if degree == 1:
-        return _carried(partial(decimals.through, lambda x: WIDE.power(x, times)), base)
+    if not isinstance(exponent, Approx):
+        times, degree = exponent.as_integer_ratio()
+        exact = None if isinstance(base, Approx) else _root(base, degree)
+        if exact is not None and (bits(exact) - 1) * abs(times) <= EXACT_BITS:
+            return bounded(exact**times)
+        if degree == 1:
+            return _carried(partial(decimals.through, lambda x: WIDE.power(x, times)), base)
     near = approx(base)
     if near.value < 0:
         if isinstance(exponent, Approx) and certain_sign(exponent, floor(exponent)) == 0:
             return power(base, floor(exponent))
         raise Undefined("a negative number has no real root")
-    if (times, degree) == (1, 2):
+    if not isinstance(exponent, Approx) and exponent.as_integer_ratio() == (1, 2):
         return _carried(decimals.square_root, near)
     return exp(log(base) * exponent)
 

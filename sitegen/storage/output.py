@@ -5,7 +5,6 @@ import os
 import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
-from functools import cached_property
 from pathlib import Path
 
 from sitegen.problems import Refused
@@ -97,6 +96,7 @@ class Output(ExitStack):
     def __init__(self, folder: Path, root: Path) -> None:
         super().__init__()
         self._shown = folder
+        self._staging: _Staging | None = None
         self._folder = folder.resolve()
         root = root.resolve()
         sources = [(root / name).resolve() for name in _SOURCES]
@@ -124,12 +124,14 @@ class Output(ExitStack):
 
     def prepare(self, outputs: Mapping[str, bytes | str]) -> None:
         """Does the slow part of writing these, while the rest of the site is awaited."""
-        for path, content in self._changed(outputs).items():
-            self._staging.file_for(path, content)
+        staging = self._begin_writing()
+        for path, content in self._changed(outputs, staging).items():
+            staging.file_for(path, content)
 
     def write(self, outputs: Mapping[str, bytes | str]) -> dict[str, str]:
         """Each file comes as its content, or as the digest that `has` found. Returns all digests, for `holds`."""
-        changed = self._changed(outputs)
+        staging = self._begin_writing()
+        changed = self._changed(outputs, staging)
         files = {path: content for path, content in outputs.items() if isinstance(content, bytes)}
         staying = {path: found for path, found in outputs.items() if isinstance(found, str)}
         if self._stamp() != self._last_write and not self._has_all(staying):
@@ -147,30 +149,30 @@ class Output(ExitStack):
             windows.require_closed(str(self._folder / path))
         # Until the last step the manifest names old and new files, so a build that is killed forgets none.
         first_manifest = manifest_of(own | outputs.keys()) if stale else manifest
-        self._replace(changed | {MANIFEST: manifest}, stale, first_manifest)
+        self._replace(changed | {MANIFEST: manifest}, stale, first_manifest, staging)
         return staying | {path: digest(content) for path, content in {**files, MANIFEST: manifest}.items()}
 
-    @cached_property
-    def _staging(self) -> _Staging:
-        from filelock import FileLock
+    def _begin_writing(self) -> _Staging:
+        """From now on no other build changes the folder."""
+        if not self._staging:
+            from filelock import FileLock
 
-        self._folder.mkdir(parents=True, exist_ok=True)
-        self.enter_context(FileLock(self._folder / _LOCK))
-        staging = _Staging(self._folder / _STAGING)
-        self.callback(staging.clear)
-        return staging
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self.enter_context(FileLock(self._folder / _LOCK))
+            self._staging = _Staging(self._folder / _STAGING)
+            self.callback(self._staging.clear)
+        return self._staging
 
-    def _changed(self, outputs: Mapping[str, bytes | str]) -> dict[str, bytes]:
-        staging = self._staging  # so that no other build changes them from now on
+    def _changed(self, outputs: Mapping[str, bytes | str], staging: _Staging) -> dict[str, bytes]:
         return {
             path: content
             for path, content in outputs.items()
             if isinstance(content, bytes) and (staging.holds(path) or self._read(path) != content)
         }
 
-    def _replace(self, changed: Mapping[str, bytes], stale: set[str], first_manifest: bytes) -> None:
-        staged = {path: self._staging.file_for(path, content) for path, content in changed.items()}
-        os.replace(self._staging.file_for("", first_manifest), self._folder / MANIFEST)
+    def _replace(self, changed: Mapping[str, bytes], stale: set[str], first_manifest: bytes, staging: _Staging) -> None:
+        staged = {path: staging.file_for(path, content) for path, content in changed.items()}
+        os.replace(staging.file_for("", first_manifest), self._folder / MANIFEST)
         for path in sorted(stale):
             self._delete(path)
         for folder in sorted({os.path.dirname(path) for path in changed}):

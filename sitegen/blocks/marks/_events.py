@@ -3,8 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import compress, count
-from operator import ne
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -83,7 +82,7 @@ class Shaded:
             return union(part if isinstance(part, Stretch) else Stretch(part, part) for part in self._shade)
         values = self._of.outcomes().numbers
         held = self.holds(values)
-        turns = list(compress(count(), map(ne, [False, *held], [*held, False])))
+        turns = [place for place, (last, this) in enumerate(pairwise([False, *held, False])) if last != this]
         least, most = self._of.support
         # The list of an endless distribution stops where the chances no longer count, and the event does not.
         return [

@@ -19,7 +19,7 @@ from sitegen.values.comparing import in_order
 from sitegen.values.many import Failed
 from sitegen.values.operators import add, multiply
 
-_SHORT = 64  # items in a row; `einsum` adds such rows four times as fast, though not in pairs
+_SHORT = 20  # items in a row; `einsum` adds such rows four times as fast, and in any order with few enough roundings
 
 
 def total(array: Array) -> Array | None:
@@ -27,9 +27,10 @@ def total(array: Array) -> Array | None:
     if isinstance(array, Coded) and len(array.shape) == 1:
         return _total_by_value(array)
     length = array.shape[-1]
+    roundings = math.log2(length or 1) + 16
     if len(array.shape) > 1 and 0 < length <= _SHORT:
-        return _added(array, lambda grid: np.einsum("...i->...", grid)[..., None], length)
-    return _added(array, lambda grid: np.add.reduce(grid, -1, keepdims=True), math.log2(length or 1) + 16)
+        return _added(array, lambda grid: np.einsum("...i->...", grid)[..., None], roundings)
+    return _added(array, lambda grid: np.add.reduce(grid, -1, keepdims=True), roundings)
 
 
 def running_total(array: Array) -> Array | None:
