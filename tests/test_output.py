@@ -192,10 +192,11 @@ def test_no_process_outlives_an_interrupted_build(site, victim, sent, status):
 
 @forks
 def test_a_worker_inside_c_code_does_not_outlive_the_one_that_forked_it(site):
-    stuck = "import os\nopen(f'pids/{os.getppid()}', 'w').close()\nsum(range(10**10))"
+    stuck = "import os\nopen(f'pids/{os.getppid()}', 'w').close()\nsum(range(3 * 10**9))"
+    busy = "import time, sitegen.pipeline.head_start as h; h.Meanwhile.step = lambda self: time.sleep(2)"
     articles = {f"content/{name}.md": "```{stuck}\n```" for name in "ab"}
     site.write({"blocks/stuck.py": stuck, "pids/.keep": "", **articles})
-    build = site.start("build", "--jobs", 2)
+    build = site.start("build", "--jobs", 2, prelude=busy)  # it hears of the fork and of the death at once
     wait_until(lambda: len(site.tree("pids")) == 3)
     (first_worker,) = site.tree("pids").keys() - {".keep", str(build.pid)}
     os.kill(int(first_worker), 9)

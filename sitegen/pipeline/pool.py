@@ -121,7 +121,8 @@ class Pool:
         while in_hand:
             while not (ready := wait(list(in_hand), timeout=0 if meanwhile.has_more else None)):
                 meanwhile.step()
-            for answered in ready:
+            # The first worker is heard last: if it has died, those that it forked must be known, to be killed.
+            for answered in [line for line in reversed(lines) if line in ready]:
                 answer = _answer_from(answered, in_hand[answered])
                 if isinstance(answer, _Forked):
                     self._grandchildren.append(answer.process)
