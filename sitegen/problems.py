@@ -1,6 +1,7 @@
 """What went wrong, where, and how to mend it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 # A message may quote a file, whose control characters a terminal would obey.
@@ -36,6 +37,17 @@ class Mistake(ValueError):
         super().__init__(message)
         self.place = place
         self.parameter = parameter
+
+
+class NotFound(Mistake):
+    """Often it is only asked whether a name or a file exists, so the slow search for advice waits until it is read."""
+
+    def __init__(self, message: str, advice: Callable[[], str]) -> None:
+        super().__init__(message)
+        self._advice = advice
+
+    def __str__(self) -> str:
+        return super().__str__() + self._advice()
 
 
 class Failure(Exception):
@@ -99,19 +111,15 @@ class _Recording:
         return True
 
 
-class about:
-    """For a `with`. A mistake that has no cell to point at points at the parameter."""
-
-    def __init__(self, parameter: str, path: str = "") -> None:
-        self._parameter = parameter
-        self._path = path or parameter
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        if isinstance(error, Mistake) and not error.place:
-            raise Mistake(f"`{self._path}`: {error}", parameter=self._parameter) from None
+@contextmanager
+def about(parameter: str, path: str = "") -> Iterator[None]:
+    """A mistake that has no cell to point at points at the parameter."""
+    try:
+        yield
+    except Mistake as mistake:
+        if mistake.place:
+            raise
+        raise Mistake(f"`{path or parameter}`: {mistake}", parameter=parameter) from None
 
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

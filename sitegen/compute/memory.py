@@ -33,14 +33,10 @@ class Memory:
 
     def once(self, key: Hashable, place: Place, make: Callable[[], T]) -> T:
         """A mistake is recorded here, once. All that needs the result then stops with `AlreadyReported`."""
-        known: T
-        if key not in self._uses:
-            known = self._made(key, place, make)
-            self._results[self._in_state(key)] = known
-        elif (in_state := self._in_state(key)) in self._results:
-            known = self._results[in_state]
-        else:
-            known = self._results[in_state] = self._made(key, place, make)
+        if key not in self._uses or self._in_state(key) not in self._results:
+            result = self._made(key, place, make)
+            self._results[self._in_state(key)] = result
+        known: T = self._results[self._in_state(key)]
         uses = self._uses[key]
         self.current.controls |= uses.controls
         self.current.blocks |= uses.blocks
@@ -48,7 +44,7 @@ class Memory:
             raise AlreadyReported()
         return known
 
-    def _made(self, key: Hashable, place: Place, make: Callable[[], object]) -> Any:
+    def _made(self, key: Hashable, place: Place, make: Callable[[], object]) -> object:
         if key in self._under_way:
             raise Mistake("this `when` tests something that is defined inside it")
         self._under_way.add(key)

@@ -21,7 +21,7 @@ from sitegen.patterns import lazy_pattern
 from sitegen.problems import Failure, Mistake, Place, Problems, hint
 from sitegen.structs import Struct
 from sitegen.values.annotations import Demand, demand_of, is_subclass
-from sitegen.values.conversion import check_within, fitted
+from sitegen.values.conversion import check_range, fitted
 from sitegen.values.demands import LISTS, as_list
 from sitegen.values.formats import parse_format, reads
 
@@ -121,8 +121,7 @@ class Binder:
             structure = [self._bind(each, item, path) for each in items]
         else:
             return self._leaf(node, demand, path)
-        for bounds in demand.ranges:
-            check_within(structure, bounds)
+        check_range(structure, demand)
         return structure
 
     def _labelled(self, node: Node, demand: Demand, path: str) -> dict[str, Any]:

@@ -1,13 +1,14 @@
 """The names of one article: its parameters, `let` lines and blocks, which hide the site's and the built-in ones."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
 from sitegen.blocks import DataFile, Values
 from sitegen.compute.definitions import Definition, defined, definitions_in
 from sitegen.compute.evaluator import Evaluator
-from sitegen.compute.explaining import ERRORS, report
+from sitegen.compute.explaining import ERRORS, explained, report
 from sitegen.compute.kinds import Kind, Kinds
 from sitegen.compute.memory import Memory
 from sitegen.compute.parameters import Binder, fields_of
@@ -17,7 +18,7 @@ from sitegen.model.answers import Shown
 from sitegen.model.article import VIEW_OPTIONS, Article, Block
 from sitegen.model.outline import Node, Scalar
 from sitegen.model.slots import When
-from sitegen.problems import AlreadyReported, Mistake, Place, Problems
+from sitegen.problems import AlreadyReported, Mistake, NotFound, Place, Problems
 from sitegen.progress import Stage
 from sitegen.structs import Struct
 from sitegen.values.demands import as_truth, fault_in_name
@@ -44,38 +45,6 @@ class _Declared(NamedTuple):
     is_function: bool = False
 
 
-class _UnknownName(Mistake):
-    """Its advice is slow to find, and so waits until it is read: a formula's own variables are unknown here too."""
-
-    def __init__(self, name: str, known: list[str], needs_quotes: bool) -> None:
-        super().__init__(f"nothing is named `{name}`")
-        self._name = name
-        self._known = known
-        self._ending = "; text needs quotes" if needs_quotes else ""
-
-    def __str__(self) -> str:
-        return super().__str__() + advice_on(self._name, self._known) + self._ending
-
-
-class _Checking:
-    """The work on one question. What goes wrong in it is recorded, and the next is taken up."""
-
-    def __init__(self, stage: Stage, problems: Problems, place: Place) -> None:
-        self._stage = stage
-        self._problems = problems
-        self._place = place
-
-    def __enter__(self) -> None:
-        self._stage.__enter__()
-
-    def __exit__(self, kind: object, error: object, trace: object) -> bool:
-        self._stage.__exit__()
-        if not isinstance(error, ERRORS):
-            return False
-        report(error, self._problems, self._place)
-        return True
-
-
 class Scope:
     def __init__(
         self,
@@ -100,10 +69,12 @@ class Scope:
     def place(self, position: int) -> Place:
         return self.questions[position].part.place
 
-    def checking(self, position: int) -> _Checking:
+    @contextmanager
+    def checking(self, position: int) -> Iterator[None]:
         part = self.questions[position].part
         name = f"`{part.name}` at " if isinstance(part, Block) and part.named else ""
-        return _Checking(Stage(f"{name}line {part.place.line}"), self.problems, part.place)
+        with self.problems.at(part.place), explained(), Stage(f"{name}line {part.place.line}"):
+            yield
 
     def evaluator(self, position: int | None = None) -> Evaluator:
         """For the block at a position, which sees what stands above it; or for prose, which sees everything."""
@@ -197,8 +168,9 @@ class Scope:
                 raise Mistake(_out_of_sight(name, declared.spot, seen_from))
         if is_general:
             return own_code.function(name) if name in own_code.functions else built_ins()[name].value
-        needs_quotes = seen_from[0] == _FRONT_MATTER and written == name
-        raise _UnknownName(name, [*self._given, *self._declared, *own_code.functions], needs_quotes)
+        known = [*self._given, *self._declared, *own_code.functions]
+        ending = "; text needs quotes" if seen_from[0] == _FRONT_MATTER and written == name else ""
+        raise NotFound(f"nothing is named `{name}`", lambda: advice_on(name, known) + ending)
 
     def _declare_all(self) -> None:
         for line, (name, node) in enumerate(self.params.items()):

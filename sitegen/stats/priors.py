@@ -87,7 +87,7 @@ class Prior(Weighted, Struct):
     def is_mirrored(self) -> bool:
         """Whether it is known to hold the same belief about 1 − p as about p."""
         pairs = zip(self.points, reversed(self.points), strict=True)
-        if not all(is_exact(weight) and weight == other and _make_one(p, q) for (p, weight), (q, other) in pairs):
+        if not all(is_exact(p, q, weight) and weight == other and p + q == 1 for (p, weight), (q, other) in pairs):
             return False
         weights = dict(self.betas)
         return all(is_exact(part.a, part.b, w) and weights.get(part.mirror) == w for part, w in self.betas)
@@ -217,14 +217,6 @@ def _parts_of(distribution: Distribution, whole: Distribution) -> Iterator[tuple
             f"a prior for a chance is made of points and `beta` densities on 0 to 1, and `{whole}` is not; "
             "a `bayes` block takes any prior"
         )
-
-
-def _make_one(p: Number, q: Number) -> bool:
-    """Whether they are known to add up to 1."""
-    if isinstance(p, Approx) or isinstance(q, Approx):
-        return False
-    top, bottom = p.as_integer_ratio()
-    return q.as_integer_ratio() == (bottom - top, bottom)
 
 
 def _made(family: str, *arguments: object) -> Prior:

@@ -3,8 +3,9 @@
 import os
 import posixpath
 import unicodedata
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from hashlib import sha256
 from io import BufferedReader
 from itertools import accumulate
@@ -13,7 +14,7 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from sitegen.model.book import is_markdown
-from sitegen.problems import Mistake, Place, hint
+from sitegen.problems import Mistake, NotFound, Place, hint
 from sitegen.storage.windows import cause_of
 
 SOURCE_FOLDERS = ("content", "templates", "static", "blocks")
@@ -60,18 +61,6 @@ def beside(file: str, relative: str) -> str:
     if path.startswith("/") or path.split("/")[0] == "..":
         raise Mistake(f"`{relative}` is outside the site's folder, and nothing there is read")
     return path
-
-
-class _Missing(Mistake):
-    """Often it is only asked whether a file exists, so the search for a likely name waits for the message."""
-
-    def __init__(self, path: str, name: str, others: Iterable[str]) -> None:
-        super().__init__(f"{path} does not exist")
-        self._name = name
-        self._others = others
-
-    def __str__(self) -> str:
-        return super().__str__() + hint(self._name, self._others, listed=False)
 
 
 class SiteFiles:
@@ -205,7 +194,7 @@ class SiteFiles:
         for part in unicodedata.normalize("NFC", path).split("/"):
             entries = self._entries_of(file)
             if part not in entries:
-                raise _Missing(path, part, entries)
+                raise NotFound(f"{path} does not exist", partial(hint, part, entries, listed=False))
             file = entries[part].path
             if entries[part].is_symlink():
                 file = self._followed(file, path)

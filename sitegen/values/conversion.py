@@ -23,8 +23,7 @@ def convert(value: Any, annotation: Any) -> Any:
 
 def fitted(value: Any, demand: Demand) -> Any:
     converted = _converted(value, demand)
-    for bounds in demand.ranges:
-        check_within(converted, bounds)
+    check_range(converted, demand)
     return float(converted) if demand.base is float else converted
 
 
@@ -106,7 +105,12 @@ def _converted_items(items: Sequence[Any], demand: Demand) -> list[Any]:
     return converted
 
 
-def check_within(value: Any, bounds: Within) -> None:
+def check_range(value: Any, demand: Demand) -> None:
+    for bounds in demand.ranges:
+        _check_within(value, bounds)
+
+
+def _check_within(value: Any, bounds: Within) -> None:
     least, most, ends = bounds
     is_collection = isinstance(value, (LISTS, dict))
     size = len(value) if is_collection else value

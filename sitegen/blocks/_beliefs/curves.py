@@ -10,7 +10,7 @@ from sitegen.blocks import _former
 from sitegen.model.axes import Span
 from sitegen.stats.numerical.curves import WITH_LANDMARKS, Sampled, sampled
 from sitegen.stats.numerical.densities import rough_heights
-from sitegen.stats.numerical.floats import Floats
+from sitegen.stats.numerical.floats import Floats, hull
 from sitegen.stats.priors import Prior
 
 _VISIBLE = 1e-3  # of the heaviest part
@@ -41,11 +41,6 @@ def _sampled(
     count = min(_MOST_LANDMARKS // (len(narrow) + 1) + 3, 41)
     landmarks = [place for low, high in narrow for place in np.linspace(low, high, count).tolist()]
     return sampled(partial(heights, belief), ends, WITH_LANDMARKS, landmarks=landmarks, through=through, window=window)
-
-
-def hull(spans: Sequence[Span]) -> Span:
-    lows, highs = zip(*spans, strict=True)
-    return min(lows), max(highs)
 
 
 def former_places(belief: Prior, limits: Span) -> Floats:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sitegen.blocks import Axis, Line, Mark, Number, _former
-from sitegen.blocks._beliefs.curves import density_curve, former_places, heights, hull, spans_of
+from sitegen.blocks._beliefs.curves import density_curve, former_places, heights, spans_of
 from sitegen.blocks.marks._events import area_under, mass_label
 from sitegen.model.axes import Span
 from sitegen.stats.numerical.curves import Sampled, thinned
-from sitegen.stats.numerical.floats import sorted_union
+from sitegen.stats.numerical.floats import hull, sorted_union
 from sitegen.stats.priors import Prior
 
 _MOST_RULES = 3

@@ -13,7 +13,7 @@ from sitegen.model.headings import are_years
 from sitegen.patterns import lazy_pattern
 from sitegen.problems import Mistake
 from sitegen.stats.numbers import Undefined
-from sitegen.stats.numerical.floats import Floats
+from sitegen.stats.numerical.floats import Floats, ends_of
 from sitegen.values import orders
 from sitegen.values.arrays.plain import Reals
 from sitegen.values.cells import CellText, is_missing, known_of
@@ -79,7 +79,7 @@ class Ruler:
         if not known.size:
             return numbers
         self._hold(holding)
-        low, high = float(known[known.argmin()]), float(known[known.argmax()])
+        low, high = map(float, ends_of(known))
         self.widen((low, high))
         self.is_whole = self.is_whole and is_whole and low.is_integer() and bool((np.floor(known) == known).all())
         return numbers

@@ -1,6 +1,7 @@
 """A chart in the making: what its layers share, and what each mark can ask of it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import reduce
 
 import numpy as np
@@ -33,11 +34,8 @@ class Sketch:
         self.y = y
         self.layers: list[LayerData] = []
         for layer in layers:
-            try:
+            with _in_layer(layer):
                 self.layers.append(LayerData(layer))
-            except Mistake as mistake:
-                _place_in(layer, mistake)
-                raise
         self.has_density = False  # a curve that a histogram should be scaled to
         self.stack = Stack()  # of bars
         self.caption = Caption(self.layers)
@@ -46,11 +44,8 @@ class Sketch:
         label_and_colour(self.layers)
         made: dict[int, list[Mark]] = {}
         for position, rows in sorted(enumerate(self.layers), key=lambda pair: pair[1].kind.turn):
-            try:
+            with _in_layer(rows.layer):
                 made[position] = list(rows.kind.make(rows, self))
-            except Mistake as mistake:
-                _place_in(rows.layer, mistake)
-                raise
         marks = [mark for position in sorted(made) for mark in made[position]]
         if not (self.x.holds or self.x.range) or not (self.y.holds or self.y.range):
             raise Mistake("there is nothing to draw: no row has all the values that its mark needs")
@@ -187,6 +182,11 @@ class Sketch:
         return is_long and not fits
 
 
-def _place_in(layer: Layer, mistake: Mistake) -> None:
-    if layer.places and (mistake.parameter or "x") in LAYER_KEYS:
-        mistake.place = mistake.place or layer.places.get(mistake.parameter or "", min(layer.places.values()))
+@contextmanager
+def _in_layer(layer: Layer) -> Iterator[None]:
+    try:
+        yield
+    except Mistake as mistake:
+        if layer.places and (mistake.parameter or "x") in LAYER_KEYS:
+            mistake.place = mistake.place or layer.places.get(mistake.parameter or "", min(layer.places.values()))
+        raise

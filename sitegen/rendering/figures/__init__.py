@@ -1,6 +1,7 @@
 """Charts as inline SVG, with real text, in the colours and type of the page (see theme/assets/figures.css)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from html import escape
 from typing import NamedTuple
@@ -19,9 +20,9 @@ from sitegen.rendering.figures.scales import Scale
 from sitegen.rendering.figures.scene import Scene, scene_of
 from sitegen.rendering.figures.surface import WIDTH
 from sitegen.rendering.figures.text import one_line
+from sitegen.stats.numerical.floats import hull
 
 _LEAST_PERCENT = 20  # of a shared axis, that each state must fill
-_TOO_LARGE = "a number is too large to draw; keep within ±1e300"
 
 
 class LaidOut(NamedTuple):
@@ -32,10 +33,8 @@ class LaidOut(NamedTuple):
 
     def svg(self, id: str) -> str:
         """An `<svg>` element, whose only id is `id` with "-svg" after it."""
-        try:
+        with _within_floats():
             return _svg(self.chart, self.framed, id)
-        except OverflowError:
-            raise Mistake(_TOO_LARGE) from None
 
 
 def draw(chart: Chart, id: str) -> str:
@@ -44,16 +43,22 @@ def draw(chart: Chart, id: str) -> str:
 
 def laid_out(charts: Sequence[Chart]) -> list[LaidOut]:
     """One figure in each state of its controls. Its horizontal axis stays put, if it can, while they move."""
-    try:
+    with _within_floats():
         states = [[scene_of(part) for part in (chart, *chart.below)] for chart in tracked(charts, "laying out state")]
         if len(states) > 1 and len(set(map(len, states))) == 1:
             by_part = [_aligned(scenes) for scenes in zip(*states, strict=True)]
             framed = [list(parts) for parts in zip(*by_part, strict=True)]
         else:
             framed = [[(scene, _own_reach(scene)) for scene in scenes] for scenes in states]
-    except OverflowError:
-        raise Mistake(_TOO_LARGE) from None
     return list(map(LaidOut, charts, framed))
+
+
+@contextmanager
+def _within_floats() -> Iterator[None]:
+    try:
+        yield
+    except OverflowError:
+        raise Mistake("a number is too large to draw; keep within ±1e300") from None
 
 
 def _own_reach(scene: Scene) -> Reach:
@@ -63,7 +68,7 @@ def _own_reach(scene: Scene) -> Reach:
 def _aligned(scenes: Sequence[Scene]) -> list[tuple[Scene, Reach]]:
     """The states of one chart, with the same left margin and, if they can share it, the same x axis."""
     across = [limits_of(scene, "x") for scene in scenes]
-    widest = min(low for low, _ in across), max(high for _, high in across)
+    widest = hull(across)
     if all(_can_share(scene.x, own, widest) for scene, own in zip(scenes, across, strict=True)):
         scenes = [
             scene if scene.x.limits == widest else scene._replace(x=replace(scene.x, limits=widest)) for scene in scenes

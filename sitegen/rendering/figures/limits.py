@@ -9,7 +9,7 @@ from sitegen.model.axes import Axis, Direction, Span
 from sitegen.model.shapes import Coordinates, Fill, Shape, Spans, Spots, Tiles, Trace
 from sitegen.problems import Mistake
 from sitegen.rendering.figures.scene import Scene, stands_on_zero
-from sitegen.stats.numerical.floats import Floats
+from sitegen.stats.numerical.floats import ends_of
 
 _LARGEST = 1e300
 
@@ -49,12 +49,7 @@ def _extent(scene: Scene, direction: Direction, log: bool) -> Span:
         if log:
             raise Mistake(f"a log scale needs a value above 0, and the {direction} axis has none; use a linear scale")
         raise Mistake(f"there is nothing to draw, as no {direction} value is a finite number")
-    return _ends(values)
-
-
-def _ends(values: Floats) -> Span:
-    """Quicker than `min` and `max`."""
-    return values.item(values.argmin()), values.item(values.argmax())
+    return ends_of(values)
 
 
 def _reach(shape: Shape, direction: Direction, sides: Span | None) -> list[Coordinates]:
@@ -84,7 +79,7 @@ def _between(places: Coordinates, heights: Coordinates, sides: Span | None) -> C
     if not sides or not len(places):
         return heights
     x = np.asarray(places, float)
-    first, last = _ends(x)
+    first, last = ends_of(x)
     if sides[0] <= first and last <= sides[1]:
         return heights
     before, beyond = x < sides[0], x > sides[1]

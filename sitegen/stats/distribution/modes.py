@@ -11,7 +11,7 @@ from sitegen.stats.distribution.floats import floats
 from sitegen.stats.distribution.on_floats import USUAL_PROBES
 from sitegen.stats.inputs import written
 from sitegen.stats.numbers import Approx, Number, Refusal, Undefined, certain_sign
-from sitegen.stats.numerical.floats import Floats, sorted_union
+from sitegen.stats.numerical.floats import Floats, hull, sorted_union
 
 if TYPE_CHECKING:
     from sitegen.stats.distribution import Distribution
@@ -61,7 +61,7 @@ def highest_place(distribution: Distribution) -> Number:
     found = [_summit(distribution, x[max(i - 1, 0)], x[i], x[min(i + 1, len(x) - 1)]) for i in peaks.tolist()]
     top = max(height for height, _, _ in found)
     spans = [(low, high) for height, low, high in found if height >= top - 100 * _HEIGHT_NOISE - noise]
-    low, high = min(low for low, _ in spans), max(high for _, high in spans)
+    low, high = hull(spans)
     is_plateau = np.ptp(distribution.cumulative(floats([low, high]))[0]) > 0.01 + 3 * noise**0.5 and top < np.inf
     if is_plateau or any(start > min(stop for _, stop in spans) for start, _ in spans):
         raise Undefined("there is no single mode: the density is equally high in several places")

@@ -28,13 +28,13 @@ def posterior_means(trials: int, prior: Prior) -> list[Estimate]:
 
 def _one_by_one(trials: int, prior: Prior) -> Iterator[Estimate]:
     """Each is measured from the heaviest point, so that it keeps its digits however near to it it lies."""
-    length = sum(_length(part) + _bits(weight) for part, weight in prior.parts)
+    inputs = [x for part, weight in prior.parts for x in (weight, *_numbers(part))]
+    length = sum(math.inf if isinstance(x, Approx) else bits(x) for x in inputs)
     exact = (trials + 1) * length <= _EXACT_WORK
     if exact and not prior.betas:
         yield from _means_of_points(trials, prior)
         return
     convert: Callable[[Number], Any] = fraction if exact else decimal
-    inputs = [x for part, weight in prior.parts for x in (weight, *_numbers(part))]
     error = 8 * (trials + 1) * relative_error(*inputs)
     weights = [convert(weight) for _, weight in prior.parts]
     places = [convert(p) for p, _ in prior.points]
@@ -82,15 +82,6 @@ def _completed(trials: int, mirrored: bool, entries: Iterator[Estimate]) -> list
         Estimate.impossible(trials - h, trials) if x.missing else Estimate(mirror[id(x.anchor)], -x.offset)
         for h, x in rest
     ]
-
-
-def _length(part: Point | Beta) -> float:
-    """That of its `_numbers`."""
-    return 2 * _bits(part.p) if isinstance(part, Point) else _bits(part.a) + _bits(part.b)
-
-
-def _bits(x: Number) -> float:
-    return math.inf if isinstance(x, Approx) else bits(x)
 
 
 def _numbers(part: Point | Beta) -> tuple[Number, Number]:

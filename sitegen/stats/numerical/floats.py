@@ -1,5 +1,6 @@
 """The float arrays that all numerical methods take and give."""
 
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,6 +16,16 @@ def sorted_union(*arrays: ArrayLike) -> NDArray[Any]:
     is_new = starts_of_runs(values)
     is_new[1:] &= values[:-1] == values[:-1]  # one NaN stands for all
     return values[is_new]
+
+
+def ends_of(values: Floats) -> tuple[float, float]:
+    """The least and the greatest. On short arrays this is quicker than `min` and `max`."""
+    return values.item(values.argmin()), values.item(values.argmax())
+
+
+def hull(spans: Iterable[tuple[float, float]]) -> tuple[float, float]:
+    lows, highs = zip(*spans, strict=True)
+    return min(lows), max(highs)
 
 
 def starts_of_runs(values: NDArray[Any]) -> NDArray[np.bool_]:

@@ -61,7 +61,7 @@ def at_a_stroke(operation: Operation, operands: Sequence[object], shape: tuple[i
         quick = exactly(operation.name, exact)
     else:
         quick = roughly(operation, plains) if Reals in map(type, operands) else None
-    if not quick or quick.result.shape != shape or (_any(quick.is_doubtful)):
+    if not quick or quick.result.shape != shape or _any(quick.is_doubtful):
         return None
     return quick.result
 

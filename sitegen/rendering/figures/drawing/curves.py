@@ -1,10 +1,12 @@
 """Shapes whose points are joined: lines, and the regions under and between them."""
 
+from functools import cached_property
+
 import numpy as np
 
 from sitegen.model.shapes import Coordinates, Fill, Trace
 from sitegen.rendering.figures.canvas import Stroke
-from sitegen.rendering.figures.drawing.placed import MOST_BARS, MOST_PIECES, NOTHING, Placed, once
+from sitegen.rendering.figures.drawing.placed import MOST_BARS, MOST_PIECES, NOTHING, Placed
 from sitegen.rendering.figures.drawing.projection import FAR, Projector
 from sitegen.rendering.figures.frame import Frame
 from sitegen.rendering.figures.surface import Rect
@@ -60,13 +62,13 @@ class PlacedFill(Placed):
         self.lines = np.concatenate(outline[1:]) if outline else NOTHING
         self.strokes = [Stroke(self.lines, self.classes)]
 
-    @once
+    @cached_property
     def targets(self) -> Floats:
         x, top, base = self._rows.T
         is_seen = self._frame.x.holds(x) & ~np.isnan(base)
         return np.where(is_seen, [x, self._frame.y.clamp(top), x, self._frame.y.clamp(base)], np.nan).T
 
-    @once
+    @cached_property
     def anchors(self) -> Floats:
         """Points inside its widest stretch."""
         if not self._edges:

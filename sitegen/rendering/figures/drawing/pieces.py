@@ -1,10 +1,12 @@
 """Shapes whose items stand apart: dots, straight lines and rectangles."""
 
+from functools import cached_property
+
 import numpy as np
 
 from sitegen.model.shapes import Spans, Spots, Tiles
 from sitegen.rendering.figures.canvas import Blocks, Stroke, dot_strokes, segments
-from sitegen.rendering.figures.drawing.placed import MOST_BARS, MOST_PIECES, Placed, once
+from sitegen.rendering.figures.drawing.placed import MOST_BARS, MOST_PIECES, Placed
 from sitegen.rendering.figures.drawing.projection import Projector
 from sitegen.rendering.figures.frame import Frame
 from sitegen.rendering.figures.ink import CELL, Ink, ink_within
@@ -50,11 +52,11 @@ class PlacedSpans(Placed):
         if spans.looks.startswith("ranges"):  # one of no length would not be seen
             self.strokes.append(Stroke(self._ends[rows[:, 0] == rows[:, 1], :2], f"dots {colour}", "dots"))
 
-    @once
+    @cached_property
     def targets(self) -> Floats:
         return np.where(self._is_seen[:, None], self._all_ends, np.nan)
 
-    @once
+    @cached_property
     def anchors(self) -> Floats:
         return self._ends[:, 2:] if self._is_grounded else self.traced
 
@@ -74,7 +76,7 @@ class PlacedTiles(Placed):
             self._boxes = sides.T
             self.strokes = [Blocks(self._boxes, f"{tiles.looks}{' narrow' * is_narrow} {colour}")]
 
-    @once
+    @cached_property
     def anchors(self) -> Floats:
         """The middle of each bar's top, or all the top of a tint."""
         left, top, right = self._boxes[:, 0], self._boxes[:, 1], self._boxes[:, 2]

@@ -1,7 +1,6 @@
 """What all shapes have once they are on the page."""
 
-from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from functools import cached_property
 
 import numpy as np
 
@@ -11,30 +10,15 @@ from sitegen.rendering.figures.ink import CELL, Ink, ink_at, widened
 from sitegen.rendering.figures.thinning import Route
 from sitegen.stats.numerical.floats import Floats
 
-T = TypeVar("T")
-
 NOTHING: Floats = np.empty((0, 2))
 MOST_PIECES = 1000  # segments or dots of one shape, but for a crowd
 MOST_BARS = 400
-
-
-class once(Generic[T]):
-    """A `cached_property` without the lock, which in Python 3.11 costs as much as most of these take."""
-
-    def __init__(self, compute: Callable[[Any], T]) -> None:
-        self._compute = compute
-
-    def __get__(self, owner: object, kind: type) -> T:
-        value = self._compute(owner)
-        setattr(owner, self._compute.__name__, value)
-        return value
 
 
 class Placed:
     """One shape on the page. What only a label needs is worked out when it is asked for."""
 
     strokes: list[Path]
-    targets: Floats  # a row for each item: its point or two corners of its box, or NaN where it is not seen
     lines: Floats = NOTHING
     dots: Floats = NOTHING
 
@@ -43,16 +27,21 @@ class Placed:
         self.colour = colour
         self.classes = f"{shape.looks} {colour}"
 
-    @once
+    @cached_property
+    def targets(self) -> Floats:
+        """A row for each item: its point or two corners of its box, or NaN where it is not seen."""
+        raise NotImplementedError
+
+    @cached_property
     def anchors(self) -> Floats:
         """Where a label may hang."""
         return np.concatenate([self.dots, self.traced]) if len(self.dots) else self.traced
 
-    @once
+    @cached_property
     def route(self) -> Route:
         return Route(self.lines)
 
-    @once
+    @cached_property
     def traced(self) -> Floats:
         """Points all along its lines."""
         return self.route.points(CELL) if len(self.lines) else NOTHING
