@@ -70,6 +70,14 @@ def test_files_that_wait_for_a_search_index_that_fails_are_cleared_away(site):
     assert site.tree() == before
 
 
+def test_a_file_that_stays_as_it_is_gets_read_once(site, monkeypatch):
+    site.write(pages("old") | {"static/large.bin": "bytes"}).run("build")
+    read, original = [], Output._read
+    monkeypatch.setattr(Output, "_read", lambda self, path: read.append(path) or original(self, path))
+    assert site.write(pages("new")).run("build").status == 0
+    assert read.count("large.bin") == 1
+
+
 def test_a_failed_build_leaves_the_last_site(site):
     site.write(pages("old")).run("build")
     before = site.tree()

@@ -63,6 +63,10 @@ def replace_all(contents: Mapping[Path, bytes], gone: Iterable[Path] = ()) -> No
             aside.unlink(missing_ok=True)
 
 
+def _with_content(outputs: Mapping[str, bytes | str]) -> dict[str, bytes]:
+    return {path: content for path, content in outputs.items() if isinstance(content, bytes)}
+
+
 class Overtaken(Exception):
     """A file that was to stay cannot, as when another build has just replaced it. Nothing was written."""
 
@@ -75,9 +79,6 @@ class _Staging:
         self._files: dict[str, str] = {}  # by path, which has only one content in a build
         self.clear()
         folder.mkdir()
-
-    def holds(self, path: str) -> bool:
-        return path in self._files
 
     def file_for(self, path: str, content: bytes) -> str:
         if path not in self._files:
@@ -97,6 +98,7 @@ class Output(ExitStack):
         super().__init__()
         self._shown = folder
         self._staging: _Staging | None = None
+        self._differs: dict[str, bool] = {}  # by path, whether the new content is not the one in the folder
         self._folder = folder.resolve()
         root = root.resolve()
         sources = [(root / name).resolve() for name in _SOURCES]
@@ -125,14 +127,14 @@ class Output(ExitStack):
     def prepare(self, outputs: Mapping[str, bytes | str]) -> None:
         """Does the slow part of writing these, while the rest of the site is awaited."""
         staging = self._begin_writing()
-        for path, content in self._changed(outputs, staging).items():
+        for path, content in self._changed(_with_content(outputs)).items():
             staging.file_for(path, content)
 
     def write(self, outputs: Mapping[str, bytes | str]) -> dict[str, str]:
         """Each file comes as its content, or as the digest that `has` found. Returns all digests, for `holds`."""
         staging = self._begin_writing()
-        changed = self._changed(outputs, staging)
-        files = {path: content for path, content in outputs.items() if isinstance(content, bytes)}
+        files = _with_content(outputs)
+        changed = self._changed(files)
         staying = {path: found for path, found in outputs.items() if isinstance(found, str)}
         if self._stamp() != self._last_write and not self._has_all(staying):
             raise Overtaken
@@ -163,12 +165,11 @@ class Output(ExitStack):
             self.callback(self._staging.clear)
         return self._staging
 
-    def _changed(self, outputs: Mapping[str, bytes | str], staging: _Staging) -> dict[str, bytes]:
-        return {
-            path: content
-            for path, content in outputs.items()
-            if isinstance(content, bytes) and (staging.holds(path) or self._read(path) != content)
-        }
+    def _changed(self, files: Mapping[str, bytes]) -> dict[str, bytes]:
+        """Only once writing has begun, so each file need be read only once."""
+        for path in files.keys() - self._differs.keys():
+            self._differs[path] = self._read(path) != files[path]
+        return {path: content for path, content in files.items() if self._differs[path]}
 
     def _replace(self, changed: Mapping[str, bytes], stale: set[str], first_manifest: bytes, staging: _Staging) -> None:
         staged = {path: staging.file_for(path, content) for path, content in changed.items()}
