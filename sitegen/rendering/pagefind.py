@@ -13,9 +13,6 @@ from pagefind_bin import get_executable
 
 from sitegen.problems import Mistake
 
-# Several run side by side already, and further threads only cost time.
-_ONE_THREAD = {"RAYON_NUM_THREADS": "1", "TOKIO_WORKER_THREADS": "1"}
-
 
 @contextmanager
 def run_pagefind(documents: Mapping[str, str], language: str) -> Iterator[Callable[[str], dict[str, bytes]]]:
@@ -24,7 +21,7 @@ def run_pagefind(documents: Mapping[str, str], language: str) -> Iterator[Callab
     folder = Path(scratch.name)
     command = [str(get_executable()), "--site=site", "--output-path=out", f"--force-language={language}", "--silent"]
     # In a folder of its own and without its variables, no stray settings apply.
-    env = {name: value for name, value in os.environ.items() if not name.startswith("PAGEFIND")} | _ONE_THREAD
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PAGEFIND")}
 
     def made_files(names: str) -> dict[str, bytes]:
         complaint, _ = pagefind.communicate()
