@@ -72,3 +72,31 @@ def test_workers_inherit_the_data_that_was_read_for_a_list_of_reports(site):
     assert site.spawn("build", "--jobs", 3, prelude=NOTING_READS).out.count("content/shops.csv") == 1
     site.run("build", "--no-cache", "--out", site.root / "clean")
     assert site.tree() == site.tree("clean")
+
+
+WATCHED_IMPORTS = """
+import sys, threading, time
+from pathlib import Path
+from sitegen.pipeline import head_start
+from sitegen.pipeline.options import Options
+from sitegen.pipeline.whereabouts import noting
+from sitegen.pipeline.whole_site import build
+from sitegen.storage.files import SiteFiles
+
+def tell(event, arguments):
+    if event == "import" and threading.current_thread() is not threading.main_thread():
+        print(arguments[0], flush=True)
+
+sys.addaudithook(tell)
+head_start.warm_up = lambda words: time.sleep(0.5)  # so that each thread has its turn
+with noting("notes"):
+    build(SiteFiles(Path()), Options(processes=2, whereabouts="notes"))
+raise SystemExit
+"""
+
+
+@forks
+def test_the_threads_that_watch_a_build_import_nothing(site):
+    """A worker that is forked in the middle of such an import waits for ever for its lock."""
+    ran = site.write(FILES | {"notes/keep": ""}).spawn(prelude=WATCHED_IMPORTS)
+    assert (ran.status, ran.out, ran.err) == (0, "", "")

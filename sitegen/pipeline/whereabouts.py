@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event, Thread, get_ident
 from time import time
+from traceback import walk_stack
 from typing import NamedTuple
 
 _SECONDS_BETWEEN_LOOKS = 0.3
@@ -53,8 +54,7 @@ def read_notes(folder: str) -> list[Whereabouts]:
 
 
 def _follow(thread: int, note: Path, done: Event) -> None:
-    from traceback import walk_stack
-
+    """It must import nothing: a worker that was forked meanwhile would wait for ever for that module's lock."""
     told = set()
     while not done.wait(_SECONDS_BETWEEN_LOOKS):
         stack = walk_stack(sys._current_frames()[thread])
