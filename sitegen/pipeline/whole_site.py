@@ -19,6 +19,7 @@ from sitegen.rendering.reuse import RENDERED_ENTRIES, IsIntact, Outputs, Reuse, 
 from sitegen.rendering.search import SEARCH_ENTRIES, SearchIndex
 from sitegen.storage.cache import Cache, toolchain
 from sitegen.storage.files import SiteFiles
+from sitegen.storage.output import with_content
 from sitegen.structs import Struct
 
 
@@ -30,8 +31,7 @@ class Site(Struct):
 
     @cached_property
     def files(self) -> dict[str, bytes]:
-        """All but those that stay as an earlier build left them."""
-        return {path: content for path, content in self.outputs.items() if isinstance(content, bytes)}
+        return with_content(self.outputs)
 
 
 class Unfinished(Failure):

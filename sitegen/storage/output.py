@@ -63,7 +63,8 @@ def replace_all(contents: Mapping[Path, bytes], gone: Iterable[Path] = ()) -> No
             aside.unlink(missing_ok=True)
 
 
-def _with_content(outputs: Mapping[str, bytes | str]) -> dict[str, bytes]:
+def with_content(outputs: Mapping[str, bytes | str]) -> dict[str, bytes]:
+    """All files but those that stay as an earlier build left them."""
     return {path: content for path, content in outputs.items() if isinstance(content, bytes)}
 
 
@@ -127,13 +128,13 @@ class Output(ExitStack):
     def prepare(self, outputs: Mapping[str, bytes | str]) -> None:
         """Does the slow part of writing these, while the rest of the site is awaited."""
         staging = self._begin_writing()
-        for path, content in self._changed(_with_content(outputs)).items():
+        for path, content in self._changed(with_content(outputs)).items():
             staging.file_for(path, content)
 
     def write(self, outputs: Mapping[str, bytes | str]) -> dict[str, str]:
         """Each file comes as its content, or as the digest that `has` found. Returns all digests, for `holds`."""
         staging = self._begin_writing()
-        files = _with_content(outputs)
+        files = with_content(outputs)
         changed = self._changed(files)
         staying = {path: found for path, found in outputs.items() if isinstance(found, str)}
         if self._stamp() != self._last_write and not self._has_all(staying):
@@ -166,7 +167,7 @@ class Output(ExitStack):
         return self._staging
 
     def _changed(self, files: Mapping[str, bytes]) -> dict[str, bytes]:
-        """Only once writing has begun, so each file need be read only once."""
+        """No other build can change the folder by now, so each file is read only once."""
         for path in files.keys() - self._differs.keys():
             self._differs[path] = self._read(path) != files[path]
         return {path: content for path, content in files.items() if self._differs[path]}
